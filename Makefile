@@ -1,0 +1,37 @@
+PYTHON ?= python3
+PORT ?= 8000
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint messages lock
+
+run: $(VENV)/.run
+	DYAK_HOME=.demo $(BIN)/python manage.py serve --demo --port $(PORT)
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+# Needs GNU gettext.
+messages: $(VENV)/.dev
+	$(BIN)/python tools/update_messages.py $(ARGS)
+
+# Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml --extra dev --extra papers -o requirements/dev.txt
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml -c requirements/dev.txt -o requirements/run.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# Installing the project also compiles its translations.
+$(VENV)/.%: requirements/%.txt pyproject.toml $(shell find dms recommender rubrics -name '*.po') | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps --require-hashes -r $<
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@

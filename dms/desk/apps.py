@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from dms.web.slots import fill
+
+
+class DeskConfig(AppConfig):
+    """What spans cards and tasks: the registration form, the card page, and their REST calls."""
+
+    name = "dms.desk"
+
+    def ready(self) -> None:
+        fill("nav", "desk/nav.html", 10)

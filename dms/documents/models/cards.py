@@ -1,0 +1,229 @@
+"""The document card and what hangs on it."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from dms.documents.models.directories import CustomField, Journal, Kind, Rubric, Urgency
+from dms.people.models import Correspondent, Party
+
+LONGEST_SUMMARY = 4000
+LONGEST_TEXT = 1_000_000
+
+
+class Access(models.TextChoices):
+    ORDINARY = "ordinary", pgettext_lazy("access", "Ordinary")
+    CONFIDENTIAL = "confidential", _("Confidential")
+    RESTRICTED = "restricted", _("For official use only")
+
+
+class Batch(models.Model):
+    """The documents of one import. Nobody sees them until the whole batch is published."""
+
+    source = models.CharField(max_length=500)
+    started_at = models.DateTimeField(default=timezone.now)
+    published = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.source
+
+
+class Document(models.Model):
+    """The card. It stays narrow, with its text in `Body`, because counts and filters read every row."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        OPEN = "open", _("In progress")
+        COMPLETED = "completed", pgettext_lazy("document", "Completed")
+        ARCHIVED = "archived", _("Archive")
+        ANNULLED = "annulled", pgettext_lazy("document", "Annulled")
+
+    journal = models.ForeignKey(Journal, models.PROTECT, db_index=False, verbose_name=_("journal"))
+    number = models.CharField(_("number"), max_length=100, blank=True)
+    year = models.PositiveSmallIntegerField()
+    # For a draft, when it was created.
+    registered_at = models.DateTimeField(_("registered"), default=timezone.now)
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.OPEN)
+    access = models.CharField(_("access"), max_length=12, choices=Access, default=Access.ORDINARY)
+    summary = models.CharField(_("summary"), max_length=LONGEST_SUMMARY, blank=True)
+    kind = models.ForeignKey(Kind, models.PROTECT, null=True, blank=True, verbose_name=_("kind"))
+    urgency = models.ForeignKey(Urgency, models.PROTECT, null=True, blank=True, verbose_name=_("urgency"))
+    rubrics: "models.ManyToManyField[Rubric, Filing]" = models.ManyToManyField(
+        Rubric, through="Filing", related_name="documents", verbose_name=_("rubrics")
+    )
+
+    # The sender; for an outgoing letter, the recipient; for an appeal, the first applicant.
+    correspondent = models.ForeignKey(
+        Correspondent, models.PROTECT, null=True, blank=True, verbose_name=_("correspondent")
+    )
+    co_applicants = models.ManyToManyField(Correspondent, related_name="+", verbose_name=_("other applicants"))
+    sender_number = models.CharField(_("sender's number"), max_length=100, blank=True)
+    sender_date = models.DateField(_("sender's date"), null=True, blank=True)
+    received_on = models.DateField(_("received on"), null=True, blank=True)
+
+    registrar = models.ForeignKey(
+        Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("registrar")
+    )
+    operator = models.ForeignKey(
+        Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("operator")
+    )
+    department = models.ForeignKey(
+        Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("department")
+    )
+    # The official whom a complaint is about.
+    subject = models.ForeignKey(
+        Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("complaint about")
+    )
+
+    due_on = models.DateField(_("due"), null=True, blank=True)
+    completed_at = models.DateTimeField(_("completed on"), null=True, blank=True)
+    dispatched_at = models.DateTimeField(_("dispatched"), null=True, blank=True)
+
+    external_id = models.CharField(_("external id"), max_length=200, blank=True, db_index=True)
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, blank=True)
+    # Raised by every correction, so that two editors notice each other.
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["journal", "year", "number"], condition=~models.Q(number=""), name="one_use_of_a_number"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["registered_at", "id"]),
+            models.Index(fields=["journal", "registered_at"]),
+            models.Index(fields=["state", "due_on"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.number or gettext("Draft")
+
+    def get_absolute_url(self) -> str:
+        return reverse("desk:card", args=[self.pk])
+
+    @property
+    def overdue(self) -> bool:
+        return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+
+    @property
+    def addressees(self) -> list[Party]:
+        return [one.party for one in self.participants.all() if one.reason == Participant.Reason.ADDRESSEE]
+
+    @property
+    def filed_under(self) -> list[Rubric]:
+        """The rubrics in the order that they were given."""
+        return [filing.rubric for filing in self.filings.all()]
+
+    @property
+    def custom(self) -> dict[str, str]:
+        return {value.field.name: value.value for value in self.values.all()}
+
+
+class Body(models.Model):
+    """The long texts of a card. Every card has one."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="body")
+    text = models.TextField(_("text"), blank=True)
+    annulment_reason = models.TextField(blank=True)
+    dispatch_method = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return f"Body of document {self.pk}"
+
+
+class Result(models.TextChoices):
+    SUPPORTED = "supported", _("Supported")
+    ACTED_ON = "acted_on", _("Supported, measures taken")
+    EXPLAINED = "explained", _("Explained")
+    DECLINED = "declined", _("Not supported")
+    FORWARDED = "forwarded", _("Forwarded to the competent body")
+    UNANSWERED = "unanswered", _("Left without a reply")
+
+
+class Filing(models.Model):
+    """A document under a rubric. For an appeal, `result` is how that question was decided."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="filings", db_index=False)
+    rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="filings", db_index=False)
+    result = models.CharField(_("result"), max_length=10, choices=Result, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["document", "rubric"], name="filed_once")]
+        indexes = [models.Index(fields=["rubric", "document"])]
+
+    def __str__(self) -> str:
+        return str(self.rubric)
+
+
+class FormerFiling(models.Model):
+    """Where a document stood until the rubric list was changed, kept so that past reports stay as they were."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="former_filings")
+    # Null when the document had no rubric.
+    rubric = models.ForeignKey(Rubric, models.PROTECT, null=True, related_name="+")
+    result = models.CharField(max_length=10, choices=Result, blank=True)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.rubric} until {self.until}"
+
+
+class FieldValue(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="values", db_index=False)
+    field = models.ForeignKey(CustomField, models.PROTECT, related_name="+", db_index=False)
+    value = models.TextField()
+    # The start of the folded value: see `value_key`.
+    key = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]
+        indexes = [models.Index(fields=["field", "key"])]
+
+    def __str__(self) -> str:
+        return self.value
+
+
+class Participant(models.Model):
+    """Who takes part in a document: the table that visibility joins."""
+
+    class Reason(models.IntegerChoices):
+        REGISTRAR = 1
+        ADDRESSEE = 2
+        WORK = 3
+        GRANTED = 4
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="participants", db_index=False)
+    party = models.ForeignKey(Party, models.PROTECT, related_name="+", db_index=False)
+    reason = models.PositiveSmallIntegerField(choices=Reason)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["document", "party", "reason"], name="takes_part_once")]
+        indexes = [models.Index(fields=["party", "document"])]
+
+    def __str__(self) -> str:
+        return str(self.party)
+
+
+class Link(models.Model):
+    """`source` is a reply to, a duplicate of or a repeat of `target`."""
+
+    class Type(models.TextChoices):
+        REPLY = "reply", _("Reply to")
+        INTERIM_REPLY = "interim_reply", _("Interim reply to")
+        DUPLICATE = "duplicate", _("Duplicate of")
+        REPEAT = "repeat", _("Repeat of")
+
+    source = models.ForeignKey(Document, models.CASCADE, related_name="links")
+    target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")
+    type = models.CharField(max_length=15, choices=Type)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "target"], name="linked_once")]
+
+    def __str__(self) -> str:
+        return f"{self.get_type_display()} {self.target}"

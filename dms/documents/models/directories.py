@@ -1,0 +1,122 @@
+"""The lists that cards are filled from."""
+
+import re
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from dms.people.models import Party, Role, User
+from dms.people.named import Named
+
+PLACEHOLDER = re.compile(r"\{(n|year|yy)\}")
+NATIONAL_CODE = re.compile(r"\d{4}(\.\d{4}){3,4}")
+
+
+def validate_pattern(pattern: str) -> None:
+    if pattern.count("{n}") != 1 or re.search("[{}]", PLACEHOLDER.sub("", pattern)):
+        raise ValidationError(_("Use {n} once for the counter; {year} and {yy} are also allowed."))
+
+
+class Journal(Named):
+    class Type(models.TextChoices):
+        INCOMING = "incoming", _("Incoming")
+        OUTGOING = "outgoing", _("Outgoing")
+        INTERNAL = "internal", _("Internal")
+        APPEALS = "appeals", _("Citizens' appeals")
+
+    type = models.CharField(_("type"), max_length=10, choices=Type, default=Type.INCOMING)
+    pattern = models.CharField(
+        _("number pattern"),
+        max_length=60,
+        default="{n}",
+        validators=[validate_pattern],
+        help_text=_("Use {n} once for the counter; {year} and {yy} are also allowed."),
+    )
+    keepers = models.ManyToManyField(
+        User,
+        blank=True,
+        related_name="journals",
+        limit_choices_to={"role": Role.CLERK},
+        verbose_name=_("kept by"),
+        help_text=_("Matters only for clerks who do not keep every journal."),
+    )
+
+    class Meta:
+        verbose_name = _("journal")
+        verbose_name_plural = _("journals")
+
+
+class Counter(models.Model):
+    journal = models.ForeignKey(Journal, models.CASCADE)
+    year = models.PositiveSmallIntegerField()
+    last = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["journal", "year"], name="one_counter_a_year")]
+
+    def __str__(self) -> str:
+        return f"{self.year}: {self.last}"
+
+
+class Kind(Named):
+    class Meta:
+        verbose_name = _("kind of document")
+        verbose_name_plural = _("kinds of document")
+
+
+class Urgency(Named):
+    rank = models.PositiveSmallIntegerField(_("rank"), default=0, help_text=_("The higher, the more urgent."))
+
+    class Meta:
+        verbose_name = _("urgency")
+        verbose_name_plural = _("urgencies")
+
+
+class Rubric(Named):
+    code = models.CharField(_("code"), max_length=60, blank=True)
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("part of rubric")
+    )
+    keywords = models.TextField(_("key words"), blank=True, help_text=_("Separated by commas."))
+    responsible = models.ForeignKey(
+        Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("responsible unit")
+    )
+    maps_to = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("entry of the national classifier"),
+    )
+    retired = models.BooleanField(_("retired"), default=False, help_text=_("No longer offered for new documents."))
+
+    class Meta:
+        verbose_name = _("rubric")
+        verbose_name_plural = _("rubrics")
+
+    @property
+    def locked(self) -> bool:
+        """Entries of the national classifier are not the office's to change."""
+        return bool(NATIONAL_CODE.fullmatch(self.code))
+
+    def clean(self) -> None:
+        stored = Rubric.objects.filter(pk=self.pk).first() if self.pk else None
+        fixed = ("name", "code", "parent_id")
+        if stored and stored.locked and any(getattr(stored, name) != getattr(self, name) for name in fixed):
+            raise ValidationError(_("The name, code and place of a national classifier entry cannot be changed."))
+        if self.maps_to and not self.maps_to.locked:
+            raise ValidationError({"maps_to": _("This rubric is not in the national classifier.")})
+
+
+class CustomField(Named):
+    filled_later = models.BooleanField(
+        _("filled in after registration"),
+        default=False,
+        help_text=_("Such a field is not on the registration form, and suggestions do not learn from it."),
+    )
+
+    class Meta:
+        verbose_name = _("custom field")
+        verbose_name_plural = _("custom fields")

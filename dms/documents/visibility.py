@@ -1,0 +1,70 @@
+"""Who sees which documents. Every list, count, file, report and example starts from `visible_to`."""
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from dms.documents.models import Access, Batch, Document, Journal, Participant
+from dms.people.models import Role, User, operator
+from dms.people.roles import own_parties, subordinates, substituted_parties
+
+
+def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
+    if not isinstance(user, User) or not user.is_active:
+        return Document.objects.none()
+    # A subquery rather than a list, so that an import starting meanwhile cannot show through.
+    documents = Document.objects.exclude(batch__in=Batch.objects.filter(published=False))
+    if user.is_operator:
+        return documents
+
+    own = own_parties(user)
+    related = substituted_parties(user)
+    if user.role == Role.MANAGER:
+        related |= subordinates(own | related)
+
+    registered = ~Q(state=Document.State.DRAFT)
+    by_role = Q(pk__in=[])
+    if user.role == Role.ADMIN:
+        by_role = registered
+    elif user.role == Role.CLERK:
+        by_role = Q(pk__isnull=False) if user.keeps_every_journal else Q(journal__in=kept_journals(user))
+    if related:
+        by_role |= registered & _taking_part(related)
+
+    seen = (Q(access=Access.ORDINARY) & by_role) | _taking_part(own)
+    if user.is_custodian:
+        seen |= registered & ~Q(access=Access.ORDINARY)
+    return documents.filter(seen)
+
+
+def _taking_part(parties: set[int]) -> Q:
+    taking_part = Participant.objects.filter(document=OuterRef("pk"), party__in=parties)
+    # Until a draft is registered it has not been sent to its addressees.
+    sent = ~Q(state=Document.State.DRAFT) & Q(Exists(taking_part))
+    return sent | Q(state=Document.State.DRAFT, registrar__in=parties)
+
+
+def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:
+    """The document, or a 404 that does not tell whether it exists."""
+    return get_object_or_404(visible_to(user).select_related("journal"), pk=pk)
+
+
+def can_see(user: User, document: Document) -> bool:
+    return visible_to(user).filter(pk=document.pk).exists()
+
+
+def learnable() -> QuerySet[Document]:
+    """What models, key words and examples may be made from."""
+    left_out = [Document.State.DRAFT, Document.State.ANNULLED]
+    return visible_to(operator()).filter(access=Access.ORDINARY).exclude(state__in=left_out)
+
+
+def kept_journals(user: User) -> QuerySet[Journal]:
+    if user.is_operator or (user.role == Role.CLERK and user.keeps_every_journal):
+        return Journal.objects.order_by("id")
+    return user.journals.order_by("id") if user.role == Role.CLERK else Journal.objects.none()
+
+
+def keeps(user: User, journal_id: int) -> bool:
+    return kept_journals(user).filter(pk=journal_id).exists()

@@ -1,0 +1,45 @@
+from typing import Any, NoReturn
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils import timezone
+
+
+class HistoryIsFinal(Exception):
+    """Raised by any attempt to edit or delete history."""
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise HistoryIsFinal
+
+    def delete(self) -> NoReturn:
+        raise HistoryIsFinal
+
+
+class Event(models.Model):
+    """One change. Ids rise in commit order, so an id is also a cursor that misses nothing."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=700)
+    login = models.CharField(max_length=150, blank=True)
+    action = models.CharField(max_length=60)
+    # A plain number rather than a foreign key: history outlives its subject, and lies below every other part.
+    document_id = models.BigIntegerField(null=True, db_index=True)
+    details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+
+    objects = EventQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.action} by {self.actor}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.pk is not None:
+            raise HistoryIsFinal
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise HistoryIsFinal

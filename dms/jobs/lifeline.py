@@ -1,0 +1,30 @@
+"""Child processes that do not outlive their parent, even when it is killed outright."""
+
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+
+def start_child(*arguments: str) -> "subprocess.Popen[bytes]":
+    """Run a `dyak` command from this very installation, whatever the current folder holds."""
+    search_path = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "dms.site", *arguments],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
+        stdin=subprocess.PIPE,
+        # Ctrl+C should reach only the parent.
+        start_new_session=True,
+    )
+
+
+def exit_with_parent() -> None:
+    """The parent holds the other end of standard input, which the system closes however the parent ends."""
+
+    def wait() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,110 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
+from django.contrib.auth.models import Group
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from dms.people.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
+from dms.people.models import Correspondent, Party, User
+from dms.people.roles import acting
+from dms.text.names import fold
+from dms.web.forms import refusals_shown_on
+
+admin.site.unregister(Group)
+
+
+class EntryForm(forms.ModelForm[Any]):
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_valid():
+            with refusals_shown_on(self):
+                check_entry(self.instance)
+
+
+class DirectoryAdmin(admin.ModelAdmin[Any]):
+    """Admin pages that change things only through `save_entry` and `delete_entry`."""
+
+    form = EntryForm
+
+    def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
+        save_entry(acting(request), obj)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        entry = form.instance
+        for name in (field.name for field in entry._meta.many_to_many if field.name in form.changed_data):
+            ids = [[one.pk for one in form.initial.get(name, [])], [one.pk for one in form.cleaned_data[name]]]
+            directory = entry._meta.label_lower
+            ENTRY_SAVED.record(acting(request), directory=directory, id=entry.pk, note=str(entry), changes={name: ids})
+
+    def delete_model(self, request: HttpRequest, obj: Model) -> None:
+        delete_entry(acting(request), obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for entry in queryset:
+            self.delete_model(request, entry)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django would list what protects an entry, and that may be a document this admin must not see.
+        deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, permissions, [_("This entry is in use and cannot be deleted.")] if protected else []
+
+
+class NamedAdmin(DirectoryAdmin):
+    search_fields = ["key"]
+    ordering = ["key"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return super().get_search_results(request, queryset, fold(search_term))
+
+
+@admin.register(Party)
+class PartyAdmin(NamedAdmin):
+    list_display = ["name", "position", "is_unit", "unit", "manager", "left_on"]
+    list_filter = ["is_unit"]
+    list_select_related = ["unit", "manager"]
+    autocomplete_fields = ["unit", "manager"]
+    readonly_fields = ["left_on"]
+
+
+@admin.register(Correspondent)
+class CorrespondentAdmin(NamedAdmin):
+    list_display = ["name", "is_citizen", "address", "email"]
+    list_filter = ["is_citizen"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Correspondent]:
+        return Correspondent.objects.filter(merged_into=None)
+
+
+class UserCreationForm(auth_forms.AdminUserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username", "role", "party"]
+
+
+@admin.register(User)
+class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
+    form = auth_forms.UserChangeForm  # type: ignore[assignment]
+    add_form = UserCreationForm
+    fieldsets = [
+        (None, {"fields": ["username", "password", "role", "party", "email", "is_active"]}),
+        (_("Access"), {"fields": ["keeps_every_journal", "is_custodian"]}),
+    ]
+    add_fieldsets = [(None, {"fields": ["username", "role", "party", "usable_password", "password1", "password2"]})]
+    list_display = ["username", "party", "role", "is_active"]
+    list_filter = ["role", "is_active"]
+    search_fields = ["username", "party__name"]
+    autocomplete_fields = ["party"]
+    filter_horizontal = []
+
+    def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
+        # Django's set-password page saves by itself and only reports here.
+        if message == [{"changed": {"fields": ["password"]}}]:
+            changes = {"password": ["", ""]}
+            ENTRY_SAVED.record(acting(request), directory="people.user", id=obj.pk, note=str(obj), changes=changes)
+        return super().log_change(request, obj, message)

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import authentication, exceptions
+
+from dms.people.accounts import token_owner
+from dms.people.models import User
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, Any]:
+        owner = token_owner(key)
+        if owner is None:
+            raise exceptions.AuthenticationFailed(_("This token is not valid."))
+        return owner, None

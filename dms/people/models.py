@@ -1,0 +1,152 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from dms.people.named import Named
+
+
+class Party(Named):
+    """An employee or a unit. Either can be addressed, and either can be given work."""
+
+    is_unit = models.BooleanField(_("is a unit"), default=False)
+    position = models.CharField(_("position"), max_length=300, blank=True)
+    unit = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="members", verbose_name=_("part of unit")
+    )
+    manager = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="managed",
+        verbose_name=_("manager"),
+        help_text=_("For a unit: its head, who gets the unit's tasks."),
+    )
+    left_on = models.DateField(_("left on"), null=True, blank=True)
+    external_id = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
+
+    namesakes_allowed = True
+
+    class Meta:
+        verbose_name = _("employee or unit")
+        verbose_name_plural = _("employees and units")
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.position}" if self.position else self.name
+
+
+class Correspondent(Named):
+    """Someone outside the office. A namesake at another address is another correspondent."""
+
+    is_citizen = models.BooleanField(_("is a citizen"), default=False)
+    address = models.CharField(_("address"), max_length=500, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    phone = models.CharField(_("phone"), max_length=60, blank=True)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="+")
+    external_id = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
+
+    namesakes_allowed = True
+
+    class Meta:
+        verbose_name = _("correspondent")
+        verbose_name_plural = _("correspondents")
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.address})" if self.address else self.name
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin", _("Administrator")
+    CLERK = "clerk", _("Clerk")
+    MANAGER = "manager", _("Manager")
+    EXECUTOR = "executor", _("Executor")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_queryset(self) -> models.QuerySet["User"]:
+        return super().get_queryset().select_related("party")
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(_("login"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+    party = models.ForeignKey(
+        Party,
+        models.PROTECT,
+        related_name="logins",
+        verbose_name=_("employee or unit"),
+        help_text=_("Whose tasks this login works on."),
+    )
+    email = models.EmailField(_("e-mail"), blank=True)
+    is_active = models.BooleanField(_("may sign in"), default=True)
+    keeps_every_journal = models.BooleanField(
+        _("keeps every journal"),
+        default=True,
+        help_text=_("For a clerk. When off, the clerk keeps only the journals that name them."),
+    )
+    is_custodian = models.BooleanField(
+        _("custodian"),
+        default=False,
+        help_text=_("Sees every confidential and restricted document, and can grant access to one."),
+    )
+
+    # True only of `operator()`.
+    is_operator = False
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+
+    def __str__(self) -> str:
+        return gettext("Operator") if self.is_operator else self.party.name
+
+    # The Django admin asks these three; the role answers them all.
+    @property
+    def is_staff(self) -> bool:
+        return self.is_active and self.role == Role.ADMIN
+
+    def has_perm(self, permission: str, instance: Any = None) -> bool:
+        return self.is_staff
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_staff
+
+
+def operator() -> User:
+    """Who commands and background jobs act as. It is never stored, so nobody can sign in as it."""
+    user = User(username="operator", role=Role.ADMIN)
+    user.is_operator = True
+    return user
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=12)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.hint}…"
+
+
+class Substitution(models.Model):
+    absent = models.ForeignKey(Party, models.PROTECT, related_name="absences", verbose_name=_("who is away"))
+    substitute = models.ForeignKey(Party, models.PROTECT, related_name="substitutions", verbose_name=_("substitute"))
+    starts_on = models.DateField(_("first day"))
+    ends_on = models.DateField(_("last day"))
+
+    class Meta:
+        verbose_name = _("substitution")
+        verbose_name_plural = _("substitutions")
+
+    def __str__(self) -> str:
+        return f"{self.substitute.name} → {self.absent.name}"

@@ -1,0 +1,15 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from dms.people import views
+
+app_name = "people"
+
+urlpatterns = [
+    path("setup/", views.setup, name="setup"),
+    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("profile/", views.profile, name="profile"),
+    path("profile/password/", views.ChangePassword.as_view(), name="password"),
+    path("profile/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke-token"),
+]

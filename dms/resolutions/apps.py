@@ -1,0 +1,17 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+from dms.web.slots import fill
+
+
+class ResolutionsConfig(AppConfig):
+    name = "dms.resolutions"
+    verbose_name = _("Resolutions and terms")
+
+    def ready(self) -> None:
+        from dms.documents.search.index import SOURCES
+        from dms.resolutions.tree import searchable_texts
+
+        SOURCES.append(searchable_texts)
+        fill("nav", "resolutions/nav.html", 30)
+        fill("card.main", "resolutions/tree.html", 20)

@@ -1,0 +1,97 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from dms.documents.models import Document
+from dms.people.models import Party
+
+
+class Resolution(models.Model):
+    """A manager's instruction on a document. Its numbered items are the first level of the task tree."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="resolutions")
+    author = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Resolution {self.pk}"
+
+
+class Task(models.Model):
+    class Role(models.TextChoices):
+        LEAD = "lead", _("Lead")
+        CO = "co", _("Co-executor")
+        INFORMATION = "information", _("For information")
+
+    class State(models.TextChoices):
+        OPEN = "open", _("In progress")
+        # A report waits for the author's decision.
+        REPORTED = "reported", _("Report under review")
+        DONE = "done", pgettext_lazy("task", "Done")
+        # Sent back as "not ours": it is with its author until it is reassigned.
+        RETURNED = "returned", _("Returned as misrouted")
+        # It was returned or handed over, and another task (`replaces` this one) took its place.
+        REPLACED = "replaced", _("Reassigned")
+        CANCELLED = "cancelled", pgettext_lazy("task", "Cancelled")
+        # Imported from an archive that does not say how the work ended.
+        ARCHIVED = "archived", _("Archive")
+
+    UNFINISHED = (State.OPEN, State.REPORTED, State.RETURNED)
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="tasks")
+    resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="tasks")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    level = models.PositiveSmallIntegerField(default=1)
+    item = models.PositiveSmallIntegerField(default=1)
+    role = models.CharField(max_length=12, choices=Role, default=Role.LEAD)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    text = models.TextField(blank=True)
+
+    author = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+    appointed = models.ForeignKey(Party, models.PROTECT, related_name="tasks", db_index=False)
+    # Who actually did the work, where that is known: a substitute, or someone of an appointed unit.
+    executor = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+
+    created_at = models.DateTimeField(default=timezone.now)
+    due_on = models.DateField(null=True)
+    # When the report that was later accepted was made; this is what counts as on time.
+    completed_at = models.DateTimeField(null=True)
+    # When it stopped being unfinished: accepted, cancelled or replaced.
+    closed_at = models.DateTimeField(null=True)
+    external_id = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["appointed", "state"]), models.Index(fields=["state", "due_on"])]
+
+    def __str__(self) -> str:
+        return f"Task {self.pk}"
+
+    @property
+    def overdue(self) -> bool:
+        return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+
+
+class Extension(models.Model):
+    """A request for more time on a task, or on the document itself when `task` is null."""
+
+    class State(models.TextChoices):
+        ASKED = "asked", _("Awaiting a decision")
+        GRANTED = "granted", _("Granted")
+        REFUSED = "refused", _("Refused")
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="extensions")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="extensions")
+    state = models.CharField(max_length=10, choices=State, default=State.ASKED)
+    reason = models.TextField()
+    old_due_on = models.DateField()
+    new_due_on = models.DateField()
+    asked_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+    asked_at = models.DateTimeField(default=timezone.now)
+    decided_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.old_due_on} → {self.new_due_on}"

@@ -1,0 +1,3 @@
+from dms.site.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""An invented town administration to try Dyak on."""
+
+import secrets
+
+from django.apps import apps
+from django.utils.translation import gettext as _
+
+from dms.exchange.importing import import_rows
+from dms.jobs.bars import progress_bar
+from dms.jobs.running import run_now
+from dms.people.models import User, operator
+from dms.site.demo.mail import invented_rows
+from dms.site.demo.town import LOGINS, found_town
+
+
+def prepare_demo() -> str:
+    """Build the demo office unless it is there, give its logins a new password, and describe them."""
+    if not User.objects.exists():
+        with progress_bar() as progress:
+            found_town()
+            import_rows(operator(), "demo", invented_rows, progress=progress)
+            if apps.is_installed("recommender"):
+                run_now("recommender.train", progress)
+    password, lines = secrets.token_urlsafe(9), []
+    for login, (role, party) in LOGINS.items():
+        user = User.objects.filter(username=login).first() or User(username=login, role=role, party=party())
+        user.set_password(password)
+        user.save()
+        lines.append(f"  {login:<10}{user.get_role_display()}: {user.party}")
+    return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])

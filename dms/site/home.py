@@ -1,0 +1,31 @@
+"""The folder that holds an installation's data."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def home_path() -> Path:
+    return Path(os.environ.get("DYAK_HOME") or user_data_path("dyak", appauthor=False)).expanduser().resolve()
+
+
+def prepared_home() -> Path:
+    home = home_path()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def secret_key(home: Path) -> str:
+    """Generated on first use."""
+    path = home / "secret-key"
+    if not path.exists():
+        with FileLock(home / "setup.lock"):
+            if not path.exists():
+                fresh = path.with_suffix(".new")
+                fresh.touch(mode=0o600)
+                fresh.write_text(secrets.token_urlsafe(50))
+                fresh.replace(path)
+    return path.read_text().strip()

@@ -1,0 +1,63 @@
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.utils.translation import gettext as _
+from waitress.server import create_server
+
+from dms.people.accounts import has_admin
+from dms.people.setup import setup_path
+from dms.site.supervisor import background_services
+from dms.web.command import OfficeCommand
+
+THREADS = 8
+
+
+class Command(OfficeCommand):
+    help = _("Run the web server, the worker and the scheduler.")
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        # `--demo` is also looked for by name before the settings load, so it must not be abbreviated.
+        parser.allow_abbrev = False
+        parser.add_argument("--demo", action="store_true", help=_("serve an invented office, apart from your own"))
+        parser.add_argument("--host", default="127.0.0.1", help=_("the address to listen on"))
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--web-only", action="store_true", help=_("leave the worker and the scheduler to others"))
+
+    def handle(self, *args: Any, demo: bool, host: str, port: int, web_only: bool, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+        if demo:
+            from dms.site.demo import prepare_demo
+
+            logins = prepare_demo()
+        from dms.site.wsgi import application
+
+        settings.ALLOWED_HOSTS.append(host)
+        try:
+            server = create_server(
+                application,
+                host=host,
+                port=port,
+                threads=THREADS,
+                max_request_body_size=settings.MAX_FILE_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            )
+        except (OSError, ValueError) as failure:
+            message = _("Cannot listen on %(host)s:%(port)d: %(cause)s")
+            raise CommandError(message % {"host": host, "port": port, "cause": failure}) from failure
+        settings.SITE_URL = settings.SITE_URL or f"http://{host}:{port}"
+        os.environ["DYAK_URL"] = settings.SITE_URL
+        with nullcontext() if web_only else background_services():
+            self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})
+            if demo:
+                self.stdout.write(logins)
+            elif not has_admin():
+                link = settings.SITE_URL + setup_path()
+                self.stdout.write(_("Create the first administrator at %(address)s") % {"address": link})
+            self.stdout.flush()
+            server.run()

@@ -1,0 +1,44 @@
+"""Each part brings its pages in `urls.py` and its REST calls in `api_urls.py`."""
+
+from importlib.util import find_spec
+
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
+from django.urls import URLPattern, URLResolver, include, path
+from django.utils.translation import gettext_lazy as _
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from dms.people.views import SignIn
+from dms.site import views
+
+
+def routes_in(module: str) -> list[URLResolver]:
+    modules = [f"{part}.{module}" for part in settings.PARTS if part != "dms.site"]
+    return [path("", include(name)) for name in modules if find_spec(name)]
+
+
+admin.autodiscover()
+admin.site.site_header = admin.site.site_title = _("Dyak")
+admin.site.index_title = _("Directories and rules")
+
+api: list[URLPattern | URLResolver] = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="site/api.html"),
+        name="docs",
+    ),
+    *routes_in("api_urls"),
+]
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("health/", views.health, name="health"),
+    path("language/", login_not_required(set_language), name="language"),
+    path("admin/login/", SignIn.as_view(), name="admin-sign-in"),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include((api, "api"))),
+    *routes_in("urls"),
+]

@@ -1,0 +1,13 @@
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from dms.web.startup import serving_started
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dms.site.settings")
+
+application = get_wsgi_application()
+# Load the views now, so that the first visitor does not wait for them.
+get_resolver().reverse_dict  # noqa: B018
+serving_started.send_robust(None)

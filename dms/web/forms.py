@@ -1,0 +1,69 @@
+"""What all page forms share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.forms.renderers import TemplatesSetting
+from django.urls import reverse
+
+from dms.history.changes import Conflict
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "web/form.html"
+    field_template_name = "web/field.html"
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """Put a change function's refusal beside the field it names, keeping all that was typed."""
+    try:
+        yield
+    except Conflict as conflict:
+        form.add_error(None, str(conflict))
+    except ValidationError as refusal:
+        by_field = refusal.message_dict if hasattr(refusal, "error_dict") else {NON_FIELD_ERRORS: refusal.messages}
+        for name, messages in by_field.items():
+            form.add_error(name if name in form.fields else None, ValidationError(messages))
+
+
+class DayInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+class Picker(forms.Select):
+    """Picks an entry of a directory by typing. Only chosen entries are in the page; the rest load as needed."""
+
+    def __init__(self, directory: str, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs)
+        self.directory = directory
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        source = reverse("api:directory-list", args=[self.directory])
+        return super().get_context(name, value, {**(attrs or {}), "data-picker": source})
+
+    def optgroups(self, name: str, value: list[str], attrs: dict[str, Any] | None = None) -> list[Any]:
+        source: Any = self.choices
+        ids = [int(one) for one in value if one.isdecimal()]
+        chosen = source.queryset.in_bulk(ids) if ids else {}
+        options = [self.create_option(name, pk, str(chosen[pk]), True, 0) for pk in ids if pk in chosen]
+        blank = [] if self.allow_multiple_selected else [self.create_option(name, "", "", False, 0)]
+        return [(None, blank + options, 0)]
+
+
+class MultiPicker(Picker, forms.SelectMultiple):
+    pass
+
+
+class OrderedChoicesField(forms.ModelMultipleChoiceField[Any]):
+    """Several entries in the order chosen, where the first one leads."""
+
+    def clean(self, value: Any) -> Any:
+        chosen = {str(entry.pk): entry for entry in super().clean(value)}
+        return [chosen[str(pk)] for pk in dict.fromkeys(value or [])]

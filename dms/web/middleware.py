@@ -1,0 +1,24 @@
+from collections.abc import Callable
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from dms.history.changes import Conflict
+
+
+class RefusalMiddleware:
+    """Explains a refusal that no form caught, such as a button pressed on a page that has gone stale."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, ValidationError):
+            return render(request, "web/refused.html", {"reasons": error.messages}, status=400)
+        if isinstance(error, Conflict):
+            return render(request, "web/refused.html", {"reasons": [str(error)]}, status=409)
+        return None

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from dms.jobs.bars import progress_bar
+from dms.jobs.running import run_now
+from dms.web.command import OfficeCommand
+from recommender.apps import TRAIN
+
+
+class Command(OfficeCommand):
+    help = _("Train on the whole history and put the models into service.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with progress_bar() as progress:
+            result = run_now(TRAIN, progress)
+        self.stdout.write(_("Version %(version)d is serving. Documents learned from: %(documents)d.") % result)

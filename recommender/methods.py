@@ -1,0 +1,22 @@
+"""The methods that `evaluate` scores. Each part registers its own in `AppConfig.ready`."""
+
+from dataclasses import dataclass
+
+from recommender.learning.cases import Task
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    tasks: tuple[Task, ...]
+    # A dotted path to `fit(task, history, **options)`. It returns a `Ranker`, or for days a `Forecaster`,
+    # and raises `NotApplicable` when it cannot learn.
+    fit: str
+    options: tuple[tuple[str, object], ...] = ()
+
+
+METHODS: dict[str, Method] = {}
+
+
+def register(method: Method) -> None:
+    METHODS[method.name] = method

@@ -1,0 +1,125 @@
+"""Dyak as its users run it: separate processes with a home of their own.
+
+With DYAK_TEST_DATABASE_URL and DYAK_TEST_REDIS_URL set, it runs on PostgreSQL and Celery over Redis.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import psycopg2
+import pytest
+import redis
+import requests
+
+ROOT = Path(__file__).parents[1]
+POSTGRES, REDIS = os.environ.get("DYAK_TEST_DATABASE_URL"), os.environ.get("DYAK_TEST_REDIS_URL")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(look, seconds=120):
+    """The first true value that `look` gives."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(requests.ConnectionError):
+            if found := look():
+                return found
+        time.sleep(0.2)
+    pytest.fail(f"Still not so after {seconds} seconds")
+
+
+class Installation:
+    def __init__(self, home, command=(sys.executable, str(ROOT / "manage.py")), **variables):
+        self.home, self.command, self.processes = home, list(command), []
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("DYAK_", "DJANGO_"))}
+        self.environment = (
+            inherited | {"DYAK_HOME": str(home), "LC_ALL": "C.UTF-8", "PYTHONPATH": str(ROOT)} | variables
+        )
+
+    def attempt(self, *arguments):
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.run(
+            command,
+            env=self.environment,
+            cwd=self.home.parent,
+            capture_output=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+        )
+
+    def run(self, *arguments):
+        done = self.attempt(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def start(self, *arguments):
+        """A process that is stopped when the test ends. What it prints goes to `process.log`."""
+        log = self.home.parent / f"{uuid.uuid4().hex}.log"
+        with log.open("w") as out:
+            command = [*self.command, *map(str, arguments)]
+            process = subprocess.Popen(command, env=self.environment, cwd=self.home.parent, stdout=out, stderr=out)
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def serve(self, *arguments):
+        port = free_port()
+        server = self.start("serve", "--port", port, *arguments)
+        server.url = f"http://127.0.0.1:{port}"
+        eventually(lambda: server.poll() is not None or requests.get(f"{server.url}/health/").ok, 300)
+        assert server.poll() is None, server.log.read_text()
+        return server
+
+    def api(self, login, role):
+        """A REST session for a new login."""
+        self.run("adduser", login, "--role", role)
+        session = requests.Session()
+        session.headers["Authorization"] = f"Token {self.run('token', login).strip()}"
+        return session
+
+    def stop(self):
+        for process in self.processes:
+            process.send_signal(signal.SIGTERM)
+        for process in self.processes:
+            try:
+                process.wait(20)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def scratch_database():
+    name = f"dyak_{uuid.uuid4().hex}"
+    with closing(psycopg2.connect(POSTGRES)) as server:
+        server.autocommit = True
+        server.cursor().execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+        server.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """An empty office."""
+    if not POSTGRES:
+        office = Installation(tmp_path / "office")
+        yield office
+        office.stop()
+        return
+    with scratch_database() as url:
+        office = Installation(tmp_path / "office", DYAK_DATABASE_URL=url, DYAK_REDIS_URL=REDIS or "")
+        if REDIS:
+            redis.Redis.from_url(REDIS).flushdb()
+        office.run("migrate")
+        yield office
+        office.stop()
