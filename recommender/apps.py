@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
+from recommender.methods import Method, register
 
 TRAIN = "recommender.train"
 
@@ -24,4 +25,5 @@ class RecommenderConfig(AppConfig):
                 when="recommender.training.has_news",
             )
         )
+        register(Method("dyak", ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))
         fill("form.end", "recommender/form_hook.html")
