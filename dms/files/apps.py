@@ -1,5 +1,29 @@
+from datetime import timedelta
+
 from django.apps import AppConfig
+
+from dms.jobs.kinds import JobKind, declare
 
 
 class FilesConfig(AppConfig):
+    """Files on cards: storing them, reading their text and showing them."""
+
     name = "dms.files"
+
+    def ready(self) -> None:
+        from dms.documents.search.index import SOURCES
+        from dms.files.texts import searchable_texts
+
+        SOURCES.append(searchable_texts)
+        # Each file is read in a process of its own with a time limit, so the jobs themselves need none.
+        declare(JobKind("files.read", "dms.files.jobs.read_content", "files"))
+        declare(
+            JobKind(
+                "files.backlog",
+                "dms.files.jobs.read_backlog",
+                "files",
+                every=timedelta(seconds=20),
+                when="dms.files.jobs.has_backlog",
+            )
+        )
+        declare(JobKind("files.clear", "dms.files.jobs.clear_unclaimed", "files", every=timedelta(days=1)))

@@ -14,7 +14,7 @@ _stemmer_lock = threading.Lock()
 
 
 @cache
-def _morphology() -> Any:
+def morphology() -> Any:
     import pymorphy3
 
     return pymorphy3.MorphAnalyzer(result_type=None)
@@ -37,7 +37,7 @@ def lemma(word: str) -> str:
     if len(word) > LONGEST_WORD or not word.isalpha():
         return word[:LONGEST_WORD]
     if CYRILLIC.search(word):
-        _, _, normal_form, *_ = _morphology().parse(word)[0]
+        _, _, normal_form, *_ = morphology().parse(word)[0]
         return str(normal_form).replace("ё", "е")
     with _stemmer_lock:
         return str(_english().stemWord(word))

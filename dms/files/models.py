@@ -1,0 +1,88 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from dms.documents.models import Document
+from dms.people.models import User
+
+LONGEST_FILE_NAME = 500
+
+
+class Content(models.Model):
+    """The bytes of a file, stored and read once however many cards hold them."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Reading the text…")
+        READ = "read", pgettext_lazy("file", "Read")
+        UNREADABLE = "unreadable", _("The text could not be read")
+
+    sha256 = models.CharField(max_length=64, unique=True)
+    size = models.BigIntegerField()
+    # The name under which it last came; its extension helps to tell text formats apart.
+    name = models.CharField(max_length=LONGEST_FILE_NAME)
+    # Set for what a browser can safely show as it is, judged by the bytes: PDF and photos.
+    inline_type = models.CharField(max_length=30, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # A `dms.text.files.reading.Problem`: why there is no text, or only part of it.
+    problem = models.CharField(max_length=20, blank=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "received_at"])]
+
+    def __str__(self) -> str:
+        return self.sha256
+
+
+class Transcript(models.Model):
+    """The text read from a file, apart from `Content` so that lists of files stay light."""
+
+    content = models.OneToOneField(Content, models.CASCADE, primary_key=True, related_name="transcript")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Text of content {self.pk}"
+
+
+class Attachment(models.Model):
+    """One version of a named file on a card."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="attachments", db_index=False)
+    name = models.CharField(max_length=LONGEST_FILE_NAME)
+    version = models.PositiveIntegerField(default=1)
+    content = models.ForeignKey(Content, models.PROTECT, related_name="attachments")
+    current = models.BooleanField(default=True)
+    removed = models.BooleanField(default=False)
+    # Null for the operator.
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["document", "name", "version"], name="one_file_a_version")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("files:preview", args=[self.pk])
+
+
+class Upload(models.Model):
+    """A file dropped on the registration form, which has no card yet. Only its owner sees it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=LONGEST_FILE_NAME)
+    content = models.ForeignKey(Content, models.PROTECT, related_name="uploads")
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["added_at"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,44 @@
+"""Reading a file in a process of its own, which can be killed and gives its memory back."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from dms.text.files.reading import MOST_CHARACTERS, MOST_SECONDS, Problem, Reading
+from dms.text.names import clean
+
+
+def read_apart(path: Path, name: str, seconds: int = MOST_SECONDS) -> Reading:
+    """Whatever goes wrong, the text read until then is kept."""
+    command = [sys.executable, "-m", "dms.text.files", str(path.absolute()), Path(name).suffix[:10], str(seconds)]
+    with tempfile.TemporaryFile() as output:
+        # Standard error is dropped: a library's complaint may quote the document.
+        with subprocess.Popen(
+            command,
+            cwd=Path(__file__).parents[3],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ) as reader:
+            try:
+                failure = Problem.DAMAGED if reader.wait(seconds) else ""
+            except subprocess.TimeoutExpired:
+                failure = Problem.TIME
+                _kill(reader)
+        output.seek(0)
+        text, _, problem = output.read().decode(errors="ignore").partition("\0")
+    return Reading(clean(text)[:MOST_CHARACTERS], str(failure or problem))
+
+
+def _kill(reader: "subprocess.Popen[bytes]") -> None:
+    if sys.platform == "win32":
+        reader.kill()
+    else:
+        # The whole group, for it may be waiting on Tesseract.
+        with suppress(ProcessLookupError):
+            os.killpg(reader.pid, signal.SIGKILL)
