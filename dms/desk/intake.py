@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.dispatch import Signal
-
 from dms.documents.card import Card
 from dms.documents.models import Document
 from dms.documents.registering import register_document
 from dms.history.changes import change
 from dms.people.models import Party, User
 from dms.resolutions.assigning import Item, write_resolution
-
-# Sent inside the transaction with `request` and `document` when the form saves a card or a draft.
-# A part that put its own inputs into the form's slots reads them from `request` here.
-form_saved = Signal()
 
 
 @change()

@@ -6,7 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from dms.desk.forms import CardForm
-from dms.desk.intake import form_saved, take_in
+from dms.desk.intake import take_in
+from dms.documents.form_signal import form_saved
 from dms.documents.models import Document, Journal
 from dms.history.changes import change
 from dms.people.directories import save_entry

@@ -8,6 +8,8 @@ from dms.documents.models.cards import (
     FormerFiling,
     Link,
     Participant,
+    Result,
+    Viewing,
 )
 from dms.documents.models.directories import Counter, CustomField, Journal, Kind, Rubric, Urgency
 
@@ -25,6 +27,8 @@ __all__ = [
     "Kind",
     "Link",
     "Participant",
+    "Result",
     "Rubric",
     "Urgency",
+    "Viewing",
 ]

@@ -227,3 +227,16 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_type_display()} {self.target}"
+
+
+class Viewing(models.Model):
+    """Someone opened or exported a confidential or restricted document."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="viewings")
+    at = models.DateTimeField(default=timezone.now)
+    login = models.CharField(max_length=150)
+    name = models.CharField(max_length=700)
+    what = models.CharField(max_length=300)
+
+    def __str__(self) -> str:
+        return f"{self.login}: {self.what}"
