@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
+from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
 
 
@@ -13,5 +16,13 @@ class ResolutionsConfig(AppConfig):
         from dms.resolutions.tree import searchable_texts
 
         SOURCES.append(searchable_texts)
+        declare(
+            JobKind(
+                "seed-calendar",
+                "dms.resolutions.workdays.seed_coming_years",
+                every=timedelta(days=1),
+                when="dms.resolutions.workdays.next_year_is_missing",
+            )
+        )
         fill("nav", "resolutions/nav.html", 30)
         fill("card.main", "resolutions/tree.html", 20)

@@ -1,31 +1,84 @@
-"""Reading the task tree."""
+"""Reading the task tree, and what waits on a user's desk."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from dms.documents.models import Document
 from dms.documents.visibility import visible_to
-from dms.people.models import User
-from dms.people.roles import own_parties
-from dms.resolutions.models import Task
+from dms.people.models import Party, Role, User
+from dms.resolutions.models import Extension, Resolution, Task
+from dms.resolutions.rights import Standing
 
 
-def depth_first(tasks: Iterable[Task]) -> Iterator[Task]:
+def depth_first(tasks: Iterable[Task], below: Task | None = None) -> Iterator[Task]:
+    """The tree in reading order, or only the descendants of `below`."""
     children = defaultdict(list)
     for task in tasks:
         children[task.parent_id].append(task)
-    waiting = children[None][::-1]
+    waiting = children[below.pk if below else None][::-1]
     while waiting:
         task = waiting.pop()
         yield task
         waiting.extend(children[task.pk][::-1])
 
 
+def unfinished_below(task: Task) -> list[Task]:
+    return [one for one in depth_first(task.document.tasks.all(), task) if one.unfinished]
+
+
+def holders(tasks: Sequence[Task]) -> dict[int, Party | None]:
+    """Who must act next, by task. A report or a return is with the author, who may be unknown."""
+    work = [task for task in tasks if task.unfinished and task.is_work]
+    passed_on = {task.parent_id for task in work}
+    return {
+        task.pk: task.appointed if task.state == Task.State.OPEN else task.author
+        for task in work
+        if task.state != Task.State.OPEN or task.pk not in passed_on
+    }
+
+
+def on_visible(user: User, field: str = "document") -> Exists:
+    """A condition that looks up each row's document, which beats listing all that the user sees."""
+    return Exists(visible_to(user).filter(pk=OuterRef(field)))
+
+
+def visible_tasks(user: User) -> QuerySet[Task]:
+    return Task.objects.filter(on_visible(user))
+
+
+def visible_extensions(user: User) -> QuerySet[Extension]:
+    return Extension.objects.filter(on_visible(user))
+
+
 def tasks_of(user: User) -> QuerySet[Task]:
-    """The unfinished tasks that are on this user's desk."""
-    mine = Task.objects.filter(appointed__in=own_parties(user), state=Task.State.OPEN)
-    return mine.filter(document__in=visible_to(user))
+    """The open tasks on this user's desk: their own, those they stand in for, and for a clerk the unattended."""
+    return visible_tasks(user).filter(Standing(user).works(), state=Task.State.OPEN)
+
+
+def awaiting_decision(user: User) -> QuerySet[Task]:
+    """Reports to accept and returned tasks to reassign."""
+    return visible_tasks(user).filter(Standing(user).decides(), state__in=[Task.State.REPORTED, Task.State.RETURNED])
+
+
+def requests_awaiting(user: User) -> QuerySet[Extension]:
+    """Requests for more time that this user can decide."""
+    standing = Standing(user)
+    mine = Q(Exists(Task.objects.filter(standing.decides(), pk=OuterRef("task"))))
+    directed = Q(document__in=Resolution.objects.filter(author__in=standing.substituted).values("document"))
+    mine |= Q(task=None) & ~Q(document__subject=standing.party) & (Q() if user.role == Role.MANAGER else directed)
+    return visible_extensions(user).filter(mine, state=Extension.State.ASKED).exclude(asked_by=standing.party)
+
+
+def notices_to_send(user: User) -> QuerySet[Extension]:
+    """Extensions of open appeals of which the citizen has not yet been told."""
+    if user.role != Role.CLERK:
+        return Extension.objects.none()
+    granted = visible_extensions(user).filter(statutory=True, state=Extension.State.GRANTED)
+    return granted.filter(
+        document__state=Document.State.OPEN, notice__isnull=False, notice__dispatched_at__isnull=True
+    ).exclude(notice__state=Document.State.ANNULLED)
 
 
 def searchable_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:

@@ -3,8 +3,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from dms.documents.models import Document
+from dms.documents.models import Document, Urgency
 from dms.people.models import Party
+
+LONGEST_NOTE = 4000
 
 
 class Resolution(models.Model):
@@ -14,6 +16,8 @@ class Resolution(models.Model):
     author = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     text = models.TextField(blank=True)
+    # The substitute who wrote it for the author.
+    written_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
 
     def __str__(self) -> str:
         return f"Resolution {self.pk}"
@@ -51,16 +55,21 @@ class Task(models.Model):
     text = models.TextField(blank=True)
 
     author = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+    # Who gave it for the author: a substitute, or a manager who laid out a whole route.
+    given_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
     appointed = models.ForeignKey(Party, models.PROTECT, related_name="tasks", db_index=False)
     # Who actually did the work, where that is known: a substitute, or someone of an appointed unit.
     executor = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
 
     created_at = models.DateTimeField(default=timezone.now)
     due_on = models.DateField(null=True)
+    urgency = models.ForeignKey(Urgency, models.PROTECT, null=True, related_name="+", db_index=False)
     # When the report that was later accepted was made; this is what counts as on time.
     completed_at = models.DateTimeField(null=True)
     # When it stopped being unfinished: accepted, cancelled or replaced.
     closed_at = models.DateTimeField(null=True)
+    # Why it was returned or cancelled.
+    reason = models.TextField(blank=True, default="", db_default="")
     external_id = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -70,9 +79,47 @@ class Task(models.Model):
     def __str__(self) -> str:
         return f"Task {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return f"{self.document.get_absolute_url()}#task-{self.pk}"
+
+    @property
+    def is_work(self) -> bool:
+        return self.role != self.Role.INFORMATION
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
     @property
     def overdue(self) -> bool:
         return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+
+
+class Report(models.Model):
+    """What an executor says was done. A task has one more for every round of rework."""
+
+    class State(models.TextChoices):
+        SUBMITTED = "submitted", _("Awaiting a decision")
+        ACCEPTED = "accepted", pgettext_lazy("report", "Accepted")
+        RETURNED = "returned", _("Returned for rework")
+        LAPSED = "lapsed", _("No longer needed")
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="reports")
+    state = models.CharField(max_length=10, choices=State, default=State.SUBMITTED)
+    text = models.TextField()
+    author = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
+    on_behalf_of = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    comment = models.TextField(blank=True)
+    decided_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
+    decided_for = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
+    decided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"
 
 
 class Extension(models.Model):
@@ -82,6 +129,8 @@ class Extension(models.Model):
         ASKED = "asked", _("Awaiting a decision")
         GRANTED = "granted", _("Granted")
         REFUSED = "refused", _("Refused")
+        # The work ended before anyone decided.
+        LAPSED = "lapsed", _("No longer needed")
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="extensions")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="extensions")
@@ -92,6 +141,15 @@ class Extension(models.Model):
     asked_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
     asked_at = models.DateTimeField(default=timezone.now)
     decided_at = models.DateTimeField(null=True)
+    decided_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
+    comment = models.TextField(blank=True, default="")
+    # True of the one extension that takes an appeal past its legal term.
+    statutory = models.BooleanField(default=False)
+    # The outgoing letter that tells the citizen of it.
+    notice = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
 
     def __str__(self) -> str:
         return f"{self.old_due_on} → {self.new_due_on}"

@@ -1,0 +1,15 @@
+from dms.resolutions.models.tasks import LONGEST_NOTE, Extension, Report, Resolution, Task
+from dms.resolutions.models.terms import CalendarDay, CalendarYear, Period, Term, TermRule
+
+__all__ = [
+    "LONGEST_NOTE",
+    "CalendarDay",
+    "CalendarYear",
+    "Extension",
+    "Period",
+    "Report",
+    "Resolution",
+    "Task",
+    "Term",
+    "TermRule",
+]

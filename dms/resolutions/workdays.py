@@ -1,0 +1,81 @@
+"""The production calendar, and counting a period by it."""
+
+from calendar import SATURDAY, monthrange
+from datetime import date, timedelta
+
+from django.utils import timezone
+
+from dms.history.changes import change
+from dms.jobs.kinds import Progress, unwatched
+from dms.resolutions.models import CalendarDay, CalendarYear, Period
+
+DAY = timedelta(days=1)
+
+
+def seed_year(year: int) -> None:
+    """Put a year's federal holidays and moved days into the calendar, once. An administrator's days stay."""
+    if CalendarYear.objects.filter(year=year).exists():
+        return
+    import holidays
+
+    federal = holidays.country_holidays("RU", years=year, language="ru")
+    days = [CalendarDay(day=day, note=name[:200]) for day, name in federal.items()]
+    days += [CalendarDay(day=day, is_working=True) for day in federal.weekend_workdays if day.year == year]
+    with change():
+        if CalendarYear.objects.get_or_create(year=year)[1]:
+            CalendarDay.objects.bulk_create(days, ignore_conflicts=True)
+
+
+def seed_coming_years(progress: Progress = unwatched) -> None:
+    """Run ahead of need, so that no registration waits for `holidays` to load."""
+    this_year = timezone.localdate().year
+    seed_year(this_year)
+    seed_year(this_year + 1)
+
+
+def next_year_is_missing() -> bool:
+    return not CalendarYear.objects.filter(year=timezone.localdate().year + 1).exists()
+
+
+def unconfirmed_years(first: date, last: date) -> list[int]:
+    confirmed = set(CalendarYear.objects.filter(confirmed=True).values_list("year", flat=True))
+    return [year for year in range(first.year, last.year + 1) if year not in confirmed]
+
+
+class Calendar:
+    """Reads each year once, when first asked about it."""
+
+    def __init__(self) -> None:
+        self._years: dict[int, dict[date, bool]] = {}
+
+    def is_working(self, day: date) -> bool:
+        if day.year not in self._years:
+            seed_year(day.year)
+            self._years[day.year] = dict(
+                CalendarDay.objects.filter(day__year=day.year).values_list("day", "is_working")
+            )
+        return self._years[day.year].get(day, day.weekday() < SATURDAY)
+
+    def end(self, period: Period, start: date) -> date:
+        """The period's last day, working or not."""
+        skipped = DAY * period.first_day_counts
+        if period.unit == Period.Unit.MONTHS:
+            years, month = divmod(start.month - 1 + period.length, 12)
+            year = start.year + years
+            return date(year, month + 1, min(start.day, monthrange(year, month + 1)[1])) - skipped
+        day, left = start - skipped, period.length
+        while left:
+            day += DAY
+            left -= period.unit == Period.Unit.DAYS or self.is_working(day)
+        return day
+
+    def moved(self, end: date, shift: str, start: date) -> date:
+        """`end` taken off a day off, but never to before `start`."""
+        while shift == Period.Shift.BACK and end > start and not self.is_working(end):
+            end -= DAY
+        while shift == Period.Shift.FORWARD and not self.is_working(end):
+            end += DAY
+        return end
+
+    def due(self, period: Period, start: date) -> date:
+        return self.moved(self.end(period, start), period.shift, start)
