@@ -13,6 +13,8 @@ class Method:
     # and raises `NotApplicable` when it cannot learn.
     fit: str
     options: tuple[tuple[str, object], ...] = ()
+    # Whether `recommender.published.storage` can keep what it learns, so that an admin may choose it to serve.
+    servable: bool = False
 
 
 METHODS: dict[str, Method] = {}

@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 
 from recommender.methods import METHODS, Method, register
+from recommender.published.catalogue import PUBLISHED
 
 BASELINES = (
     Method("most-frequent", ("kind", "rubric", "executor"), "recommender.evaluation.baselines.most_frequent"),
@@ -18,5 +19,5 @@ class EvaluationConfig(AppConfig):
     name = "recommender.evaluation"
 
     def ready(self) -> None:
-        for method in BASELINES:
+        for method in BASELINES + PUBLISHED:
             register(method)

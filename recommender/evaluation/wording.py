@@ -55,6 +55,7 @@ COLUMNS: dict[str, tuple[Any, Any]] = {
     "mse": ("MSE", figure),
     "coverage": (_("Within the interval"), percent),
     "seconds": (_("Training, s"), figure),
+    "importances": (_("Weightiest features"), lambda shares: ", ".join(list(shares)[:3]) or "—"),
 }
 
 
@@ -78,9 +79,9 @@ def tables(rows: Sequence[Mapping[str, Any]]) -> list[Table]:
 
 
 def skipped_lines(skipped: Iterable[Mapping[str, str]]) -> list[str]:
-    tasks = defaultdict(list)
+    tasks: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for one in skipped:
-        tasks[one["method"], one["reason"]].append(one["task"])
+        tasks[one["method"], one["reason"]][one["task"]] = None
     return [
         gettext("Skipped %(method)s (%(tasks)s): %(reason)s.")
         % {

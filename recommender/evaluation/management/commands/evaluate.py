@@ -1,17 +1,22 @@
 import json
 from argparse import ArgumentParser
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from dms.jobs.bars import progress_bar
+from dms.jobs.kinds import Progress
 from dms.web.command import OfficeCommand
 from recommender.archive import office_history
 from recommender.evaluation.apps import usual_methods
 from recommender.evaluation.replay import SCORED, STEPS
 from recommender.evaluation.wording import Table, skipped_lines, tables
-from recommender.methods import METHODS
+from recommender.methods import METHODS, Method
+from recommender.published.catalogue import CHURIKOV
+
+if TYPE_CHECKING:
+    from recommender.evaluation.comparison import Comparison
 
 MOST_STEPS = 100
 
@@ -27,25 +32,44 @@ class Command(OfficeCommand):
         )
         parser.add_argument("--task", action="append", choices=SCORED, help=_("only this task; may be repeated"))
         parser.add_argument("--steps", type=int, default=STEPS, metavar="N", help=_("how many times to retrain"))
+        parser.add_argument(
+            "--bands", action="store_true", help=_("as in the thesis: a random split, each workload band apart")
+        )
         parser.add_argument("--json", action="store_true", help=_("print JSON instead of tables"))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from recommender.evaluation.comparison import compare
-
         if not 1 <= options["steps"] <= MOST_STEPS:
             raise CommandError(_("--steps takes a number from 1 to %(most)d.") % {"most": MOST_STEPS})
-        named = [
-            method for method in METHODS.values() if options["all_methods"] or method.name in (options["method"] or ())
-        ]
+        names = METHODS if options["all_methods"] else options["method"] or ()
+        methods = [method for name, method in METHODS.items() if name in names]
         tasks = [task for task in SCORED if task in (options["task"] or SCORED)]
         with progress_bar() as progress:
-            comparison = compare(office_history(), named or usual_methods(), tasks, options["steps"], progress)
+            if options["bands"]:
+                comparison = _by_bands(methods, tasks, progress)
+            else:
+                comparison = _replayed(methods, tasks, options["steps"], progress)
         for line in skipped_lines(comparison.skipped):
             self.stderr.write(line, style_func=str)
         if options["json"]:
             self.stdout.write(json.dumps(comparison.rows, ensure_ascii=False))
         else:
             self.stdout.write("\n\n".join(map(_aligned, tables(comparison.rows))) or _("There is nothing to score."))
+
+
+def _replayed(methods: list[Method], tasks: list[str], steps: int, progress: Progress) -> "Comparison":
+    from recommender.evaluation.comparison import compare
+
+    return compare(office_history(), methods or usual_methods(), tasks, steps, progress)
+
+
+def _by_bands(methods: list[Method], tasks: list[str], progress: Progress) -> "Comparison":
+    from recommender.evaluation.bands import compare_by_bands
+
+    methods = [method for method in CHURIKOV if "executor" in method.tasks and method in (methods or CHURIKOV)]
+    tasks = [task for task in tasks if SCORED[task] == "executor"]
+    if not (methods and tasks):
+        raise CommandError(_("--bands scores only the thesis's methods, and only for executors."))
+    return compare_by_bands(office_history(), methods, tasks, progress)
 
 
 def _aligned(table: Table) -> str:
