@@ -8,11 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from recommender.evaluation.metrics import forecast_figures, ranking_figures
-from recommender.evaluation.replay import SCORED, STEPS, Answer, periods, questions, replay
+from recommender.evaluation.replay import EVERY_METHOD, SCORED, STEPS, Answer, periods, questions, replay
 from recommender.learning.cases import History, NotApplicable
 from recommender.methods import Method
-
-EVERY_METHOD = "*"
 
 
 @dataclass
@@ -20,7 +18,7 @@ class Comparison:
     rows: list[dict[str, Any]] = field(default_factory=list)
     # Each has `task`, `method` and `reason`.
     skipped: list[dict[str, str]] = field(default_factory=list)
-    # By task and method.
+    # By task and method. Kept only on request, as those of all methods would fill the memory.
     answers: dict[tuple[str, str], list[Answer]] = field(default_factory=dict)
 
     def add(self, task: str, method: str, answers: list[Answer], seconds: float, **more: Any) -> None:
@@ -28,7 +26,6 @@ class Comparison:
         rounded = {name: None if value is None else round(value, 4) for name, value in figures.items()}
         row = {"task": task, "method": method, "asked": len(answers), **rounded, "seconds": round(seconds, 3)}
         self.rows.append(row | more)
-        self.answers[task, method] = answers
 
     def skip(self, tasks: Sequence[str], method: str, reason: str) -> None:
         self.skipped += [{"task": task, "method": method, "reason": reason} for task in tasks]
@@ -40,6 +37,7 @@ def compare(
     tasks: Sequence[str] = tuple(SCORED),
     steps: int = STEPS,
     progress: Callable[[float, str], None] = lambda share, step: None,
+    keep_answers: bool = False,
 ) -> Comparison:
     comparison = Comparison()
     spans = periods(len(history.cases), steps)
@@ -68,6 +66,8 @@ def compare(
         for task in scored:
             if any(answer.given for answer in trial.answers[task]):
                 comparison.add(task, method.name, trial.answers[task], fmean(trial.seconds))
+                if keep_answers:
+                    comparison.answers[task, method.name] = trial.answers[task]
             else:
                 comparison.skip([task], method.name, "it has no answer for this task")
     comparison.rows.sort(key=lambda row: (list(SCORED).index(row["task"]), row.get("log_mae", -row.get("top1", 0))))

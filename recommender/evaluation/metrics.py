@@ -50,13 +50,18 @@ def ranking_figures(answers: Sequence[Answer]) -> dict[str, float]:
     }
 
 
+def is_covered(answer: Answer) -> bool:
+    low, _, high = answer.given
+    return bool(low <= answer.right <= high)
+
+
 def forecast_figures(answers: Sequence[Answer]) -> dict[str, float | None]:
     days = np.array([answer.right for answer in answers], dtype=float)
-    low, middle, high = np.array([answer.given for answer in answers], dtype=float).T
+    middle = np.array([answer.given[1] for answer in answers], dtype=float)
     return {
         "mae": float(np.abs(days - middle).mean()),
         "log_mae": float(np.abs(np.log1p(days) - np.log1p(middle)).mean()),
         "r2": float(r2_score(days, middle)) if np.ptp(days) else None,
         "mse": float(mean_squared_error(days, middle)),
-        "coverage": float(((low <= days) & (days <= high)).mean()),
+        "coverage": sum(map(is_covered, answers)) / len(answers),
     }

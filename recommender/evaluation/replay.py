@@ -11,6 +11,8 @@ from recommender.learning.cases import Case, History, Task, decisions, question
 
 PAST_SHARE = 0.8
 STEPS = 5
+# Stands for the method where a task cannot be scored at all.
+EVERY_METHOD = "*"
 # What is scored, and the task that a method learns in order to answer it.
 SCORED: dict[str, Task] = {
     "kind": "kind",

@@ -9,6 +9,8 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from recommender.evaluation.replay import EVERY_METHOD
+
 TASKS = {
     "kind": _("Kind"),
     "rubric": _("Rubric"),
@@ -85,7 +87,7 @@ def skipped_lines(skipped: Iterable[Mapping[str, str]]) -> list[str]:
     return [
         gettext("Skipped %(method)s (%(tasks)s): %(reason)s.")
         % {
-            "method": gettext("every method") if method == "*" else method,
+            "method": gettext("every method") if method == EVERY_METHOD else method,
             "tasks": ", ".join(names),
             "reason": gettext(reason),
         }

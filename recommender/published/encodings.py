@@ -96,7 +96,7 @@ def people_of(case: Case) -> list[str]:
 
 def meetings(documents: Sequence[Case]) -> list[list[str]]:
     """The groups in which people are seen together: each document, and the staff of each registering department."""
-    staff = defaultdict(list)
+    staff: defaultdict[str, list[str]] = defaultdict(list)
     for case in documents:
         for department in case.fields.get("department", ()):
             staff[department] += [*case.fields.get("registrar", ()), *case.fields.get("operator", ())]

@@ -25,7 +25,7 @@ def level_of(case: Case) -> int:
 
 def examples_by_level(cases: Sequence[Case], task: Task) -> dict[int, list[Example]]:
     """A document with several right answers is repeated for each."""
-    levels = defaultdict(list)
+    levels: defaultdict[int, list[Example]] = defaultdict(list)
     for case, chosen in decisions(cases, task):
         levels[level_of(case)] += [(case, label) for label in chosen]
     if sum(map(len, levels.values())) < FEWEST_ROWS:

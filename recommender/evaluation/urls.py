@@ -1,0 +1,12 @@
+from django.urls import path
+
+from recommender.evaluation import views
+
+app_name = "evaluation"
+
+urlpatterns = [
+    path("quality/", views.quality, name="quality"),
+    path("quality/progress/", views.progress, {"all_methods": False}, name="quality-progress"),
+    path("quality/methods/", views.methods, name="methods"),
+    path("quality/methods/progress/", views.progress, {"all_methods": True}, name="methods-progress"),
+]

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from dms.people.models import Role
+from dms.people.roles import acting, require_role
+from recommender.evaluation import panels
+from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation
+from recommender.evaluation.wording import skipped_lines, tables
+
+
+def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
+    require_role(acting(request), Role.ADMIN)
+    evaluation = latest_evaluation(all_methods)
+    return {
+        "evaluation": evaluation,
+        "skipped": skipped_lines(evaluation.skipped) if evaluation else [],
+        "job": latest_job(all_methods),
+        "progress_route": "evaluation:methods-progress" if all_methods else "evaluation:quality-progress",
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def quality(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        request_evaluation(acting(request), all_methods=False)
+        return redirect("evaluation:quality")
+    context = _state(request, all_methods=False)
+    evaluation = context["evaluation"]
+    if evaluation and evaluation.rows:
+        wanted = (request.GET.get("task", ""), "executor1", evaluation.rows[0]["task"])
+        task = next(task for task in wanted if task in evaluation.details)
+        context |= {"task": task, "tiles": panels.tiles(evaluation), **panels.task_panels(evaluation, task)}
+    return render(request, "evaluation/quality.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def methods(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        request_evaluation(acting(request), all_methods=True)
+        return redirect("evaluation:methods")
+    context = _state(request, all_methods=True)
+    context["tables"] = tables(context["evaluation"].rows) if context["evaluation"] else []
+    return render(request, "evaluation/methods.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest, all_methods: bool) -> HttpResponse:
+    context = _state(request, all_methods)
+    if context["job"] and context["job"].pending:
+        return render(request, "evaluation/progress.html", context)
+    return HttpResponseClientRefresh()
