@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -105,3 +106,15 @@ def client_of(user):
     client = APIClient()
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     return client
+
+
+def same_queries_for_more(client, url, add_row):
+    """Fails when `url` needs more queries once `add_row` has been called a few more times."""
+    counts = []
+    for rows in (1, 4):
+        for _ in range(rows):
+            add_row()
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        counts.append(len(queries))
+    assert counts[1] <= counts[0]

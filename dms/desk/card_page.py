@@ -1,10 +1,45 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from dms.desk.history import history_of
+from dms.desk.replies import may_prepare_reply
+from dms.documents.access import log_access
 from dms.documents.card import with_whole_card
-from dms.documents.visibility import visible_to
+from dms.documents.correcting import may_set_results
+from dms.documents.linking import NOT_IN_FORCE, earlier_appeals, links_of, possible_duplicates
+from dms.documents.models import Access, Journal, Participant
+from dms.documents.visibility import keeps, visible_document, visible_to
+from dms.people.roles import acting
+
+VIEWINGS_SHOWN = 50
 
 
 def card(request: HttpRequest, pk: int) -> HttpResponse:
-    document = get_object_or_404(with_whole_card(visible_to(request.user)), pk=pk)
-    return render(request, "desk/card.html", {"document": document})
+    user = acting(request)
+    document = get_object_or_404(with_whole_card(visible_to(user)), pk=pk)
+    log_access(user, document, "card")
+    links, in_force = links_of(user, document), document.state not in NOT_IN_FORCE
+    known = {document, *(end.other for end in links)}
+    duplicates = possible_duplicates(user, document.correspondent, document.sender_number, document.sender_date)
+    is_appeal = document.journal.type == Journal.Type.APPEALS
+    applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
+    context = {
+        "document": document,
+        "links": links,
+        "duplicates": [other for other in duplicates if in_force and other not in known],
+        "earlier": earlier_appeals(user, applicants, document.pk),
+        "is_keeper": in_force and keeps(user, document.journal_id),
+        "may_reply": in_force and may_prepare_reply(user, document),
+        "may_set_results": in_force and may_set_results(user, document),
+    }
+    if user.is_custodian and document.access != Access.ORDINARY:
+        context["custody"] = {
+            "granted": [one.party for one in document.participants.all() if one.reason == Participant.Reason.GRANTED],
+            "viewings": document.viewings.order_by("-id")[:VIEWINGS_SHOWN],
+        }
+    return render(request, "desk/card.html", context)
+
+
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    document = visible_document(request.user, pk)
+    return render(request, "desk/history.html", {"lines": history_of(document)})

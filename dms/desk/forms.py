@@ -1,19 +1,23 @@
 """The card as a form: for registration, drafts and correction."""
 
+import hashlib
+import json
 import uuid
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.card import Card, read_card
+from dms.documents.card import Card, read_card, with_whole_card
 from dms.documents.directory_api import known_correspondents
 from dms.documents.models import Access, CustomField, Document, Journal, Kind, Rubric, Urgency
 from dms.documents.models.cards import LONGEST_SUMMARY
 from dms.documents.visibility import kept_journals
-from dms.people.models import Party, Role, User
+from dms.people.models import Correspondent, Party, Role, User
 from dms.people.roles import present_parties
+from dms.text.names import clean
 from dms.web.forms import DayInput, MultiPicker, OrderedChoicesField, Picker
 
 CUSTOM_PREFIX = "custom_"
@@ -35,7 +39,7 @@ class CardForm(forms.Form):
     )
     summary = forms.CharField(label=_("Summary"), required=False, max_length=LONGEST_SUMMARY)
     journal = forms.ModelChoiceField(Journal.objects.none(), label=_("Journal"), empty_label=None)
-    correspondent = pick_one(_("Correspondent"), Party.objects.none(), "correspondents")
+    correspondent = pick_one(_("Correspondent"), Correspondent.objects.none(), "correspondents")
     new_correspondent = forms.CharField(required=False, max_length=500, widget=forms.HiddenInput)
     new_address = forms.CharField(label=_("Address of the new correspondent"), required=False, max_length=500)
     sender_number = forms.CharField(label=_("Sender's number"), required=False, max_length=100)
@@ -48,11 +52,13 @@ class CardForm(forms.Form):
     access = forms.ChoiceField(label=_("Access"), choices=Access, initial=Access.ORDINARY)
     addressees = pick_many(_("Addressees"), Party.objects.all(), "executors")
     received_on = forms.DateField(label=_("Received on"), required=False, widget=DayInput)
-    co_applicants = pick_many(_("Other applicants"), Party.objects.none(), "correspondents")
+    co_applicants = pick_many(_("Other applicants"), Correspondent.objects.none(), "correspondents")
     subject = pick_one(_("Complaint about"), Party.objects.all(), "employees")
     # One key for each showing of the form, so that a double click registers once.
     key = forms.CharField(required=False, max_length=64, widget=forms.HiddenInput, initial=lambda: uuid.uuid4().hex)
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    # A digest of each field as the form first showed it, which tells what this editor changed.
+    seen = forms.JSONField(required=False, widget=forms.HiddenInput)
 
     RARELY_NEEDED = ("addressees", "received_on", "co_applicants", "subject")
 
@@ -62,11 +68,33 @@ class CardForm(forms.Form):
             data = data.copy()
             data["correspondent"] = ""
         super().__init__(data, **options)
+        self.user, self.document = user, document
         self.registered = document is not None and document.state != Document.State.DRAFT
+        self._fit_to_user()
+
+        custom_fields = CustomField.objects.order_by("id")
+        self.custom = {
+            f"{CUSTOM_PREFIX}{field.pk}": field.name for field in custom_fields if document or not field.filled_later
+        }
+        for name, label in self.custom.items():
+            one_line = forms.Textarea({"rows": 1})
+            self.fields[name] = forms.CharField(
+                label=label, required=False, max_length=LONGEST_SUMMARY, widget=one_line
+            )
+        if document:
+            current = with_whole_card(Document.objects.all()).get(pk=document.pk)
+            card = read_card(current)
+            stored = {name: value for name, value in card.items() if name in self.fields}
+            stored |= {name: card["custom"].get(label, "") for name, label in self.custom.items()}
+            seen = {name: _digest(value) for name, value in stored.items()}
+            self.initial = {**stored, "version": current.version, "seen": seen}
+
+    def _fit_to_user(self) -> None:
         fields: dict[str, Any] = self.fields
-        is_clerk = user.role == Role.CLERK
-        fields["journal"].queryset = kept_journals(user) if is_clerk else Journal.objects.filter(type="outgoing")
-        fields["correspondent"].queryset = fields["co_applicants"].queryset = known_correspondents(user)
+        is_clerk = self.user.role == Role.CLERK
+        outgoing = Journal.objects.filter(type=Journal.Type.OUTGOING)
+        fields["journal"].queryset = kept_journals(self.user) if is_clerk else outgoing
+        fields["correspondent"].queryset = fields["co_applicants"].queryset = known_correspondents(self.user)
         fields["executors"].queryset = present_parties()
         if is_clerk:
             fields["correspondent"].widget.attrs |= {"data-new": "new_correspondent", "data-new-label": _("Add")}
@@ -75,24 +103,48 @@ class CardForm(forms.Form):
         if self.registered or not is_clerk:
             del fields["executors"]
 
-        custom_fields = CustomField.objects.order_by("id")
-        self.custom = {
-            f"{CUSTOM_PREFIX}{field.pk}": field.name for field in custom_fields if document or not field.filled_later
-        }
-        for name, label in self.custom.items():
-            fields[name] = forms.CharField(label=label, required=False, max_length=LONGEST_SUMMARY)
-        if document:
-            card = read_card(document)
-            custom = {name: card["custom"].get(label, "") for name, label in self.custom.items()}
-            self.initial = {**card, **custom, "version": document.version, **self.initial}
+    def _edited(self) -> dict[str, Any]:
+        typed = self.cleaned_data
+        seen = typed["seen"] if isinstance(typed["seen"], dict) else {}
+        on_card = (name for name in typed if name in Card.__annotations__ or name in self.custom)
+        return {name: typed[name] for name in on_card if seen.get(name) != _digest(typed[name])}
 
     def card(self) -> Card:
-        card: Any = {name: value for name, value in self.cleaned_data.items() if name in Card.__annotations__}
-        card["custom"] = {label: self.cleaned_data.get(name, "") for name, label in self.custom.items()}
+        """What this editor changed; for a new card, everything."""
+        card: Any = self._edited()
+        card["custom"] = {label: card.pop(name) for name, label in self.custom.items() if name in card}
         return card  # type: ignore[no-any-return]
+
+    def is_stale(self) -> bool:
+        return self.cleaned_data.get("version") not in (None, self.initial["version"])
+
+    def laid_over_current_card(self) -> "CardForm":
+        """The same form for the card as it now is, with this editor's changes kept."""
+        data, edited = QueryDict(mutable=True), self._edited()
+        data.update(self.data)
+        for name, value in self.initial.items():
+            if name not in edited:
+                data.setlist(name, [json.dumps(value)] if name == "seen" else _as_typed(value))
+        return CardForm(self.user, data, self.document)
 
     def extra_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in (*self.RARELY_NEEDED, *self.custom)]
 
     def extras_in_use(self) -> bool:
         return any(field.value() or field.errors for field in self.extra_fields())
+
+
+def _as_typed(value: Any) -> list[str]:
+    values = value if isinstance(value, list) else ["" if value is None else value]
+    return [clean(str(getattr(one, "pk", one))) for one in values]
+
+
+def _digest(value: Any) -> str:
+    return hashlib.blake2s(repr(_as_typed(value)).encode(), digest_size=6).hexdigest()
+
+
+class SenderForm(forms.Form):
+    correspondent = forms.ModelChoiceField(Correspondent.objects.all(), required=False)
+    sender_number = forms.CharField(required=False)
+    sender_date = forms.DateField(required=False)
+    editing = forms.IntegerField(required=False, min_value=1, max_value=2**62)

@@ -1,14 +1,22 @@
-"""Registering a document together with its first resolution."""
+"""Changes to a card that also touch its term and its tasks."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
+from dms.desk.replies import reopen_if_unanswered
 from dms.documents.card import Card
-from dms.documents.models import Document
+from dms.documents.completion import mark_completed, mark_reopened
+from dms.documents.correcting import annul_document, correct_document, require_keeper, required_reason
+from dms.documents.models import Document, Journal, Link
 from dms.documents.registering import register_document
-from dms.history.changes import change
+from dms.history.changes import Conflict, change
 from dms.people.models import Party, User
 from dms.resolutions.assigning import Item, write_resolution
+from dms.resolutions.closing import cancel_open_tasks, finish_open_tasks
+from dms.resolutions.terms import apply_term, revise_term
+from dms.text.names import clean
 
 
 @change()
@@ -18,9 +26,51 @@ def take_in(
     executors: Sequence[Party] = (),
     *,
     draft: Document | None = None,
+    version: int | None = None,
     at: datetime | None = None,
 ) -> Document:
-    document = register_document(actor, card, draft=draft, at=at)
+    """Register a document, set its term and give it to its first executors."""
+    document = register_document(actor, card, draft=draft, version=version, at=at)
+    apply_term(actor, document)
     if executors:
         write_resolution(actor, document, [Item(executors)])
     return document
+
+
+@change()
+def amend(actor: User, document: Document, card: Card, version: int | None) -> None:
+    """Correct a card, and its term when the urgency or the date changed."""
+    document.refresh_from_db()
+    urgency, due_on = document.urgency_id, document.due_on
+    correct_document(actor, document, card, version)
+    if (urgency, due_on) != (document.urgency_id, document.due_on):
+        revise_term(actor, document, due_on)
+
+
+@change()
+def withdraw(actor: User, document: Document, reason: str) -> None:
+    """Annul a card and call off the work on it. An appeal that it had answered is open again."""
+    annul_document(actor, document, reason)
+    cancel_open_tasks(actor, document, reason)
+    if document.dispatched_at:
+        for link in document.links.filter(type=Link.Type.REPLY):
+            reopen_if_unanswered(actor, link.target)
+
+
+@change()
+def close(actor: User, document: Document, reason: str = "") -> None:
+    """A clerk puts the document away. An appeal is closed without a reply only for a stated reason."""
+    require_keeper(actor, document)
+    if document.state != Document.State.OPEN:
+        raise Conflict(_("This document is not in progress."))
+    note = required_reason(reason) if document.journal.type == Journal.Type.APPEALS else clean(reason)
+    finish_open_tasks(actor, document)
+    mark_completed(actor, document, note=note)
+
+
+@change()
+def reopen(actor: User, document: Document, reason: str) -> None:
+    require_keeper(actor, document)
+    if document.state not in (Document.State.COMPLETED, Document.State.ARCHIVED):
+        raise Conflict(_("This document is not closed."))
+    mark_reopened(actor, document, required_reason(reason))

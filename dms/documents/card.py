@@ -108,6 +108,12 @@ def set_fields(document: Document, card: Card) -> None:
         raise ValidationError(errors)
 
 
+def require_content(document: Document, card: Card) -> None:
+    text = card.get("text", document.body.text if document.pk else "")
+    if not (document.summary or clean(text)):
+        raise ValidationError({"summary": _("Give a summary or the text.")})
+
+
 def write_related(document: Document, card: Card) -> None:
     """Write the parts of the card that live in other tables."""
     if "text" in card:

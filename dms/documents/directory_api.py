@@ -42,6 +42,12 @@ DIRECTORIES: dict[str, Callable[[User], QuerySet[Any]]] = {
 MOST_WORDS = 8
 
 
+def named_like(entries: QuerySet[Any], typed: str) -> QuerySet[Any]:
+    for word in fold(typed)[:200].split()[:MOST_WORDS]:
+        entries = entries.filter(key__contains=word)
+    return entries
+
+
 class EntrySerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     name = serializers.CharField()
@@ -51,21 +57,17 @@ class EntrySerializer(serializers.Serializer[Any]):
 class DirectoryList(generics.GenericAPIView[Any]):
     serializer_class = EntrySerializer
     filter_backends = []
+    described: dict[str, Any] = {
+        "parameters": [OpenApiParameter("q", str, description="Parts of the name, in any order and letter case.")],
+        "responses": EntrySerializer(many=True),
+    }
 
-    @extend_schema(
-        operation_id="directory_list",
-        parameters=[
-            OpenApiParameter("directory", str, OpenApiParameter.PATH, enum=list(DIRECTORIES)),
-            OpenApiParameter("q", str, description="Parts of the name, in any order and letter case."),
-        ],
-        responses=EntrySerializer(many=True),
-    )
+    @extend_schema(parameters=[OpenApiParameter("directory", str, OpenApiParameter.PATH, enum=list(DIRECTORIES))])
+    @extend_schema(operation_id="directory_list", **described)
     def get(self, request: Request, directory: str) -> Response:
         """A directory in alphabetical order."""
         if directory not in DIRECTORIES:
             raise Http404
-        entries = DIRECTORIES[directory](acting(request))
-        for word in fold(request.query_params.get("q", ""))[:200].split()[:MOST_WORDS]:
-            entries = entries.filter(key__contains=word)
+        entries = named_like(DIRECTORIES[directory](acting(request)), request.query_params.get("q", ""))
         page = page_of(entries, request.query_params.get("cursor"), "key", rising=True)
         return Response({"results": EntrySerializer(page.rows, many=True).data, "next": next_link(request, page)})

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.documents.card import Card, add_participants, set_fields, write_related
+from dms.documents.card import Card, add_participants, require_content, set_fields, write_related
 from dms.documents.models import Body, Document, Journal, Participant
 from dms.documents.numbers import issue_numbers
 from dms.documents.search.index import reindex, unindex
@@ -15,7 +15,6 @@ from dms.documents.visibility import can_see, keeps, kept_journals
 from dms.history.changes import Action, Conflict, change
 from dms.people.models import Role, User
 from dms.people.roles import require_role
-from dms.text.names import clean
 
 REGISTERED = Action("document.registered", gettext_lazy("Registered"))
 DRAFT_SAVED = Action("document.draft_saved", gettext_lazy("Draft saved"))
@@ -40,11 +39,11 @@ def _new_document(actor: User, card: Card) -> Document:
 
 
 def _held_draft(actor: User, draft: Document) -> Document:
-    draft = Document.objects.filter(pk=draft.pk).first() or draft
     if not can_see(actor, draft):
         raise PermissionDenied
+    draft = Document.objects.get(pk=draft.pk)
     if draft.state != Document.State.DRAFT:
-        raise Conflict(_("This draft has already been registered as %(number)s.") % {"number": draft.number})
+        raise Conflict(_("This document is not a draft: it is registered as %(number)s.") % {"number": draft.number})
     return draft
 
 
@@ -59,7 +58,7 @@ def _store(document: Document, card: Card) -> None:
 
 @change()
 def register_document(
-    actor: User, card: Card, *, draft: Document | None = None, at: datetime | None = None
+    actor: User, card: Card, *, draft: Document | None = None, version: int | None = None, at: datetime | None = None
 ) -> Document:
     """Give a new card, or a draft with `card` laid over it, the journal's next number."""
     require_role(actor, Role.CLERK)
@@ -71,11 +70,11 @@ def register_document(
     set_fields(document, card)
     if not keeps(actor, document.journal_id):
         raise PermissionDenied(_("You do not keep this journal."))
-    if not document.summary and not clean(card.get("text", document.body.text if draft else "")):
-        raise ValidationError({"summary": _("Give a summary or the text.")})
+    require_content(document, card)
 
     author = document.registrar
     if draft:
+        require_version(document, version)
         document.version += 1
         document.registrar = author if actor.is_operator else actor.party
     document.state = Document.State.OPEN
@@ -89,7 +88,7 @@ def register_document(
 
 @change()
 def save_draft(actor: User, card: Card, *, draft: Document | None = None, version: int | None = None) -> Document:
-    """Keep a card without a number. Anyone may draft an outgoing letter; other drafts are a clerk's."""
+    """Keep a card without a number. Managers and executors may draft only outgoing letters."""
     document = _held_draft(actor, draft) if draft else _new_document(actor, card)
     if draft:
         require_version(document, version)
@@ -97,9 +96,11 @@ def save_draft(actor: User, card: Card, *, draft: Document | None = None, versio
     document.state, document.registered_at = Document.State.DRAFT, timezone.now()
     document.year = timezone.localdate().year
     set_fields(document, card)
-    if document.journal.type != Journal.Type.OUTGOING and not keeps(actor, document.journal_id):
+    anyones = document.journal.type == Journal.Type.OUTGOING and actor.role != Role.ADMIN
+    if not (anyones or keeps(actor, document.journal_id)):
         raise PermissionDenied(_("You do not keep this journal."))
     _store(document, card)
+    add_participants(document, [document.registrar], Participant.Reason.REGISTRAR)
     DRAFT_SAVED.record(actor, document.pk)
     return document
 

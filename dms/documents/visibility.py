@@ -41,8 +41,8 @@ def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
 def _taking_part(parties: set[int]) -> Q:
     taking_part = Participant.objects.filter(document=OuterRef("pk"), party__in=parties)
     # Until a draft is registered it has not been sent to its addressees.
-    sent = ~Q(state=Document.State.DRAFT) & Q(Exists(taking_part))
-    return sent | Q(state=Document.State.DRAFT, registrar__in=parties)
+    sent = ~Q(state=Document.State.DRAFT) | Q(Exists(taking_part.exclude(reason=Participant.Reason.ADDRESSEE)))
+    return Q(Exists(taking_part)) & sent
 
 
 def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:

@@ -23,8 +23,8 @@ entry_renamed = Signal()
 M = TypeVar("M", bound=Model)
 
 
-def _require_keeper(actor: User, entry: Model) -> None:
-    require_role(actor, Role.ADMIN, *([Role.CLERK] if isinstance(entry, Correspondent) else []))
+def require_keeper_of(actor: User, directory: type[Model]) -> None:
+    require_role(actor, Role.ADMIN, *([Role.CLERK] if directory is Correspondent else []))
 
 
 def _values(entry: Model | None) -> dict[str, Any]:
@@ -53,7 +53,7 @@ def check_entry(entry: Model) -> None:
 
 @change()
 def save_entry(actor: User, entry: M) -> M:
-    _require_keeper(actor, entry)
+    require_keeper_of(actor, type(entry))
     if isinstance(entry, Named):
         entry.name = one_line(entry.name)
     entry.full_clean(exclude=[field.name for field in entry._meta.fields if not field.editable])

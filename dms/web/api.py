@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from dms.history.changes import Conflict
-from dms.text.names import fold
+from dms.text.names import clean, fold
 from dms.web.paging import Page, page_of
 
 
@@ -86,3 +86,12 @@ def validated(serializer: type[serializers.Serializer[Any]], request: Request, *
     reader = serializer(data=request.data, context={"request": request}, **options)
     reader.is_valid(raise_exception=True)
     return dict(reader.validated_data)
+
+
+class Strict(serializers.Serializer[Any]):
+    """Refuses a field that it does not know: a misspelt `access` must not pass in silence."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
+            raise exceptions.ValidationError({clean(name): [_("There is no such field.")] for name in unknown})
+        return super().to_internal_value(data)

@@ -1,12 +1,14 @@
 """What all page forms share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from dms.history.changes import Conflict
@@ -67,3 +69,14 @@ class OrderedChoicesField(forms.ModelMultipleChoiceField[Any]):
     def clean(self, value: Any) -> Any:
         chosen = {str(entry.pk): entry for entry in super().clean(value)}
         return [chosen[str(pk)] for pk in dict.fromkeys(value or [])]
+
+
+def form_page(
+    request: HttpRequest, form: forms.BaseForm, act: Callable[..., object], title: Any, back: str, **context: Any
+) -> HttpResponse:
+    """A page that is one form: call `act` with what was typed and go `back`, or show why not."""
+    if form.is_valid():
+        with refusals_shown_on(form):
+            act(**form.cleaned_data)
+            return redirect(back)
+    return render(request, "web/form_page.html", {"form": form, "title": title, "back": back, **context})

@@ -1,53 +1,74 @@
 "use strict";
 
+const TYPING_PAUSE = 100;
+const NEW_ENTRY = "new:";
+
 function makePicker(select) {
+  const words = document.body.dataset;
   // A picker with `data-new` may name an entry that does not exist yet; that input then carries the name.
   const newName = select.dataset.new && select.form.elements[select.dataset.new];
-  const NEW = "new";
-  const escaped = (escape, text) => escape(text ?? "");
+  let listed = null;
+  let timer;
+
   const picker = new TomSelect(select, {
     valueField: "id",
     labelField: "title",
     searchField: [],
-    preload: "focus",
     openOnFocus: false,
-    loadThrottle: 120,
+    refreshThrottle: 0,
     closeAfterSelect: true,
-    selectOnTab: true,
-    plugins: select.multiple
-      ? { remove_button: { title: document.body.dataset.remove } }
-      : { clear_button: { title: document.body.dataset.remove } },
-    shouldLoad: () => true,
-    async load(query, done) {
-      const reply = await fetch(`${select.dataset.picker}?q=${encodeURIComponent(query)}`);
-      const entries = reply.ok ? (await reply.json()).results : [];
-      // A slow answer to an earlier keystroke must not replace the current list.
-      delete this.loadedSearches[query];
-      if (query !== this.inputValue()) return done();
-      this.clearOptions();
-      done(entries);
-    },
+    plugins: { [select.multiple ? "remove_button" : "clear_button"]: { title: words.remove } },
+    create: newName ? (name) => ({ id: NEW_ENTRY + name, title: name }) : false,
+    createFilter: (name) => listed === name,
     onType() {
-      this.clearOptions();
-      this.refreshOptions(false);
+      clearTimeout(timer);
+      timer = setTimeout(list, TYPING_PAUSE);
     },
     onItemAdd() {
       this.setTextboxValue("");
     },
-    create: newName ? (name) => ({ id: `${NEW}:${name}`, title: name }) : false,
     onChange(value) {
-      if (newName) newName.value = value.startsWith(NEW) ? this.options[value].title : "";
-      select.form?.classList.toggle("has-new-entry", Boolean(select.form.querySelector(`option[value^="${NEW}:"]:checked`)));
+      if (!newName) return;
+      newName.value = value.startsWith(NEW_ENTRY) ? value.slice(NEW_ENTRY.length) : "";
+      select.form.classList.toggle("has-new-entry", Boolean(newName.value));
     },
     render: {
-      no_results: (_, escape) => `<div class="no-results">${escaped(escape, document.body.dataset.nothingFound)}</div>`,
-      option_create: (data, escape) =>
-        `<div class="create">${escaped(escape, select.dataset.newLabel)} <strong>${escape(data.input)}</strong></div>`,
-      loading: () => "<div></div>",
+      no_results: (_, escape) => `<div class="no-results">${escape(listed === null ? "…" : words.nothingFound)}</div>`,
+      option_create: (data, escape) => `<div class="create">${escape(select.dataset.newLabel)} <strong>${escape(data.input)}</strong></div>`,
     },
   });
-  picker.control.addEventListener("click", () => picker.refreshOptions(true));
-  if (newName?.value) picker.createItem(newName.value);
+
+  async function list() {
+    clearTimeout(timer);
+    const query = picker.inputValue();
+    const reply = await fetch(`${select.dataset.picker}?q=${encodeURIComponent(query)}`);
+    const entries = reply.ok ? (await reply.json()).results : [];
+    // A slow answer to an earlier keystroke must not replace the current list.
+    if (query !== picker.inputValue()) return;
+    listed = query;
+    picker.clearOptions();
+    picker.addOptions(entries);
+    picker.refreshOptions(picker.isFocused);
+    const wanted = entries.find((entry) => entry.title.toLowerCase() === query.toLowerCase()) ?? entries[0];
+    picker.setActiveOption((query && wanted && picker.getOption(wanted.id)) || picker.dropdown_content.querySelector("[data-selectable]"));
+  }
+
+  // Enter and Tab take the best match for what is typed, however fast it was typed. With nothing typed, Tab takes nothing.
+  async function takeTyped(event) {
+    if (!["Enter", "Tab"].includes(event.key) || event.shiftKey || !picker.inputValue()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (listed !== picker.inputValue()) await list();
+    if (picker.activeOption?.isConnected) picker.onOptionSelect(event, picker.activeOption);
+  }
+
+  picker.control.addEventListener("keydown", takeTyped, true);
+  picker.control.addEventListener("keydown", (event) => event.key === "ArrowDown" && !picker.isOpen && list(), true);
+  picker.control.addEventListener("click", list);
+  if (newName?.value) {
+    picker.addOption({ id: NEW_ENTRY + newName.value, title: newName.value });
+    picker.addItem(NEW_ENTRY + newName.value);
+  }
 }
 
 function pick(button) {

@@ -1,0 +1,38 @@
+"use strict";
+
+// Keeps what was sent from the card form until a saved card shows, so that an expired session
+// or a server that is down costs no typing. It lives in this tab only.
+(() => {
+  const KEY = "unsaved-card";
+  const form = document.getElementById("card-form");
+  if (!form) {
+    if (document.querySelector(".notice.success")) sessionStorage.removeItem(KEY);
+    return;
+  }
+  const owner = `${form.dataset.login} ${location.pathname}`;
+  const fields = () => [...form.elements].filter((field) => field.name && field.matches("textarea, select, input:not([type=file])"));
+
+  function valueOf(field) {
+    const picker = field.tomselect;
+    return picker ? picker.items.map((id) => ({ id, title: picker.options[id].title })) : field.value;
+  }
+
+  function restore(field, value) {
+    if (!field.tomselect) return void (field.value = value);
+    field.tomselect.addOptions(value);
+    field.tomselect.setValue(value.map((option) => option.id));
+  }
+
+  form.addEventListener("submit", () => {
+    const typed = fields().filter((field) => field.name !== "csrfmiddlewaretoken");
+    sessionStorage.setItem(KEY, JSON.stringify({ owner, values: Object.fromEntries(typed.map((field) => [field.name, valueOf(field)])) }));
+  });
+
+  window.addEventListener("load", () => {
+    const kept = JSON.parse(sessionStorage.getItem(KEY));
+    sessionStorage.removeItem(KEY);
+    if (kept?.owner !== owner || !("fresh" in form.dataset)) return;
+    for (const field of fields()) if (field.name in kept.values) restore(field, kept.values[field.name]);
+    form.dispatchEvent(new Event("change"));
+  });
+})();

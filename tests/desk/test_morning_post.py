@@ -1,0 +1,132 @@
+"""The clerk's form, in a browser and as the requests that it sends."""
+
+from datetime import date
+
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from dms.desk.intake import amend, take_in
+from dms.documents.models import Document, Journal, Kind
+from dms.people.models import Correspondent, Role
+from tests.browser import choose
+from tests.conftest import PASSWORD, add_person, client_of
+
+
+def submit(client, **typed):
+    form = {"journal": Journal.objects.get(type="incoming").pk, "access": "ordinary", "summary": "Письмо"}
+    return client.post("/documents/new/", form | typed, format="multipart")
+
+
+def test_a_double_click_beside_a_colleague_gives_two_consecutive_numbers(office):
+    clerk, colleague = client_of(office.clerk), client_of(add_person("second", Role.CLERK))
+    sender = {"correspondent": Correspondent.objects.create(name="Тепло").pk, "sender_number": "7"}
+    first, other, second = (
+        submit(clerk, key="a", **sender),
+        submit(colleague, key="b"),
+        submit(clerk, key="a", **sender),
+    )
+    assert first.url == second.url != other.url
+    assert sorted(Document.objects.values_list("number", flat=True)) == ["01-12/1", "01-12/2"]
+
+
+def test_the_same_sender_number_and_date_warn_but_no_number_does_not(office):
+    clerk = client_of(office.clerk)
+    letter = {"correspondent": Correspondent.objects.create(name="Тепло").pk, "sender_date": "2026-03-01"}
+    assert [submit(clerk, key=key, sender_number="б/н", **letter).status_code for key in "ab"] == [302, 302]
+    assert submit(clerk, key="c", sender_number="7/а", **letter).status_code == 302
+    assert "may be a duplicate" in submit(clerk, key="d", sender_number="7/А", **letter).text
+    original = Document.objects.get(sender_number="7/а")
+    assert submit(clerk, key="d", sender_number="7/А", duplicate_seen=original.pk, **letter).status_code == 302
+    copy = clerk.get(f"/api/v1/documents/{Document.objects.latest('id').pk}/").json()
+    assert copy["possible_duplicates"] == [original.pk]
+
+
+def test_registering_by_keyboard_with_a_new_sender(office, browse):
+    page = browse(office.clerk)
+    page.goto("/documents/new/")
+    expect(page.locator("#hints-kind")).to_contain_text("No suggestions yet")
+    page.keyboard.type("Просим согласовать <b>график</b>.\tО графике\tООО «Тепло»")
+    page.wait_for_selector(".create.active")
+    page.keyboard.type("\n\tул. Мира, 1\t7/а\n")
+    choose(page, "executors", "Executor")
+    page.keyboard.press("Control+Enter")
+
+    expect(page.locator(".notice.success")).to_have_text("Registered as 01-12/1.")
+    expect(page.locator(".card-text")).to_have_text("Просим согласовать <b>график</b>.")
+    document = Document.objects.get()
+    assert (str(document.correspondent), document.sender_number) == ("ООО «Тепло» (ул. Мира, 1)", "7/а")
+    assert document.tasks.get().appointed == office.executor.party
+
+    page.goto("/documents/new/")
+    expect(page.locator("#id_summary")).to_be_empty()
+    choose(page, "correspondent", "Тепло")
+    page.fill("#id_sender_number", "7/а")
+    expect(page.locator("#sender-hints")).to_contain_text("01-12/1")
+
+
+def test_a_failed_save_loses_no_typing(office, browse):
+    Kind.objects.create(name="Письмо")
+    page = browse(office.clerk)
+    page.goto("/documents/new/")
+    page.keyboard.type("Длинный текст\t\tНовый отправитель")
+    page.wait_for_selector(".create.active")
+    page.keyboard.press("Enter")
+    choose(page, "kind", "Письмо")
+    page.fill("#id_due_on", "2001-01-01")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("[data-field=due_on] .errorlist")).to_be_visible()
+    assert not Correspondent.objects.exists()
+
+    page.fill("#id_due_on", "")
+    Session.objects.all().delete()
+    page.keyboard.press("Control+Enter")
+    page.fill("[name=username]", "clerk")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("#id_text")).to_have_value("Длинный текст")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".notice.success")).to_be_visible()
+    document = Document.objects.get()
+    assert (document.kind.name, document.correspondent.name) == ("Письмо", "Новый отправитель")
+
+
+def test_two_editors_keep_each_others_changes(office, browse):
+    document = take_in(
+        office.clerk, {"summary": "Письмо", "text": "Первая строка\nВторая", "sender_date": date(2026, 3, 1)}
+    )
+    page = browse(office.clerk)
+    page.goto(f"/documents/{document.pk}/edit/")
+    page.fill("#id_sender_number", "7")
+    amend(add_person("second", Role.CLERK), document, {"summary": "Уточнено коллегой", "text": "Новый текст"}, 1)
+    page.keyboard.press("Control+Enter")
+
+    expect(page.locator(".notice.warning")).to_contain_text("Уточнено коллегой")
+    expect(page.locator("#id_sender_number")).to_have_value("7")
+    assert Document.objects.get().sender_number == ""
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".notice.success")).to_be_visible()
+    saved = Document.objects.get()
+    assert (saved.summary, saved.body.text, saved.sender_number) == ("Уточнено коллегой", "Новый текст", "7")
+    page.click("#history summary")
+    expect(page.locator("#history li").first).to_contain_text("Sender's number: 7")
+
+
+def test_a_reply_from_draft_to_dispatch(office, browse):
+    card = {"summary": "Жалоба", "journal": Journal.objects.get(type="appeals")}
+    card["correspondent"] = Correspondent.objects.create(name="Иванова А.П.")
+    appeal = take_in(office.clerk, card, [office.executor.party])
+    executor = browse(office.executor)
+    executor.goto(appeal.get_absolute_url())
+    executor.get_by_role("button", name="Prepare reply").click()
+    executor.fill("#id_text", "Фонари починены.")
+    executor.keyboard.press("Control+Enter")
+    expect(executor.locator(".facts").first).to_contain_text("Иванова А.П.")
+
+    clerk = browse(office.clerk)
+    clerk.goto(appeal.get_absolute_url())
+    clerk.locator("#links a").click()
+    clerk.get_by_role("link", name="Go on with the draft").click()
+    clerk.click("button.primary")
+    clerk.get_by_role("link", name="Record dispatch").click()
+    clerk.click("button.primary")
+    expect(clerk.locator("#links")).to_contain_text("Completed")

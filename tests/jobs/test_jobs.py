@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from dms.jobs import kinds
+from dms.jobs.models import Job
+from dms.jobs.queue import MOST_ATTEMPTS, enqueue, sweep
+from dms.jobs.running import run, run_now, run_queued
+
+LONG_AGO = timezone.now() - timedelta(hours=1)
+
+
+def divide(progress, by=1):
+    return 12 // by
+
+
+@pytest.fixture(autouse=True)
+def _only_test_kinds(db, monkeypatch):
+    for name in list(kinds.KINDS):
+        monkeypatch.delitem(kinds.KINDS, name)
+    monkeypatch.setitem(kinds.KINDS, "divide", kinds.JobKind("divide", f"{__name__}.divide"))
+
+
+def test_the_same_job_waits_once_and_runs_once():
+    job = enqueue("divide", by=4)
+    assert enqueue("divide", by=4) == job != enqueue("divide", by=3)
+    run(job.pk)
+    run(job.pk)
+    job.refresh_from_db()
+    assert (job.state, job.result, job.attempts) == ("done", 3, 1)
+
+
+def test_a_job_is_rolled_back_with_its_change():
+    with pytest.raises(ZeroDivisionError), transaction.atomic():
+        enqueue("divide", by=1)
+        divide(None, 0)
+    assert not Job.objects.exists()
+
+
+def test_a_failure_is_on_record():
+    with pytest.raises(ValidationError, match="ZeroDivisionError"):
+        run_now("divide", by=0)
+    assert Job.objects.get().state == "failed"
+
+
+def test_a_job_whose_worker_died_runs_again_but_not_for_ever():
+    lost, hopeless, alive = (enqueue("divide", by=by) for by in (1, 2, 3))
+    Job.objects.update(state="running", attempts=1)
+    Job.objects.exclude(pk=alive.pk).update(seen_at=LONG_AGO)
+    Job.objects.filter(pk=hopeless.pk).update(attempts=MOST_ATTEMPTS)
+    sweep()
+    run_queued()
+    assert dict(Job.objects.values_list("id", "state")) == {lost.pk: "done", hopeless.pk: "failed", alive.pk: "running"}
+
+
+def test_a_periodic_job_starts_when_its_time_has_come():
+    kinds.KINDS["divide"] = kinds.JobKind("divide", f"{__name__}.divide", every=timedelta(minutes=5))
+    for _ in range(2):
+        sweep()
+        run_queued()
+    assert Job.objects.count() == 1
+    Job.objects.update(created_at=LONG_AGO)
+    sweep()
+    assert Job.objects.count() == 2
