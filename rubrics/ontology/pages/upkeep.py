@@ -1,0 +1,68 @@
+"""Import, export and the state of the index."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from dms.people.roles import acting
+from dms.web.forms import refusals_shown_on
+from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
+from rubrics.ontology.exchange import export_ontology, import_ontology
+from rubrics.ontology.forms import FormulaForm, ImportForm
+from rubrics.ontology.pages.common import for_admins, posted
+from rubrics.ontology.rdf.thesaurus import Syntax, Vocabulary
+from rubrics.ontology.state import choose_formula, classes_are_behind, index_state, latest_job
+
+EXPORTS: dict[str, tuple[Vocabulary, Syntax]] = {
+    "skos.ttl": ("skos", "turtle"),
+    "skos.rdf": ("skos", "xml"),
+    "owl.ttl": ("owl", "turtle"),
+    "owl.rdf": ("owl", "xml"),
+}
+MEDIA_TYPES = {"turtle": "text/turtle", "xml": "application/rdf+xml"}
+
+
+@for_admins
+def upkeep(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            file = form.cleaned_data["file"]
+            messages.success(request, str(import_ontology(acting(request), file, file.name)))
+            return redirect("ontology:concepts")
+    formula = FormulaForm(initial={"formula": index_state().formula})
+    return render(request, "ontology/upkeep.html", {"form": form, "formula": formula})
+
+
+@require_POST
+@for_admins
+def formula(request: HttpRequest) -> HttpResponse:
+    choose_formula(acting(request), request.POST.get("formula", ""))
+    return redirect("ontology:upkeep")
+
+
+@for_admins
+def export(request: HttpRequest, form: str) -> HttpResponse:
+    if form not in EXPORTS:
+        raise Http404
+    vocabulary, syntax = EXPORTS[form]
+    saved_as = content_disposition_header(True, f"ontology-{form}")
+    content = export_ontology(acting(request), vocabulary, syntax)
+    return HttpResponse(content, MEDIA_TYPES[syntax], headers={"Content-Disposition": saved_as})
+
+
+@for_admins
+def progress(request: HttpRequest) -> HttpResponse:
+    """The work that the pages are waiting for. It asks again until that is done."""
+    state = index_state()
+    if (job := latest_job(PROPOSE)) and job.pending:
+        waiting = True
+    else:
+        indexing = state.revision != state.indexed
+        waiting = indexing or classes_are_behind()
+        job = latest_job(INDEX if indexing else CLASSIFY) if waiting else None
+    if not waiting and "reload" in request.GET:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "ontology/progress.html", {"waiting": waiting, "job": job}) if waiting else HttpResponse()
