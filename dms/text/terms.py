@@ -26,13 +26,13 @@ def _is_russian(word: str) -> bool:
 
 @lru_cache(maxsize=300_000)
 def term(word: str) -> str:
-    """A word's lemma; or the word itself when it could be a form of several, as "стали" is of "сталь" and "стать"."""
+    """A word's lemma; or the word and a ~ when it could be a form of several, as "стали" is of "сталь" and "стать"."""
     if not word.isalpha():
         return word[:LONGEST_WORD].translate(AS_NUMBER)
     if not _is_russian(word):
         return lemma(word)
     readings: set[str] = {normal.replace("ё", "е") for _, _, normal, *_ in morphology().parse(word)}
-    return readings.pop() if len(readings) == 1 else word
+    return readings.pop() if len(readings) == 1 else f"{word}~"
 
 
 @lru_cache(maxsize=2000)

@@ -1,56 +1,124 @@
 """The journal's filters, shared by the page and REST."""
 
+from datetime import date, datetime, time
 from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from django_filters.widgets import BooleanWidget
 
 from dms.documents.card import value_key
 from dms.documents.directory_api import known_correspondents
-from dms.documents.models import CustomField, Document, FieldValue, Filing, Journal, Kind, Rubric
+from dms.documents.models import CustomField, Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
 from dms.documents.refiling import with_descendants
-from dms.documents.search.index import matching
+from dms.documents.search.matching import matching
+from dms.people.models import Correspondent, Party
 from dms.people.roles import acting
+from dms.text.names import one_line
+from dms.text.query import parse
 from dms.web.forms import DayInput, Picker
 
 Documents = QuerySet[Document]
 
+POSSIBLE_DAYS = [MinValueValidator(date(1000, 1, 1)), MaxValueValidator(date(3000, 1, 1))]
+
+
+class AnyText(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return one_line(value or "")
+
+
+class QueryFilter(filters.CharFilter):  # type: ignore[misc]
+    field_class = AnyText
+
+
+class YesOrNo(BooleanWidget):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices = [("", "---------"), ("true", _("Yes")), ("false", _("No"))]
+
+
+def overdue_now() -> Q:
+    return Q(state=Document.State.OPEN, due_on__lt=timezone.localdate())
+
 
 class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
-    q = filters.CharFilter(label=_("Search"), method="search")
+    q = QueryFilter(label=_("Search"), method="search")
     journal = filters.ModelChoiceFilter(label=_("Journal"), queryset=Journal.objects.order_by("id"))
-    state = filters.ChoiceFilter(label=_("State"), choices=Document.State.choices)
-    kind = filters.ModelChoiceFilter(label=_("Kind"), queryset=Kind.objects.all(), widget=Picker("kinds"))
-    rubric = filters.ModelChoiceFilter(
-        label=_("Rubric"), queryset=Rubric.objects.all(), widget=Picker("rubrics"), method="under_rubric"
+    registered_from = filters.DateFilter(
+        label=_("Registered from"), method="since", widget=DayInput, validators=POSSIBLE_DAYS
+    )
+    registered_to = filters.DateFilter(
+        label=_("Registered until"), method="until", widget=DayInput, validators=POSSIBLE_DAYS
     )
     correspondent = filters.ModelChoiceFilter(
         label=_("Correspondent"),
         queryset=lambda request: known_correspondents(acting(request)),
         widget=Picker("correspondents"),
+        method="from_correspondent",
     )
-    registered_from = filters.DateFilter("registered_at", "date__gte", label=_("Registered from"), widget=DayInput)
-    registered_to = filters.DateFilter("registered_at", "date__lte", label=_("Registered until"), widget=DayInput)
-    external_id = filters.CharFilter(widget=forms.HiddenInput)
+    executor = filters.ModelChoiceFilter(
+        label=_("Executor"), queryset=Party.objects.all(), widget=Picker("parties"), method="worked_on_by"
+    )
+    state = filters.ChoiceFilter(label=_("State"), choices=Document.State.choices)
+    overdue = filters.BooleanFilter(label=pgettext_lazy("filter", "Overdue"), method="past_due", widget=YesOrNo)
+    urgency = filters.ModelChoiceFilter(label=_("Urgency"), queryset=Urgency.objects.order_by("rank", "key"))
+    kind = filters.ModelChoiceFilter(label=_("Kind"), queryset=Kind.objects.all(), widget=Picker("kinds"))
+    rubric = filters.ModelChoiceFilter(
+        label=_("Rubric with its subrubrics"),
+        queryset=Rubric.objects.all(),
+        widget=Picker("rubrics"),
+        method="under_rubric",
+    )
+    filed_under = filters.ModelChoiceFilter(
+        "filings__rubric", label=_("Rubric"), queryset=Rubric.objects.all(), widget=forms.HiddenInput
+    )
+    external_id = filters.CharFilter(label=_("External id"), widget=forms.HiddenInput)
     field = filters.ModelChoiceFilter(label=_("Custom field"), queryset=CustomField.objects.all(), method="with_field")
-    value = filters.CharFilter(label=_("Its value"), method="with_field_value")
+    value = filters.CharFilter(label=_("Value of the field"), method="with_field_value")
+    sort = filters.ChoiceFilter(
+        label=_("Order of search results"),
+        choices=[("relevance", _("Best first")), ("newest", _("Newest first"))],
+        method=lambda documents, name, value: documents,
+        widget=forms.HiddenInput,
+    )
 
-    def search(self, documents: Documents, name: str, query: str) -> Documents:
-        return matching(documents, query)
+    def search(self, documents: Documents, name: str, typed: str) -> Documents:
+        return matching(documents, parse(typed))
+
+    def since(self, documents: Documents, name: str, day: date) -> Documents:
+        return documents.filter(registered_at__gte=datetime.combine(day, time.min, timezone.get_current_timezone()))
+
+    def until(self, documents: Documents, name: str, day: date) -> Documents:
+        return documents.filter(registered_at__lte=datetime.combine(day, time.max, timezone.get_current_timezone()))
+
+    def from_correspondent(self, documents: Documents, name: str, correspondent: Correspondent) -> Documents:
+        cosigned = Document.co_applicants.through.objects.filter(correspondent=correspondent).values("document")
+        sent = Document.objects.filter(correspondent=correspondent).values("id")
+        return documents.filter(pk__in=sent.union(cosigned, all=True))
+
+    def worked_on_by(self, documents: Documents, name: str, party: Party) -> Documents:
+        return documents.filter(participants__party=party, participants__reason=Participant.Reason.WORK)
+
+    def past_due(self, documents: Documents, name: str, overdue: bool) -> Documents:
+        return documents.filter(overdue_now() if overdue else ~overdue_now())
 
     def under_rubric(self, documents: Documents, name: str, rubric: Rubric) -> Documents:
-        filings = Filing.objects.filter(document=OuterRef("pk"), rubric__in=with_descendants(rubric.pk))
-        return documents.filter(Exists(filings))
+        return documents.filter(pk__in=Filing.objects.filter(rubric__in=with_descendants(rubric.pk)).values("document"))
 
     def with_field(self, documents: Documents, name: str, field: CustomField) -> Documents:
-        return documents.filter(Exists(FieldValue.objects.filter(document=OuterRef("pk"), field=field)))
+        return documents if self.form.cleaned_data.get("value") else documents.filter(values__field=field)
 
     def with_field_value(self, documents: Documents, name: str, value: str) -> Documents:
-        values = FieldValue.objects.filter(document=OuterRef("pk"), key=value_key(value))
-        field = self.form.cleaned_data["field"]
-        return documents.filter(Exists(values.filter(field=field) if field else values))
+        field = self.form.cleaned_data.get("field")
+        fields = [field] if field else CustomField.objects.all()
+        values = FieldValue.objects.filter(field__in=fields, key=value_key(value))
+        return documents.filter(pk__in=values.values("document"))
 
 
 def add_filter(name: str, extra: Any) -> None:

@@ -1,62 +1,109 @@
-"""The search index: FTS5 on SQLite, `tsvector` on PostgreSQL, with the same tokens in both."""
+"""Keeping the search index true to the cards."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
 
-from dms.documents.models import Document
-from dms.text.words import lemmas
+from dms.documents.models import Document, FieldValue, Filing, Participant
+from dms.documents.search.models import Entry
+from dms.history.changes import change
+from dms.text.query import HEAD_END, own_number_term
+from dms.text.terms import terms_of
+
+BATCH = 200
 
 TextSource = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
-"""Given document ids, yields (id, text) for all that should find them."""
+"""Given document ids, yields (id, text) for all that should find them. A phrase never spans two texts."""
 
 
-def _card_texts(ids: Sequence[int]) -> Iterable[tuple[int, str]]:
-    cards = Document.objects.filter(pk__in=ids)
-    for pk, *texts in cards.values_list("id", "number", "summary", "correspondent__name", "body__text"):
-        yield pk, " ".join(filter(None, texts))
+def _card_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
+    columns = ("body__text", "sender_number", "external_id", "kind__name", "correspondent__address")
+    for pk, *texts in Document.objects.filter(pk__in=ids).values_list("id", *columns, "body__annulment_reason"):
+        yield from ((pk, text) for text in texts if text)
+
+
+def _related_texts(ids: Sequence[int]) -> Iterable[tuple[int, str]]:
+    related: list[tuple[QuerySet[Any], str]] = [
+        (Filing.objects.all(), "rubric__name"),
+        (FieldValue.objects.all(), "value"),
+        (Participant.objects.filter(reason=Participant.Reason.ADDRESSEE), "party__name"),
+        (Document.co_applicants.through.objects.all(), "correspondent__name"),
+    ]
+    first, *others = (rows.filter(document__in=ids).order_by().values_list("document", text) for rows, text in related)
+    return first.union(*others, all=True)
 
 
 # Higher parts add theirs in `AppConfig.ready`.
-SOURCES: list[TextSource] = [_card_texts]
+SOURCES: list[TextSource] = [_card_texts, _related_texts]
+
+
+def texts_by_document(ids: Sequence[int]) -> dict[int, list[str]]:
+    """What the sources hold, in an order that does not depend on the database."""
+    texts = defaultdict(list)
+    for source in SOURCES:
+        for pk, text in sorted(set(source(ids)), key=lambda found: (-len(found[1]), found)):
+            texts[pk].append(text)
+    return texts
 
 
 def prepare(ids: Sequence[int]) -> dict[int, str]:
     """The slow half of `reindex`, which needs no write lock."""
-    tokens = defaultdict(list)
-    for source in SOURCES:
-        for pk, text in source(ids):
-            tokens[pk].extend(lemmas(text))
-    return {pk: " ".join(found) for pk, found in tokens.items()}
+
+    def joined(texts: Iterable[str | None]) -> str:
+        return " | ".join(map(terms_of, filter(None, texts)))
+
+    texts = texts_by_document(ids)
+    rows = Document.objects.filter(pk__in=ids).values_list("id", "number", "summary", "correspondent__name")
+    return {
+        pk: f" {own_number_term(number)} {joined([number, *head])}{HEAD_END}{joined(texts[pk])} "
+        for pk, number, *head in rows
+    }
 
 
 def store(prepared: dict[int, str]) -> None:
     unindex(list(prepared))
-    tokens = "%s" if connection.vendor == "sqlite" else "array_to_tsvector(string_to_array(%s, ' '))"
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO search_index (rowid, tokens) VALUES (%s, {tokens})", list(prepared.items()))
+    # In rising order, which FTS5 takes without flushing.
+    Entry.objects.bulk_create(Entry(pk, terms) for pk, terms in sorted(prepared.items()))
+
+
+def unindex(ids: Sequence[int]) -> None:
+    for batch in _batches(ids):
+        Entry.objects.filter(pk__in=batch).delete()
 
 
 def reindex(ids: Sequence[int]) -> None:
     """Call it in the transaction that changed these documents."""
-    store(prepare(ids))
+    for batch in _batches(ids):
+        store(prepare(batch))
 
 
-def unindex(ids: Sequence[int]) -> None:
-    if ids:
-        with connection.cursor() as cursor:
-            cursor.execute(f"DELETE FROM search_index WHERE rowid IN ({', '.join(['%s'] * len(ids))})", list(ids))
+def mend(ids: Sequence[int]) -> None:
+    """Reindex many documents while others go on working: the lock is taken for one batch at a time."""
+    for batch in _batches(ids):
+        with change():
+            unindex(batch)
+            reindex(batch)
 
 
-def matching(documents: QuerySet[Document], query: str) -> QuerySet[Document]:
-    tokens = lemmas(query)
-    if not tokens:
-        return documents.none()
-    if connection.vendor == "sqlite":
-        condition, argument = "search_index MATCH %s", " ".join(f'"{token}"' for token in tokens)
-    else:
-        condition, argument = "tokens @@ %s::tsquery", " & ".join(f"'{token}'" for token in tokens)
-    return documents.filter(pk__in=RawSQL(f"SELECT rowid FROM search_index WHERE {condition}", [argument]))
+def stale_documents() -> list[int]:
+    """Ids whose entry is missing, differs from the card, or has outlived its document."""
+    documents = Document.objects.exclude(batch__published=False)
+    strays = Entry.objects.exclude(pk__in=Document.objects.values("id"))
+    stale = list(strays.values_list("id", flat=True))
+    for batch in _batches(list(documents.order_by("id").values_list("id", flat=True))):
+        if suspects := _differing(batch):
+            # A card may have been saved between the two reads.
+            with change():
+                stale += _differing(suspects)
+    return sorted(stale)
+
+
+def _differing(ids: Sequence[int]) -> list[int]:
+    stored = dict(Entry.objects.filter(pk__in=ids).values_list("id", "terms"))
+    return [pk for pk, terms in prepare(ids).items() if stored.get(pk) != terms]
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))

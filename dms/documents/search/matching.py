@@ -1,0 +1,37 @@
+"""Narrowing documents to those that answer a query: the one place where the two databases differ."""
+
+from django.db import connection
+from django.db.models import Func, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In, Regex
+
+from dms.documents.models import Document
+from dms.documents.search.models import Entry
+from dms.text.query import Query, phrase_pattern
+
+# With more hits than this it is quicker to walk the journal from its newest end than to fetch and sort them all.
+MANY_HITS = 4000
+
+
+def matching(documents: QuerySet[Document], query: Query) -> QuerySet[Document]:
+    if not query.required:
+        return documents.none()
+    documents = having(documents, query.required)
+    entry = Subquery(Entry.objects.filter(pk=OuterRef("pk")).values("terms"))
+    return documents.filter(*(Regex(entry, phrase_pattern(phrase)) for phrase in query.phrases if len(phrase) > 1))
+
+
+def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
+    """The documents that have a term from each of the sets."""
+    if connection.vendor == "postgresql":
+        overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
+        hits = RawSQL(f"SELECT id FROM search_index WHERE {overlaps}", [sorted(terms) for terms in required])
+        return documents.filter(pk__in=hits)
+
+    expression = " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
+    select = "SELECT rowid FROM search_terms WHERE search_terms MATCH %s"
+    with connection.cursor() as cursor:
+        cursor.execute(f"{select} LIMIT 1 OFFSET {MANY_HITS}", [expression])
+        # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.
+        sign = "+" if cursor.fetchone() else ""
+    return documents.filter(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(select, [expression])))
