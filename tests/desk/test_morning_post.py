@@ -17,6 +17,13 @@ def submit(client, **typed):
     return client.post("/documents/new/", form | typed, format="multipart")
 
 
+def type_with_tabs(page, first, *others):
+    page.keyboard.type(first)
+    for text in others:
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+
+
 def test_a_double_click_beside_a_colleague_gives_two_consecutive_numbers(office):
     clerk, colleague = client_of(office.clerk), client_of(add_person("second", Role.CLERK))
     sender = {"correspondent": Correspondent.objects.create(name="Тепло").pk, "sender_number": "7"}
@@ -45,9 +52,9 @@ def test_registering_by_keyboard_with_a_new_sender(office, browse):
     page = browse(office.clerk)
     page.goto("/documents/new/")
     expect(page.locator("#hints-kind")).to_contain_text("No suggestions yet")
-    page.keyboard.type("Просим согласовать <b>график</b>.\tО графике\tООО «Тепло»")
-    page.wait_for_selector(".create.active")
-    page.keyboard.type("\n\tул. Мира, 1\t7/а\n")
+    type_with_tabs(page, "Просим согласовать <b>график</b>.", "О графике", "ООО «Тепло»\n")
+    expect(page.locator("#id_new_address")).to_be_visible()
+    type_with_tabs(page, "", "ул. Мира, 1", "7/а\n")
     choose(page, "executors", "Executor")
     page.keyboard.press("Control+Enter")
 
@@ -68,9 +75,8 @@ def test_a_failed_save_loses_no_typing(office, browse):
     Kind.objects.create(name="Письмо")
     page = browse(office.clerk)
     page.goto("/documents/new/")
-    page.keyboard.type("Длинный текст\t\tНовый отправитель")
-    page.wait_for_selector(".create.active")
-    page.keyboard.press("Enter")
+    type_with_tabs(page, "Длинный текст", "", "Новый отправитель\n")
+    expect(page.locator("#id_new_address")).to_be_visible()
     choose(page, "kind", "Письмо")
     page.fill("#id_due_on", "2001-01-01")
     page.keyboard.press("Control+Enter")

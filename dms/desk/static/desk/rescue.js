@@ -28,7 +28,9 @@
     sessionStorage.setItem(KEY, JSON.stringify({ owner, values: Object.fromEntries(typed.map((field) => [field.name, valueOf(field)])) }));
   });
 
-  window.addEventListener("load", () => {
+  // After the pickers are made, which also waits for this event.
+  htmx.onLoad((root) => {
+    if (root !== document.body) return;
     const kept = JSON.parse(sessionStorage.getItem(KEY));
     sessionStorage.removeItem(KEY);
     if (kept?.owner !== owner || !("fresh" in form.dataset)) return;

@@ -65,6 +65,8 @@ function makePicker(select) {
   picker.control.addEventListener("keydown", takeTyped, true);
   picker.control.addEventListener("keydown", (event) => event.key === "ArrowDown" && !picker.isOpen && list(), true);
   picker.control.addEventListener("click", list);
+  // Backspace clears a choice, so the cross need not be a stop on the way through the form.
+  picker.control.querySelector(".clear-button")?.setAttribute("tabindex", "-1");
   if (newName?.value) {
     picker.addOption({ id: NEW_ENTRY + newName.value, title: newName.value });
     picker.addItem(NEW_ENTRY + newName.value);
