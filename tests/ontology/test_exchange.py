@@ -102,6 +102,7 @@ REFUSED = {
     "unknown prefix": (f"{PREFIXES}\n\n:a a nope:Concept .", "Line 6 "),
     "cut short": (f'{PREFIXES}:a a skos:Concept ; skos:prefLabel "Дор', "Line 4 "),
     "nested": (f"{PREFIXES}:a :b {'[ :b ' * 5000}", "Line 4 "),
+    "bad escape": (f'{PREFIXES}:a :b "\\UFFFFFFFF" .', "Line 4 "),
     "windows-1251": (THESAURUS.encode("cp1251"), "Line 5 is not in UTF-8"),
     "unclosed tag": (xml("<owl:Class>"), "Line 6 "),
     "bad rdf": (xml('<owl:Class rdf:about="a" rdf:ID="b"/>'), "Line 5 "),
@@ -122,6 +123,11 @@ def test_a_bad_file_is_refused_with_its_cause_and_changes_nothing(office, case):
     with pytest.raises(ValidationError, match=message):
         load(office, content)
     assert not Concept.objects.exists()
+
+
+def test_marked_up_text_is_read_as_plain_text(office):
+    load(office, xml(CLASSES.replace('"ru">Жилой', '"ru" rdf:parseType="Literal"><b><i>Жилой</i></b>')))
+    assert Concept.objects.get(uri__endswith="Дом").labels == {"ru": ["Жилой дом"]}
 
 
 def test_no_other_file_is_read(office, tmp_path):

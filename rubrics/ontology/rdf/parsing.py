@@ -8,13 +8,15 @@ from io import BytesIO
 from typing import Any, Self
 from xml.parsers import expat
 from xml.sax import SAXParseException
+from xml.sax.xmlreader import AttributesNSImpl
 
-from rdflib import Graph
+from rdflib import RDF, Graph
 from rdflib.exceptions import ParserError
 from rdflib.parser import InputSource
 from rdflib.plugins.parsers.notation3 import BadSyntax, RDFSink, SinkParser
-from rdflib.plugins.parsers.rdfxml import create_parser
+from rdflib.plugins.parsers.rdfxml import RDFXMLHandler, create_parser
 
+from dms.text.names import one_line
 from rubrics.ontology.rdf.thesaurus import LONGEST_URI, MOST_BYTES, MOST_STATEMENTS, Unreadable
 
 # Relative names resolve against this, so that they do not depend on where the file lay.
@@ -23,6 +25,7 @@ XML_START = re.compile(rb"\xff\xfe|\xfe\xff|(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:.-]+
 LONG_PREFIX = re.compile(rf"(?i)(?:prefix\s+[^\s:]{{0,100}}:|base)\s*<[^<>]{{{LONGEST_URI}}}")
 ENTITY_REFERENCE = re.compile(r"&([^&;#]+);")
 LONGEST_VALUE = 100_000
+PARSE_TYPE = (str(RDF), "parseType")
 
 # rdflib logs a traceback for every ill-typed literal, in properties that are not read here.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
@@ -74,13 +77,39 @@ def _parse_turtle(content: bytes, statements: Statements) -> None:
     parser = SinkParser(RDFSink(statements), baseURI=BASE, turtle=True)
     try:
         parser.loadBuf(text + "\n")
-    except (BadSyntax, AssertionError, IndexError, ValueError, RecursionError) as error:
-        # The parser's own line count runs ahead when it backtracks; its offsets are right.
-        known = isinstance(error, BadSyntax) and error._i >= 0
-        offset = error._i if isinstance(error, BadSyntax) and known else parser.startOfLine
-        line = text.count("\n", 0, min(offset, len(text.rstrip()))) + 1
-        why = error._why if isinstance(error, BadSyntax) else str(error).partition("\n")[0]
-        raise Unreadable("syntax", line=line, why=why[:200]) from None
+    except Unreadable:
+        raise
+    # On some bad input the parser raises a bare Exception.
+    except Exception as error:
+        # Its own line count runs ahead when it backtracks; its offsets are right.
+        offset, why = (error._i, error._why) if isinstance(error, BadSyntax) else (-1, str(error).partition("\n")[0])
+        line = text.count("\n", 0, min(offset if offset >= 0 else parser.startOfLine, len(text.rstrip()))) + 1
+        raise Unreadable("syntax", line=line, why=one_line(why[:200])) from None
+
+
+class _FlatLiterals(RDFXMLHandler):
+    """Reads marked-up text as plain text. rdflib would parse such a value all over again at each of its tags."""
+
+    depth = 0
+
+    def startElementNS(self, name: Any, qname: Any, attrs: Any) -> None:
+        if self.depth:
+            self.depth += 1
+            return
+        if attrs.get(PARSE_TYPE, "Resource") not in ("Resource", "Collection"):
+            self.depth, self.pieces = 1, list[str]()
+            attrs = AttributesNSImpl({key: value for key, value in attrs.items() if key != PARSE_TYPE}, {})
+        super().startElementNS(name, qname, attrs)
+
+    def characters(self, content: str) -> None:
+        (self.pieces.append if self.depth else super().characters)(content)
+
+    def endElementNS(self, name: Any, qname: Any) -> None:
+        if self.depth == 1:
+            super().characters("".join(self.pieces))
+        self.depth = max(self.depth - 1, 0)
+        if not self.depth:
+            super().endElementNS(name, qname)
 
 
 def _parse_xml(content: bytes, statements: Statements) -> None:
@@ -88,6 +117,7 @@ def _parse_xml(content: bytes, statements: Statements) -> None:
     source = InputSource(BASE)
     source.setByteStream(BytesIO(content))
     parser = create_parser(source, statements)
+    parser.setContentHandler(_FlatLiterals(statements))
     try:
         parser.parse(source)
     except (ParserError, SAXParseException, ValueError, TypeError) as error:

@@ -1,7 +1,9 @@
 """Concepts and their relations, out of SKOS or OWL statements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain, groupby
 from typing import Any
 from urllib.parse import unquote
 
@@ -55,7 +57,8 @@ def read(content: bytes) -> Thesaurus:
         raise Unreadable("no concepts")
     if len(concepts) > MOST_CONCEPTS:
         raise Unreadable("too many concepts", most=MOST_CONCEPTS)
-    entries = {_uri(concept): _entry(statements, concept) for concept in concepts}
+    scheme_name = cache(partial(_scheme_name, statements))
+    entries = {_uri(concept): _entry(statements, concept, scheme_name) for concept in concepts}
     links = {
         link(str(source), relation, str(target))
         for source, relation, target in _links(statements)
@@ -74,8 +77,8 @@ def read(content: bytes) -> Thesaurus:
 def _concepts(statements: Statements) -> list[URIRef]:
     typed = statements.pairs(RDF.type)
     found = {node for node, kind in typed if kind == SKOS.Concept}
-    for predicate in (SKOS.broader, SKOS.narrower, SKOS.related):
-        found.update(node for pair in statements.pairs(predicate) for node in pair if _labels(statements, node))
+    related = (pair for predicate in (SKOS.broader, SKOS.narrower, SKOS.related) for pair in statements.pairs(predicate))
+    found.update([node for node in set(chain.from_iterable(related)) - found if _labels(statements, node)])
     kinds = {node for node, kind in statements.pairs(RDFS.subClassOf) if kind == SKOS.Concept}
     found.update(node for node, kind in typed if kind in kinds)
     # The classes of a SKOS file describe the thesaurus itself, and are not among its concepts.
@@ -116,11 +119,11 @@ def _labels(statements: Statements, node: Any) -> dict[str, list[str]]:
     return {language: list(texts) for language, texts in labels.items()}
 
 
-def _entry(statements: Statements, concept: URIRef) -> Entry:
+def _entry(statements: Statements, concept: URIRef, scheme_name: Callable[[Any], str]) -> Entry:
     entry = Entry(_labels(statements, concept) or {NO_LANGUAGE: [unquote(_local_name(concept)).replace("_", " ")]})
     notes = statements.of(concept, SKOS.definition, SKOS.scopeNote, RDFS.comment)
-    for language, text in dict.fromkeys(_by_language(notes)):
-        entry.notes[language] = f"{entry.notes.get(language, '')}\n{text}".strip()
+    for language, texts in groupby(dict.fromkeys(_by_language(notes)), key=lambda note: note[0]):
+        entry.notes[language] = "\n".join(text for _, text in texts)
     for item in statements.of(concept, DYAK.context):
         try:
             [wording], [weight] = statements.of(item, DYAK["term"]), statements.of(item, DYAK.weight)
@@ -129,10 +132,13 @@ def _entry(statements: Statements, concept: URIRef) -> Entry:
             raise Unreadable("context", uri=concept) from None
     entry.layer = str(min(statements.of(concept, DYAK.layer), key=str, default=""))
     if schemes := statements.of(concept, SKOS.inScheme, SKOS.topConceptOf):
-        scheme = min(schemes, key=str)
-        names = dict(_by_language(statements.of(scheme, DCTERMS.title, RDFS.label, SKOS.prefLabel)))
-        entry.scheme = one_line(names.get("ru") or names.get("en") or min(names.values(), default=_local_name(scheme)))
+        entry.scheme = scheme_name(min(schemes, key=str))
     return entry
+
+
+def _scheme_name(statements: Statements, scheme: Any) -> str:
+    names = dict(_by_language(statements.of(scheme, DCTERMS.title, RDFS.label, SKOS.prefLabel)))
+    return one_line(names.get("ru") or names.get("en") or min(names.values(), default=_local_name(scheme)))
 
 
 def _links(statements: Statements) -> Iterator[tuple[Any, Relation, Any]]:
