@@ -7,10 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.text import Truncator
 
-from dms.documents.search.index import matching
+from dms.documents.search.finding import as_rows
+from dms.documents.search.matching import matching
 from dms.documents.visibility import visible_document
 from dms.people.roles import acting
 from dms.text.names import one_line
+from dms.text.query import parse
 from dms.web.paging import PAGE_SIZE
 from rubrics.ontology.finding import classes_of, concepts_of, containing, likeliest_concepts, possible_examples
 from rubrics.ontology.models import Axis, DocumentClass
@@ -31,8 +33,8 @@ def choices(request: HttpRequest, directory: str) -> HttpResponse:
     query = one_line(request.GET.get("q", ""))
     if directory == "examples":
         documents = possible_examples(acting(request)).order_by("-id")
-        found = (matching(documents, query) if query else documents)[:PAGE_SIZE]
-        titles = {one.pk: f"{one} {Truncator(one.summary).chars(60)}" for one in found}
+        found: Any = as_rows(matching(documents, parse(query)) if query else documents)[:PAGE_SIZE]
+        titles = {one.pk: f"{one} {Truncator(one.summary or one.opening).chars(60)}" for one in found}
     else:
         lists: dict[str, QuerySet[Any]] = {
             "concepts": likeliest_concepts(query),

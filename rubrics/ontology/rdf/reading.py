@@ -77,7 +77,9 @@ def read(content: bytes) -> Thesaurus:
 def _concepts(statements: Statements) -> list[URIRef]:
     typed = statements.pairs(RDF.type)
     found = {node for node, kind in typed if kind == SKOS.Concept}
-    related = (pair for predicate in (SKOS.broader, SKOS.narrower, SKOS.related) for pair in statements.pairs(predicate))
+    related = (
+        pair for predicate in (SKOS.broader, SKOS.narrower, SKOS.related) for pair in statements.pairs(predicate)
+    )
     found.update([node for node in set(chain.from_iterable(related)) - found if _labels(statements, node)])
     kinds = {node for node, kind in statements.pairs(RDFS.subClassOf) if kind == SKOS.Concept}
     found.update(node for node, kind in typed if kind in kinds)
