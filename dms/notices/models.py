@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from dms.documents.models import Document
+from dms.history.changes import ACTION_LABELS
 from dms.people.models import User
 
 
@@ -16,5 +17,20 @@ class Notice(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     read_at = models.DateTimeField(null=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["user", "read_at"])]
+
     def __str__(self) -> str:
-        return self.action
+        return str(ACTION_LABELS.get(self.action, self.action))
+
+
+class Digest(models.Model):
+    """How far a user's daily e-mail has got."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="digest")
+    day = models.DateField(null=True)
+    # The id of the newest notice that a digest has covered.
+    last_notice = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Digest of {self.day}"

@@ -1,0 +1,113 @@
+"""The discipline report: how the tasks due in a period stood at the end of a chosen day.
+
+Nothing is stored. Every step of a task leaves its moment behind, so any past day can be worked out again.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    Count,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextChoices,
+    Value,
+    When,
+)
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from dms.control.periods import DAY, Period, part_number, start_of
+from dms.control.tables import Counts, Report, Row, finished_in_time, parties_of_unit, period_rows, summed, unit_rows
+from dms.history.models import Event
+from dms.people.models import Party, User
+from dms.resolutions.models import Extension, Task
+from dms.resolutions.models import Report as TaskReport
+from dms.resolutions.reporting import RETURNED
+from dms.resolutions.tree import visible_tasks
+
+
+class Outcome(TextChoices):
+    ON_TIME = "on_time", pgettext_lazy("figure", "On time")
+    LATE = "late", pgettext_lazy("figure", "Late")
+    OVERDUE = "overdue", pgettext_lazy("figure", "Overdue")
+    RUNNING = "running", gettext_lazy("Not yet due")
+    REVIEW = "review", gettext_lazy("Under review")
+    RETURNED = "returned", pgettext_lazy("figure", "Returned")
+
+
+@dataclass(frozen=True)
+class Scope:
+    period: Period
+    as_of: date
+    executor: int | None = None
+    unit: int | None = None
+    items_only: bool = False
+
+
+def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
+    """The tasks that count, each with the term that it had then (`due_then`) and its `outcome`."""
+    cutoff, span = start_of(scope.as_of + DAY), (scope.period.first, scope.period.last)
+    closed = Q(closed_at__lt=cutoff)
+    moved_later = Extension.objects.filter(state=Extension.State.GRANTED, decided_at__gte=cutoff)
+    former_term = moved_later.filter(task=OuterRef("pk")).order_by("decided_at", "id").values("old_due_on")[:1]
+    waiting_report = TaskReport.objects.filter(task=OuterRef("pk"), made_at__lt=cutoff).exclude(decided_at__lt=cutoff)
+    returned = Event.objects.alias(task=Cast(KT("details__task"), BigIntegerField())).filter(
+        document_id=OuterRef("document"), action=RETURNED.code, task=OuterRef("pk"), at__lt=cutoff
+    )
+
+    controlled = [state for state in Task.State if state != Task.State.ARCHIVED]
+    # Narrows by index first; `due_then` below is the exact test.
+    near = Q(state__in=controlled, due_on__range=span) | Q(
+        pk__in=moved_later.filter(old_due_on__range=span).values("task")
+    )
+    tasks = (
+        visible_tasks(user)
+        .filter(near, ~closed | Q(state=Task.State.DONE), created_at__lt=cutoff)
+        .exclude(role=Task.Role.INFORMATION)
+        .annotate(due_then=Case(When(closed, then=F("due_on")), default=Coalesce(Subquery(former_term), "due_on")))
+        .filter(due_then__range=span)
+        .annotate(
+            outcome=Case(
+                When(closed & finished_in_time(), then=Value("on_time")),
+                When(closed, then=Value("late")),
+                When(Exists(returned), then=Value("returned")),
+                When(Exists(waiting_report), then=Value("review")),
+                When(due_then__lt=scope.as_of, then=Value("overdue")),
+                default=Value("running"),
+            )
+        )
+    )
+    if scope.items_only:
+        tasks = tasks.filter(level=1, role=Task.Role.LEAD)
+    if scope.executor is not None:
+        tasks = tasks.filter(appointed=scope.executor)
+    if scope.unit is not None:
+        tasks = tasks.filter(appointed__in=parties_of_unit(scope.unit))
+    return tasks
+
+
+def discipline_report(user: User, scope: Scope, by: str) -> Report:
+    """`by` is "executor" or "unit"."""
+    timeline = period_rows(scope.period)
+    by_party = defaultdict[int | None, Counts](Counter)
+    tasks = tasks_as_of(user, scope).annotate(part=part_number(scope.period, "due_then")).order_by()
+    for party, part, outcome, count in tasks.values_list("appointed", "part", "outcome").annotate(Count("id")):
+        by_party[party][outcome] += count
+        timeline[part].counts[outcome] += count
+    total = summed(_("Total"), timeline)
+    return Report(total, unit_rows(by_party) if by == "unit" else _executor_rows(by_party), timeline)
+
+
+def _executor_rows(by_party: dict[int | None, Counts]) -> list[Row]:
+    parties = Party.objects.filter(pk__in=by_party).order_by("key", "id").values_list("id", "name", "unit__name")
+    return [Row(name, by_party[pk], {"executor": pk}, unit or "") for pk, name, unit in parties]

@@ -1,0 +1,64 @@
+"""What each role's start page holds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from dms.control.worklists import LISTS, Viewer, Worklist
+from dms.documents.models import Rubric
+from dms.people.models import Party, Role, User
+
+OWN_WORK = ["tasks/my-overdue", "tasks/my-due-soon", "tasks/my-other"]
+DECISIONS = ["tasks/to-review", "documents/asking-for-time", "tasks/returned-to-me"]
+
+# Always shown, even when empty. Anyone may be given work or pass it on, so those lists appear once they hold something.
+USUAL: dict[str, list[str]] = {
+    Role.CLERK: [
+        *("documents/unassigned", "tasks/returned", "tasks/ownerless", "documents/drafts"),
+        *("documents/overdue", "tasks/overdue", "documents/due-soon"),
+    ],
+    Role.MANAGER: ["documents/awaiting-resolution", *DECISIONS, "tasks/overdue", "tasks/due-soon"],
+    Role.EXECUTOR: OWN_WORK,
+    Role.ADMIN: ["tasks/ownerless", "documents/unassigned", "documents/overdue", "tasks/overdue"],
+}
+OCCASIONAL = [*OWN_WORK, *DECISIONS, "tasks/to-read", "documents/extension-untold", "documents/drafts"]
+
+
+@dataclass
+class Panel:
+    kind: str
+    name: str
+    worklist: Worklist[Any]
+    rows: QuerySet[Any]
+    count: int
+
+
+def panels_for(user: User) -> list[Panel]:
+    viewer, usual, panels = Viewer(user), USUAL[user.role], []
+    for key in dict.fromkeys([*usual, *OCCASIONAL]):
+        kind, name = key.split("/")
+        worklist = LISTS[kind][name]
+        rows = worklist.rows(viewer).order_by(worklist.order, "id")
+        if (count := rows.count()) or key in usual:
+            panels.append(Panel(kind, name, worklist, rows, count))
+    return panels
+
+
+def first_steps(user: User) -> list[tuple[str, str, bool]]:
+    """(what to do, where, whether it is done), until the office has a clerk and a document."""
+    if user.role != Role.ADMIN:
+        return []
+    has_clerk = User.objects.filter(role=Role.CLERK).exists()
+    has_documents = Viewer(user).documents.exists()
+    if has_clerk and has_documents:
+        return []
+    has_staff = Party.objects.filter(is_unit=True).exists()
+    return [
+        (_("Add units and employees"), reverse("admin:people_party_changelist"), has_staff),
+        (_("Add a login for a clerk, who will register documents"), reverse("admin:people_user_add"), has_clerk),
+        (_("Check the journals and their number patterns"), reverse("admin:documents_journal_changelist"), False),
+        (_("Add rubrics"), reverse("admin:documents_rubric_changelist"), Rubric.objects.exists()),
+    ]

@@ -1,0 +1,75 @@
+"""What both reports are made of: rows of counts, each knowing the filters that list what it counted."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from dms.control.periods import Period
+from dms.people.models import Party
+
+# As a filter's value: those that have no unit, or no rubric.
+NONE = 0
+
+Counts = Counter[str]
+
+
+@dataclass
+class Row:
+    name: str
+    counts: Counts
+    filters: dict[str, Any] = field(default_factory=dict)
+    note: str = ""
+
+    @property
+    def total(self) -> int:
+        return self.counts.total()
+
+    @property
+    def on_time_percent(self) -> float | None:
+        """Among those whose fate is known: on time, late or overdue."""
+        known = self.counts["on_time"] + self.counts["late"] + self.counts["overdue"]
+        return round(100 * self.counts["on_time"] / known, 1) if known else None
+
+
+@dataclass
+class Report:
+    total: Row
+    rows: list[Row]
+    # The same counts by week, month or year.
+    timeline: list[Row]
+
+
+def finished_in_time() -> Q:
+    """For tasks and documents alike. The first test decides most rows and spares SQLite a call into Python."""
+    return Q(completed_at__lt=F("due_on")) | Q(completed_at__date__lte=F("due_on"))
+
+
+def summed(name: str, rows: list[Row]) -> Row:
+    return Row(name, sum((row.counts for row in rows), Counter()))
+
+
+def period_rows(period: Period) -> list[Row]:
+    return [Row(label, Counter(), {"first": part.first, "last": part.last}) for label, part in period.parts().items()]
+
+
+def parties_of_unit(unit: int) -> QuerySet[Party]:
+    """Those whose work counts towards this unit: itself and its own staff."""
+    staff = Q(is_unit=False, unit=unit or None)
+    return Party.objects.filter(staff | Q(is_unit=True, pk=unit))
+
+
+def unit_rows(by_party: Mapping[int | None, Counts]) -> list[Row]:
+    units, counts = {}, defaultdict[int, Counts](Counter)
+    parties = Party.objects.filter(pk__in=[pk for pk in by_party if pk])
+    for pk, name, is_unit, unit, unit_name in parties.values_list("id", "name", "is_unit", "unit", "unit__name"):
+        key, title = (pk, name) if is_unit else (unit or NONE, unit_name)
+        units[key] = title
+        counts[key].update(by_party[pk])
+    if None in by_party:
+        counts[NONE].update(by_party[None])
+    rows = [Row(units.get(key) or _("No unit"), found, {"unit": key}) for key, found in counts.items()]
+    return sorted(rows, key=lambda row: (row.filters["unit"] == NONE, row.name.casefold()))

@@ -1,0 +1,110 @@
+"""Lists of what needs attention today. Start pages, the control pages, REST and the digest all read these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Generic, TypeVar
+
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from dms.documents.models import Access, Document, Journal, Participant
+from dms.documents.visibility import visible_to
+from dms.people.models import User
+from dms.people.roles import substitutions_on
+from dms.resolutions.models import Extension, Task
+from dms.resolutions.rights import Standing, attended
+from dms.resolutions.tree import notices_to_send, requests_awaiting
+
+SOON = timedelta(days=7)
+
+M = TypeVar("M", bound=Model)
+
+
+class Viewer:
+    """What one user can see, worked out once for all the lists on a page."""
+
+    def __init__(self, user: User) -> None:
+        self.user, self.documents, self.today = user, visible_to(user), timezone.localdate()
+        self.standing = Standing(user)
+        self.tasks = Task.objects.filter(Exists(self.documents.filter(pk=OuterRef("document"))))
+        self.open_tasks = self.tasks.filter(state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
+        self.open_documents = self.documents.filter(state=Document.State.OPEN)
+        self.overdue, self.soon = Q(due_on__lt=self.today), Q(due_on__range=(self.today, self.today + SOON))
+
+
+@dataclass(frozen=True)
+class Worklist(Generic[M]):
+    title: StrOrPromise
+    rows: Callable[[Viewer], QuerySet[M]]
+    # Oldest term first where every row has a term; otherwise, the row that has waited longest.
+    order: str = "id"
+    urgent: bool = False
+
+
+def _ownerless(viewer: Viewer) -> QuerySet[Task]:
+    # Once a task has been passed on, the work is with whoever got it.
+    passed_on = Task.objects.filter(parent=OuterRef("pk"), state=Task.State.OPEN)
+    covered = substitutions_on().filter(substitute__in=attended()).values("absent")
+    return viewer.open_tasks.exclude(appointed__in=attended()).exclude(appointed__in=covered).exclude(Exists(passed_on))
+
+
+def _unassigned(viewer: Viewer) -> QuerySet[Document]:
+    tasks = Task.objects.filter(document=OuterRef("pk")).exclude(state=Task.State.CANCELLED)
+    outgoing = Journal.objects.filter(type=Journal.Type.OUTGOING)
+    return viewer.open_documents.exclude(journal__in=outgoing).exclude(Exists(tasks))
+
+
+def _awaiting_resolution(viewer: Viewer) -> QuerySet[Document]:
+    standing = viewer.standing
+    to_me = Q(party__in=standing.own) | Q(party__in=standing.substituted, document__access=Access.ORDINARY)
+    addressed = Participant.objects.filter(to_me, document=OuterRef("pk"), reason=Participant.Reason.ADDRESSEE)
+    return _unassigned(viewer).filter(Exists(addressed))
+
+
+def _mine(viewer: Viewer) -> QuerySet[Task]:
+    return viewer.open_tasks.filter(viewer.standing.appointed())
+
+
+def _to_decide(viewer: Viewer, state: Task.State) -> QuerySet[Task]:
+    return viewer.tasks.filter(viewer.standing.decides(), state=state)
+
+
+def _documents_of(extensions: QuerySet[Extension]) -> QuerySet[Document]:
+    return Document.objects.filter(pk__in=extensions.values("document"))
+
+
+TASK_LISTS: dict[str, Worklist[Task]] = {
+    "overdue": Worklist(_("Overdue tasks"), lambda v: v.open_tasks.filter(v.overdue), "due_on", urgent=True),
+    "due-soon": Worklist(_("Tasks due within a week"), lambda v: v.open_tasks.filter(v.soon), "due_on"),
+    "returned": Worklist(_("Returned tasks"), lambda v: v.tasks.filter(state=Task.State.RETURNED)),
+    "ownerless": Worklist(_("Tasks that reach no login"), _ownerless),
+    "my-overdue": Worklist(_("My overdue tasks"), lambda v: _mine(v).filter(v.overdue), "due_on", urgent=True),
+    "my-due-soon": Worklist(_("My tasks due within a week"), lambda v: _mine(v).filter(v.soon), "due_on"),
+    "my-other": Worklist(_("My other tasks"), lambda v: _mine(v).exclude(due_on__lte=v.today + SOON)),
+    "to-read": Worklist(
+        _("For my information"),
+        lambda v: v.tasks.filter(v.standing.appointed(), state=Task.State.OPEN, role=Task.Role.INFORMATION),
+    ),
+    "to-review": Worklist(_("Reports to review"), lambda v: _to_decide(v, Task.State.REPORTED)),
+    "returned-to-me": Worklist(_("Returned to me"), lambda v: _to_decide(v, Task.State.RETURNED)),
+}
+DOCUMENT_LISTS: dict[str, Worklist[Document]] = {
+    "overdue": Worklist(_("Overdue documents"), lambda v: v.open_documents.filter(v.overdue), "due_on", urgent=True),
+    "due-soon": Worklist(_("Documents due within a week"), lambda v: v.open_documents.filter(v.soon), "due_on"),
+    "drafts": Worklist(_("Drafts"), lambda v: v.documents.filter(state=Document.State.DRAFT)),
+    "unassigned": Worklist(_("Documents with no executor"), _unassigned),
+    "awaiting-resolution": Worklist(_("Awaiting my resolution"), _awaiting_resolution),
+    "asking-for-time": Worklist(_("Requests for more time"), lambda v: _documents_of(requests_awaiting(v.user))),
+    "extension-untold": Worklist(
+        _("Applicant not yet told of an extension"), lambda v: _documents_of(notices_to_send(v.user))
+    ),
+}
+LISTS: dict[str, dict[str, Worklist[Any]]] = {"tasks": TASK_LISTS, "documents": DOCUMENT_LISTS}
+
+
+def digest_sections(user: User) -> list[tuple[StrOrPromise, QuerySet[Document]]]:
+    viewer, lists = Viewer(user), [TASK_LISTS[name] for name in ("my-overdue", "my-due-soon", "to-review")]
+    return [(one.title, Document.objects.filter(pk__in=one.rows(viewer).values("document"))) for one in lists]

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from dms.staffing import views
+
+app_name = "staffing"
+
+urlpatterns = [
+    path("substitutions/", views.substitutions, name="substitutions"),
+    path("substitutions/<int:pk>/end/", views.end_substitution, name="end-substitution"),
+    path("departures/", views.departures, name="departures"),
+    path("departures/<int:pk>/undo/", views.undo_leaving, name="undo-leaving"),
+    path("employees/<int:pk>/handover/", views.handover, name="handover"),
+]

@@ -1,0 +1,78 @@
+import html
+import re
+from datetime import date, timedelta
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dms.control.periods import Period
+from dms.documents.completion import mark_completed
+from dms.documents.models import Filing, Rubric
+from dms.documents.refiling import refile_documents
+from tests.conftest import client_of
+from tests.control.scenes import appeal, day, give, letter, on
+
+QUARTER = {"first": "2027-01-01", "last": "2027-03-31"}
+
+
+def rows(user, by):
+    review = client_of(user).get("/api/v1/reports/appeals/", QUARTER | {"by": by}).json()
+    return {row["name"]: row["counts"] for row in review["rows"]}
+
+
+@pytest.fixture
+def answered(office):
+    national = Rubric.objects.create(name="Коммунальное хозяйство", code="0005.0005.0056.1147")
+    heating, water = (Rubric.objects.create(name=name, maps_to=national) for name in ("Отопление", "Вода"))
+    with on("10.02"):
+        both = appeal(office, rubrics=[heating, water], due_on=day("01.03"))
+        give(office, office.executor.party, document=both)
+        Filing.objects.filter(rubric=heating).update(result="supported")
+        mark_completed(office.clerk, both)
+        letter(office, rubrics=[heating])
+    with on("31.03", 23, 50):
+        give(office, office.unit, document=appeal(office, rubrics=[heating], due_on=day("02.04")))
+        appeal(office, due_on=day("20.04"), access="confidential")
+    with on("01.04", 0, 10):
+        appeal(office, rubrics=[water])
+    with on("05.04"):
+        yield both
+
+
+def test_by_rubric_unit_and_period(office, answered):
+    assert rows(office.clerk, "rubric") == {
+        "Отопление": {"supported": 1, "undecided": 1},
+        "Вода": {"undecided": 1},
+        "No rubric": {"undecided": 1},
+    }
+    assert rows(office.admin, "national") == {"Коммунальное хозяйство": {"supported": 1, "undecided": 2}}
+    assert rows(office.clerk, "unit") == {"Комитет ЖКХ": {"on_time": 1, "overdue": 1}, "No unit": {"running": 1}}
+    assert rows(office.admin, "period") == {"01.2027": {}, "02.2027": {"on_time": 1}, "03.2027": {"overdue": 1}}
+    assert rows(office.outsider, "rubric") == {}
+
+
+def test_a_later_change_to_the_rubric_list_leaves_the_period_as_it_was(office, answered):
+    before = rows(office.clerk, "rubric")
+    refile_documents(office.admin, {answered.pk: [(Rubric.objects.create(name="Горячая вода").pk, "")]})
+    assert rows(office.clerk, "rubric") == before
+
+
+@pytest.mark.parametrize("by", ["rubric", "unit", "period"])
+def test_every_figure_opens_its_appeals(office, answered, by):
+    client = client_of(office.clerk)
+    page = client.get("/control/appeals/", QUARTER | {"by": by}).text
+    figures = re.findall(r'href="(/control/appeals/documents/[^"]+)">(\d+)<', page.split("</tbody>")[0])
+    assert len(figures) >= 5
+    for url, count in figures:
+        assert len(client.get(html.unescape(url)).context["page"].rows) == int(count)
+    assert client.get("/control/appeals/", QUARTER | {"by": by, "export": "xlsx"}).content.startswith(b"PK")
+
+
+@given(st.dates(date(2020, 1, 1), date(2030, 1, 1)), st.integers(0, 70) | st.integers(0, 2000))
+def test_the_parts_of_a_period_cover_it_exactly(first, days):
+    period = Period(first, first + timedelta(days))
+    parts = list(period.parts().values())
+    assert (parts[0].first, parts[-1].last) == (period.first, period.last)
+    assert all(one.first <= one.last == after.first - timedelta(1) for one, after in pairwise(parts))

@@ -1,0 +1,101 @@
+import email
+import email.policy
+import socketserver
+import threading
+
+import pytest
+
+from dms.jobs.models import Job
+from dms.jobs.queue import sweep
+from dms.jobs.running import run_now
+from dms.notices.reading import mark_all_read
+from dms.people.models import User
+from tests.control.scenes import give, on
+
+
+class Mailbox(socketserver.StreamRequestHandler):
+    """Just enough SMTP to take a letter, or to refuse its recipient."""
+
+    def handle(self):
+        self.wfile.write(b"220 ready\r\n")
+        for line in self.rfile:
+            answer = b"250 ok"
+            if any(address.encode() in line for address in self.server.refused):
+                answer = b"450 try later"
+            elif line.upper().startswith(b"DATA"):
+                self.wfile.write(b"354 go on\r\n")
+                data = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.letters.append(email.message_from_bytes(data, policy=email.policy.default))
+            elif line.upper().startswith(b"QUIT"):
+                answer = b"221 bye"
+            self.wfile.write(answer + b"\r\n")
+
+
+@pytest.fixture
+def smtp(settings, office):
+    for name in ("executor", "colleague"):
+        User.objects.filter(username=name).update(email=f"{name}@office.test")
+    with socketserver.TCPServer(("127.0.0.1", 0), Mailbox) as server:
+        server.letters, server.refused = [], []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
+        settings.SITE_URL = "https://office.test"
+        yield server
+        server.shutdown()
+
+
+def send():
+    return run_now("notices.digest")
+
+
+def test_a_digest_has_numbers_and_links_but_no_content(office, smtp):
+    with on("02.03"):
+        late, soon = give(office, office.executor.party, "04.03"), give(office, office.executor.party, "12.03")
+        mark_all_read(office.executor)
+        new = give(office, office.executor.party, "30.03")
+    with on("10.03"):
+        assert send() == 1
+    [letter] = smtp.letters
+    assert (letter["To"], letter["Subject"]) == ("executor@office.test", "Dyak: your digest for 10.03.2027")
+    sections = {"New notices": new, "My overdue tasks": late, "My tasks due within a week": soon}
+    assert [line for line in letter.get_content().splitlines() if line] == [
+        line
+        for heading, task in sections.items()
+        for line in (f"{heading}: 1", f"  {task.document}  https://office.test/documents/{task.document_id}/")
+    ]
+
+
+def test_one_a_day_and_each_notice_once(office, smtp):
+    with on("02.03", 6):
+        give(office, office.executor.party, "30.03")
+        assert send() == 0
+    with on("02.03", 8):
+        assert send() == 1
+        second = give(office, office.executor.party, "30.03")
+        assert send() == 0
+    with on("03.03"):
+        assert send() == 1
+    with on("04.03"):
+        assert send() == 0
+    assert smtp.letters[1].get_content().split()[:4] == ["New", "notices:", "1", second.document.number]
+
+
+def test_a_refused_address_holds_nobody_up_and_is_tried_again(office, smtp):
+    smtp.refused.append("executor@")
+    with on("02.03"):
+        give(office, office.executor.party, "30.03")
+        give(office, office.colleague.party, "30.03")
+        assert send() == 1
+        smtp.refused.clear()
+        assert send() == 1
+    assert [letter["To"] for letter in smtp.letters] == ["colleague@office.test", "executor@office.test"]
+
+
+@pytest.mark.parametrize("has_smtp", [True, False])
+def test_it_is_scheduled_only_when_smtp_is_set(smtp, settings, has_smtp):
+    if not has_smtp:
+        settings.EMAIL_HOST = ""
+    with on("02.03"):
+        sweep()
+    assert Job.objects.filter(kind="notices.digest").exists() == has_smtp
