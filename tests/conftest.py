@@ -48,15 +48,17 @@ def committed_db(migrated_rows, transactional_db):
     from django.core.management import call_command
 
     call_command("flush", interactive=False, inhibit_post_migrate=True, verbosity=0)
-    with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM search_index")
     connection.creation.deserialize_db_from_string(migrated_rows)
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "committed_db" in item.fixturenames:
             item.add_marker(pytest.mark.django_db(transaction=True))
+        elif "office" in item.fixturenames:
+            item.add_marker(pytest.mark.django_db)
+    yield
     items.sort(key=lambda item: "committed_db" in item.fixturenames)
 
 

@@ -47,7 +47,9 @@ class CardForm(forms.Form):
     kind = pick_one(_("Kind"), Kind.objects.all(), "kinds")
     rubrics = pick_many(_("Rubrics"), Rubric.objects.all(), "rubrics")
     executors = pick_many(_("Executors"), Party.objects.none(), "executors", help_text=_("The first one leads."))
-    urgency = forms.ModelChoiceField(Urgency.objects.order_by("rank", "key"), label=_("Urgency"), required=False, empty_label="—")
+    urgency = forms.ModelChoiceField(
+        Urgency.objects.order_by("rank", "key"), label=_("Urgency"), required=False, empty_label="—"
+    )
     due_on = forms.DateField(label=_("Due"), required=False, widget=DayInput)
     access = forms.ChoiceField(label=_("Access"), choices=Access, initial=Access.ORDINARY)
     addressees = pick_many(_("Addressees"), Party.objects.all(), "executors")

@@ -23,7 +23,7 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=700)
     login = models.CharField(max_length=150, blank=True)
-    action = models.CharField(max_length=60)
+    action = models.CharField(max_length=60, db_index=True)
     # A plain number rather than a foreign key: history outlives its subject, and lies below every other part.
     document_id = models.BigIntegerField(null=True, db_index=True)
     details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)

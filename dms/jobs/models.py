@@ -35,3 +35,12 @@ class Job(models.Model):
     @property
     def pending(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+
+class Pulse(models.Model):
+    """One row: when a message from the scheduler last came through the broker to a worker."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.at)

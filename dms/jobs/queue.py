@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from dms.history.changes import change
 from dms.jobs.kinds import KINDS, JobKind
-from dms.jobs.models import Job
+from dms.jobs.models import Job, Pulse
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,8 @@ LOST_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(days=14)
 MOST_ATTEMPTS = 3
 RESENT_AT_ONCE = 50
+SILENT_AFTER = timedelta(minutes=2)
+NIGHT_HOURS = range(1, 6)
 
 
 @change()
@@ -44,9 +46,17 @@ def _send(job: Job) -> None:
         logger.warning("The broker is down; %s will be sent again", job)
 
 
+def send_next(queue: str) -> None:
+    """Offer the queue's oldest waiting job again: its first message may have found every place taken."""
+    kinds = [kind.name for kind in KINDS.values() if kind.queue == queue]
+    if job := Job.objects.filter(state=Job.State.QUEUED, kind__in=kinds).order_by("id").first():
+        _send(job)
+
+
 def sweep() -> None:
     """The scheduler's round: recover lost jobs and start periodic ones."""
     now = timezone.now()
+    Pulse.objects.update_or_create(pk=1, defaults={"at": now})
     silent = Job.objects.filter(seen_at__lt=now - LOST_AFTER)
     abandoned = silent.filter(state=Job.State.RUNNING)
     abandoned.filter(attempts__gte=MOST_ATTEMPTS).update(
@@ -63,6 +73,14 @@ def sweep() -> None:
                 enqueue(kind.name)
         except Exception:
             logger.exception("Could not tell whether %s is due", kind.name)
+
+
+def has_pulse() -> bool:
+    return Pulse.objects.filter(at__gt=timezone.now() - SILENT_AFTER).exists()
+
+
+def is_night() -> bool:
+    return timezone.localtime().hour in NIGHT_HOURS
 
 
 def _is_due(kind: JobKind) -> bool:

@@ -4,7 +4,6 @@ import logging
 import subprocess
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -18,27 +17,39 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from dms.history.changes import change
-from dms.jobs.kinds import KINDS, Progress, unwatched
+from dms.jobs.kinds import KINDS, QUEUES, Progress, unwatched
 from dms.jobs.lifeline import start_child
 from dms.jobs.models import Job
+from dms.jobs.queue import send_next
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.5
+# Each queue has places of its own in a worker, so that training and file reading cannot starve each other.
+PLACES_A_QUEUE = 2
+
+_places = {queue: threading.Semaphore(PLACES_A_QUEUE) for queue in QUEUES}
 
 
 def run(job_id: int) -> None:
     """Run a queued job in a worker. Repeated or stale messages find nothing to claim."""
-    job = _claim(job_id)
-    if job is None:
+    name = Job.objects.filter(pk=job_id).values_list("kind", flat=True).first()
+    kind = KINDS.get(name or "")
+    if kind is None or not _places[kind.queue].acquire(blocking=False):
         return
-    limit = KINDS[job.kind].time_limit
-    with _heartbeat(job):
-        if limit is None:
-            perform(job)
-        else:
-            _perform_in_child(job, limit)
+    try:
+        job = _claim(job_id)
+        if job is None:
+            return
+        with _heartbeat(job):
+            if kind.time_limit is None:
+                perform(job)
+            else:
+                _perform_in_child(job, kind.time_limit)
+    finally:
+        _places[kind.queue].release()
+    send_next(kind.queue)
 
 
 def run_now(kind: str, /, progress: Progress = unwatched, **arguments: Any) -> Any:
@@ -86,9 +97,9 @@ def perform(job: Job, watcher: Progress = unwatched) -> None:
     except ValidationError as refusal:
         _finish(job, "\n".join(refusal.messages))
     except Exception as failure:
-        # Only the place is logged: an exception's message may quote a document.
-        logger.error("%s failed with %s\n%s", job, type(failure), "".join(traceback.format_tb(failure.__traceback__)))
-        _finish(job, f"{type(failure).__name__}: {failure}")
+        logger.exception("%s failed", job)
+        # Admins read this, and an exception's message may quote a restricted document.
+        _finish(job, (isinstance(failure, OSError) and failure.strerror) or type(failure).__name__)
     else:
         _finish(job)
 

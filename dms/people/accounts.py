@@ -46,15 +46,11 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _require_owner(actor: User, owner: User) -> None:
-    if not actor.is_operator and actor != owner:
-        raise PermissionDenied
-
-
 @change()
 def issue_token(actor: User, owner: User) -> str:
     """Only the token's hash is kept, so this is the one time that it can be shown."""
-    _require_owner(actor, owner)
+    if not actor.is_operator and actor != owner:
+        raise PermissionDenied
     token = secrets.token_hex(24)
     ApiToken.objects.create(user=owner, digest=_digest(token), hint=token[:6])
     TOKEN_ISSUED.record(actor, owner=owner.username)
@@ -63,10 +59,18 @@ def issue_token(actor: User, owner: User) -> str:
 
 @change()
 def revoke_token(actor: User, token: ApiToken) -> None:
-    _require_owner(actor, token.user)
+    if actor != token.user:
+        require_role(actor, Role.ADMIN)
     TOKEN_REVOKED.record(actor, owner=token.user.username)
     token.delete()
 
 
 def token_owner(token: str) -> User | None:
     return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
+
+
+def active_login(name: str) -> User:
+    user = User.objects.filter(username=name, is_active=True).first()
+    if user is None:
+        raise ValidationError(_("There is no active login “%(name)s”.") % {"name": name})
+    return user

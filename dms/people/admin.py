@@ -9,8 +9,10 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from dms.people import second_factor
+from dms.people.accounts import revoke_token
 from dms.people.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
-from dms.people.models import Correspondent, Party, User
+from dms.people.models import ApiToken, Correspondent, Party, User
 from dms.people.roles import acting
 from dms.text.names import fold
 from dms.web.forms import refusals_shown_on
@@ -101,6 +103,17 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
     search_fields = ["username", "party__name"]
     autocomplete_fields = ["party"]
     filter_horizontal = []
+    actions = ["turn_off_second_factor", "revoke_tokens"]
+
+    @admin.action(description=_("Turn off two-step sign-in"))
+    def turn_off_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            second_factor.turn_off(acting(request), user)
+
+    @admin.action(description=_("Revoke API tokens"))
+    def revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for token in ApiToken.objects.filter(user__in=users):
+            revoke_token(acting(request), token)
 
     def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
         # Django's set-password page saves by itself and only reports here.

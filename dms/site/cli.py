@@ -7,16 +7,15 @@ import sys
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import execute_from_command_line
+from django.db import DatabaseError
 from django.utils import translation
-from filelock import FileLock
 
 from dms.site.home import home_path
+from dms.site.schema import prepare_database
 
 # These manage the schema themselves, or run where it is already in place.
-WITHOUT_SETUP = {"help", "check", "makemessages", "makemigrations", "migrate", "perform", "showmigrations"}
+WITHOUT_SETUP = {"help", "check", "makemessages", "makemigrations", "perform", "restore", "showmigrations"}
 # What these write is read in the site, so they use the office's language rather than the terminal's.
 BACKGROUND = {"perform", "scheduler", "worker"}
 
@@ -28,14 +27,20 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "dms.site.settings"
     if command == "serve" and "--demo" in sys.argv:
         use_demo_office()
+    if command in ("backup", "restore"):
+        # An add-on that is switched off still has its data.
+        os.environ.pop("DYAK_ADD_ONS", None)
     try:
         django.setup()
         if command not in BACKGROUND:
             translation.activate(terminal_language())
         if command not in WITHOUT_SETUP and not {"-h", "--help"} & set(sys.argv):
-            prepare_database(migrate=settings.EMBEDDED_DATABASE or command == "serve")
+            prepare_database(migrate=settings.EMBEDDED_DATABASE or command in ("migrate", "serve"))
         execute_from_command_line(["dyak", *sys.argv[1:]])
-    except (ImproperlyConfigured, OperationalError, OSError) as failure:
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os._exit(1)
+    except (ImproperlyConfigured, DatabaseError, OSError) as failure:
         sys.exit(f"dyak: {failure}")
     except KeyboardInterrupt:
         sys.exit(130)
@@ -50,13 +55,3 @@ def use_demo_office() -> None:
 
 def terminal_language() -> str:
     return "ru" if (locale.getlocale()[0] or "").lower().startswith("ru") else "en"
-
-
-def prepare_database(*, migrate: bool) -> None:
-    with FileLock(settings.HOME / "setup.lock"):
-        executor = MigrationExecutor(connection)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if not migrate:
-            sys.exit(translation.gettext("The database is not up to date. Run “dyak migrate”."))
-        call_command("migrate", verbosity=0, skip_checks=True)

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +17,10 @@ def home_path() -> Path:
 def prepared_home() -> Path:
     home = home_path()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A folder made beforehand may be open to others. A shared one, such as /tmp, is not Dyak's to close.
+    if not home.stat().st_mode & stat.S_ISVTX:
+        with suppress(PermissionError):
+            home.chmod(0o700)
     return home
 
 

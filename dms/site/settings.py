@@ -23,7 +23,13 @@ DEBUG = False
 SITE_URL = os.environ.get("DYAK_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+if SITE_URL and not (SITE_URL.startswith(("http://", "https://")) and urlsplit(SITE_URL).hostname):
+    raise ImproperlyConfigured("DYAK_URL must look like https://dyak.example.org")
+BEHIND_HTTPS_PROXY = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_HTTPS_PROXY
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_HTTPS_PROXY
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_HTTPS_PROXY else 0
+SECURE_REDIRECT_EXEMPT = ["^health/$"]
 
 RECOMMENDER = ["recommender", "recommender.evaluation"]
 ADD_ONS = {"recommender": RECOMMENDER, "rubrics": [*RECOMMENDER, "rubrics", "rubrics.ontology"]}
@@ -45,6 +51,7 @@ PARTS = [
     "dms.staffing",
     "dms.desk",
     "dms.exchange",
+    "dms.operations",
     *dict.fromkeys(app for name in _add_ons for app in ADD_ONS[name]),
     "dms.site",
 ]
@@ -61,6 +68,8 @@ INSTALLED_APPS = [
     "axes",
     "django_filters",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -130,7 +139,13 @@ if CELERY_BROKER_URL == "filesystem://":
         "polling_interval": 0.2,
     }
 else:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CELERY_BROKER_URL}}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": CELERY_BROKER_URL,
+            "OPTIONS": {"socket_connect_timeout": 0.2, "socket_timeout": 0.2},
+        }
+    }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_DEFAULT_QUEUE = "office"
@@ -164,6 +179,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "people/locked_out.html"
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
+OTP_TOTP_ISSUER = "Dyak"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -195,6 +211,8 @@ MAX_FILE_BYTES = int(os.environ.get("DYAK_MAX_FILE_MB", "100")) * 1024 * 1024
 # A card's text at its longest, percent-encoded.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 
+REQUESTS_A_MINUTE = 12_000
+ANONYMOUS_REQUESTS_A_MINUTE = 60
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "dms.people.authentication.TokenAuthentication",
@@ -204,6 +222,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_THROTTLE_CLASSES": ["dms.web.throttle.PerMinute"],
     "DEFAULT_PAGINATION_CLASS": "dms.web.api.KeysetPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "dms.web.api.handle_exception",
@@ -225,8 +244,10 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"()": "dms.site.logs.WithoutContent", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

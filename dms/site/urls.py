@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
+from django_otp.plugins.otp_totp.models import TOTPDevice
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from dms.people.views import SignIn
@@ -20,6 +21,8 @@ def routes_in(module: str) -> list[URLResolver]:
 
 
 admin.autodiscover()
+# An admin may turn a second factor off, but never sees or sets its key.
+admin.site.unregister(TOTPDevice)
 admin.site.site_header = admin.site.site_title = _("Dyak")
 admin.site.index_title = _("Directories and rules")
 

@@ -19,5 +19,7 @@ class OfficeCommand(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as refusal:
             raise CommandError("\n".join(refusal.messages)) from refusal
+        except BrokenPipeError:
+            raise
         except (Conflict, PermissionDenied, OSError) as failure:
             raise CommandError(str(failure)) from failure

@@ -13,6 +13,8 @@ from django.urls import reverse
 
 from dms.history.changes import Conflict
 
+LONGEST_ID = 18
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "web/form.html"
@@ -52,7 +54,7 @@ class Picker(forms.Select):
 
     def optgroups(self, name: str, value: list[str], attrs: dict[str, Any] | None = None) -> list[Any]:
         source: Any = self.choices
-        ids = [int(one) for one in value if one.isdecimal()]
+        ids = [int(one) for one in value if one.isdecimal() and len(one) <= LONGEST_ID]
         chosen = source.queryset.in_bulk(ids) if ids else {}
         options = [self.create_option(name, pk, str(chosen[pk]), True, 0) for pk in ids if pk in chosen]
         blank = [] if self.allow_multiple_selected else [self.create_option(name, "", "", False, 0)]
@@ -72,11 +74,17 @@ class OrderedChoicesField(forms.ModelMultipleChoiceField[Any]):
 
 
 def form_page(
-    request: HttpRequest, form: forms.BaseForm, act: Callable[..., object], title: Any, back: str, **context: Any
+    request: HttpRequest,
+    form: forms.BaseForm,
+    act: Callable[..., object],
+    title: Any,
+    back: str,
+    template: str = "web/form_page.html",
+    **context: Any,
 ) -> HttpResponse:
     """A page that is one form: call `act` with what was typed and go `back`, or show why not."""
     if form.is_valid():
         with refusals_shown_on(form):
             act(**form.cleaned_data)
             return redirect(back)
-    return render(request, "web/form_page.html", {"form": form, "title": title, "back": back, **context})
+    return render(request, template, {"form": form, "title": title, "back": back, **context})

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("actor", models.CharField(max_length=700)),
                 ("login", models.CharField(blank=True, max_length=150)),
-                ("action", models.CharField(max_length=60)),
+                ("action", models.CharField(db_index=True, max_length=60)),
                 ("document_id", models.BigIntegerField(db_index=True, null=True)),
                 ("details", models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
             ],

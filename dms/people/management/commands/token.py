@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.people.accounts import issue_token
-from dms.people.models import User, operator
+from dms.people.accounts import active_login, issue_token
+from dms.people.models import operator
 from dms.web.command import OfficeCommand
 
 
@@ -16,7 +15,4 @@ class Command(OfficeCommand):
         parser.add_argument("name")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        owner = User.objects.filter(username=name, is_active=True).first()
-        if owner is None:
-            raise CommandError(_("There is no active login “%(name)s”.") % {"name": name})
-        self.stdout.write(issue_token(operator(), owner))
+        self.stdout.write(issue_token(operator(), active_login(name)))

@@ -16,6 +16,8 @@ from dms.site.supervisor import background_services
 from dms.web.command import OfficeCommand
 
 THREADS = 8
+CONNECTIONS = 500
+PROXY: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"}}
 
 
 class Command(OfficeCommand):
@@ -32,6 +34,8 @@ class Command(OfficeCommand):
     def handle(self, *args: Any, demo: bool, host: str, port: int, web_only: bool, **options: Any) -> None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+        if host in ("0.0.0.0", "::", "*") and not settings.SITE_URL:
+            raise CommandError(_("To serve other machines, set DYAK_URL to the address that people will open."))
         if demo:
             from dms.site.demo import prepare_demo
 
@@ -45,6 +49,8 @@ class Command(OfficeCommand):
                 host=host,
                 port=port,
                 threads=THREADS,
+                connection_limit=CONNECTIONS,
+                **(PROXY if settings.BEHIND_HTTPS_PROXY else {}),
                 max_request_body_size=settings.MAX_FILE_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
             )
         except (OSError, ValueError) as failure:

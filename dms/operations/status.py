@@ -1,0 +1,54 @@
+"""How the installation is doing."""
+
+import shutil
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Min, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy
+
+from dms.history.changes import Action, change
+from dms.history.models import Event
+from dms.jobs.kinds import KINDS, QUEUES
+from dms.jobs.models import Job
+from dms.jobs.queue import enqueue, has_pulse
+from dms.operations.apps import VERIFY
+from dms.operations.backup import BACKED_UP
+from dms.operations.verifying import VERIFIED
+from dms.people.models import Role, User
+from dms.people.roles import require_role
+
+STARTED = Action("job.started", gettext_lazy("Background job started"))
+
+FAILURES_SHOWN = 20
+BACKUP_OLD_AFTER = timedelta(days=7)
+
+
+def office_status(viewer: User) -> dict[str, Any]:
+    require_role(viewer, Role.ADMIN)
+    now = timezone.now()
+    backup, verification = (Event.objects.filter(action=action.code).last() for action in (BACKED_UP, VERIFIED))
+    return {
+        "worker_alive": has_pulse(),
+        "free_bytes": shutil.disk_usage(settings.HOME).free,
+        "queues": [_queue_status(queue) for queue in QUEUES],
+        "failed_jobs": Job.objects.filter(state=Job.State.FAILED).order_by("-id")[:FAILURES_SHOWN],
+        "last_backup": backup,
+        "backup_is_old": backup is None or now - backup.at > BACKUP_OLD_AFTER,
+        "last_verification": verification,
+    }
+
+
+def _queue_status(queue: str) -> dict[str, Any]:
+    waiting, running = Q(state=Job.State.QUEUED), Q(state=Job.State.RUNNING)
+    jobs = Job.objects.filter(waiting | running, kind__in=[kind.name for kind in KINDS.values() if kind.queue == queue])
+    counts = {"waiting": Count("id", filter=waiting), "running": Count("id", filter=running)}
+    return {"name": queue} | jobs.aggregate(**counts, waiting_since=Min("created_at", filter=waiting))
+
+
+@change()
+def start_verification(actor: User) -> None:
+    require_role(actor, Role.ADMIN)
+    STARTED.record(actor, note=enqueue(VERIFY).kind)

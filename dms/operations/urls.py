@@ -1,0 +1,7 @@
+from django.urls import path
+
+from dms.operations import views
+
+app_name = "operations"
+
+urlpatterns = [path("status/", views.status, name="status")]

@@ -1,0 +1,82 @@
+import logging
+import stat
+import time
+
+import pytest
+import time_machine
+from django.core.cache import cache
+from django.test import Client
+from django_otp.oath import totp
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from dms.site.logs import WithoutContent
+from tests.conftest import PASSWORD, client_of
+from tests.installation import Installation
+
+
+def code_of(user):
+    return f"{totp(TOTPDevice.objects.get(user=user).bin_key):06}"
+
+
+@pytest.mark.parametrize("door", ["/sign-in/", "/admin/login/"])
+def test_a_second_factor_guards_every_door_and_a_code_works_once(office, door):
+    def signs_in(**code):
+        return Client().post(door, {"username": "admin", "password": PASSWORD, **code}).status_code == 302
+
+    with time_machine.travel(time.time(), tick=False) as clock:
+        admin = client_of(office.admin)
+        assert "data:image/svg" in admin.get("/profile/second-factor/").text
+        assert signs_in()
+        admin.post("/profile/second-factor/", {"code": code_of(office.admin)}, format="multipart")
+        assert not signs_in()
+        assert not signs_in(code="000000x")
+        clock.shift(60)
+        assert signs_in(code=code_of(office.admin))
+        assert not signs_in(code=code_of(office.admin))
+
+
+def test_an_admin_frees_someone_who_lost_their_phone(office):
+    TOTPDevice.objects.create(user=office.clerk, confirmed=True)
+    chosen = {"action": "turn_off_second_factor", "_selected_action": office.clerk.pk}
+    client_of(office.admin).post("/admin/people/user/", chosen, format="multipart")
+    assert Client().post("/sign-in/", {"username": "clerk", "password": PASSWORD}).status_code == 302
+
+
+def test_the_rate_limit_is_for_each_login(office, settings):
+    settings.REQUESTS_A_MINUTE = 3
+    cache.clear()
+    with time_machine.travel(time.time(), tick=False):
+        clerk = client_of(office.clerk)
+        assert [clerk.get("/api/v1/documents/").status_code for _ in range(4)] == [200, 200, 200, 429]
+        assert client_of(office.manager).get("/api/v1/documents/").status_code == 200
+
+
+def test_pages_forbid_foreign_and_inline_scripts(office):
+    policy = client_of(office.clerk).get("/")["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+
+
+def test_a_logged_failure_does_not_quote_its_data():
+    text = "".join(reversed("анйат"))
+    with pytest.raises(ValueError, match=text) as failure:
+        int(text)
+    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (failure.type, failure.value, failure.tb)})
+    logged = WithoutContent().format(record)
+    assert "ValueError" in logged
+    assert text not in logged
+
+
+def test_production_passes_djangos_deployment_checks_and_keeps_its_folder_private(tmp_path):
+    office = Installation(tmp_path / "office", DYAK_URL="https://dyak.example.org")
+    office.home.mkdir(mode=0o755)
+    assert "no issues" in office.run("check", "--deploy", "--fail-level", "WARNING")
+    assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (office.home, office.home / "secret-key")} == {0}
+
+
+def test_the_office_is_complete_without_its_add_ons(tmp_path, request):
+    office = Installation(tmp_path / "office", DYAK_ADD_ONS="")
+    request.addfinalizer(office.stop)
+    api, server = office.api("anna", "clerk"), office.serve()
+    assert api.post(f"{server.url}/api/v1/documents/", json={"summary": "Письмо"}).status_code == 201
+    assert api.post(f"{server.url}/api/v1/suggestions/", json={}).status_code == 404
