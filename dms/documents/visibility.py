@@ -2,12 +2,14 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import Role, User, operator
 from dms.people.roles import own_parties, subordinates, substituted_parties
+
+FEW_PARTIES = 4
 
 
 def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
@@ -39,7 +41,10 @@ def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
 
 
 def _taking_part(parties: set[int]) -> Q:
-    taking_part = Participant.objects.filter(document=OuterRef("pk"), party__in=parties)
+    # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
+    # from its planner, which then reads the document's few participants instead.
+    party = F("party") + 0 if len(parties) > FEW_PARTIES else F("party")
+    taking_part = Participant.objects.alias(who=party).filter(document=OuterRef("pk"), who__in=parties)
     # Until a draft is registered it has not been sent to its addressees.
     sent = ~Q(state=Document.State.DRAFT) | Q(Exists(taking_part.exclude(reason=Participant.Reason.ADDRESSEE)))
     return Q(Exists(taking_part)) & sent

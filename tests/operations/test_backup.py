@@ -19,7 +19,16 @@ def write_journal(path, rows):
         for index in range(rows):
             summary, rubric, executors = LETTERS[index % 2]
             done = "2026-04-01T10:00:00.123456" if index % 3 else ""
-            table.writerow([f"old-{index}", f"2026-03-{index * 28 // rows + 1:02}", f"{summary}, дом {index}", rubric, executors, done])
+            table.writerow(
+                [
+                    f"old-{index}",
+                    f"2026-03-{index * 28 // rows + 1:02}",
+                    f"{summary}, дом {index}",
+                    rubric,
+                    executors,
+                    done,
+                ]
+            )
     return path
 
 

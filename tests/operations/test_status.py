@@ -10,7 +10,11 @@ def test_the_status_shows_queues_failures_and_the_last_verification(office):
     admin.post("/status/")
     Job.objects.create(kind="recommender.train", state="failed", error="No space left on device")
     status = admin.get("/api/v1/status/").json()
-    assert [(queue["name"], queue["waiting"]) for queue in status["queues"]] == [("office", 0), ("files", 0), ("models", 1)]
+    assert [(queue["name"], queue["waiting"]) for queue in status["queues"]] == [
+        ("office", 0),
+        ("files", 0),
+        ("models", 1),
+    ]
     assert (status["last_backup"], status["last_verification"]) == (None, None)
 
     run_queued()
