@@ -69,7 +69,7 @@ def appeals_in(user: User, scope: Scope) -> QuerySet[Document]:
         .annotate(
             lead=Subquery(leads.order_by("resolution", "item", "id").values("appointed")[:1]),
             outcome=Case(
-                When(completed & finished_in_time(), then=Value("on_time")),
+                When(completed & finished_in_time(scope.period), then=Value("on_time")),
                 When(completed, then=Value("late")),
                 When(state=Document.State.OPEN, due_on__lt=timezone.localdate(), then=Value("overdue")),
                 When(state=Document.State.OPEN, then=Value("running")),

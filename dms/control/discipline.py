@@ -5,7 +5,7 @@ Nothing is stored. Every step of a task leaves its moment behind, so any past da
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from django.db.models import (
     BigIntegerField,
@@ -53,10 +53,14 @@ class Scope:
     unit: int | None = None
     items_only: bool = False
 
+    @property
+    def cutoff(self) -> datetime:
+        return start_of(self.as_of + DAY)
+
 
 def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
     """The tasks that count, each with the term that it had then (`due_then`) and its `outcome`."""
-    cutoff, span = start_of(scope.as_of + DAY), (scope.period.first, scope.period.last)
+    cutoff, span = scope.cutoff, (scope.period.first, scope.period.last)
     closed = Q(closed_at__lt=cutoff)
     moved_later = Extension.objects.filter(state=Extension.State.GRANTED, decided_at__gte=cutoff)
     former_term = moved_later.filter(task=OuterRef("pk")).order_by("decided_at", "id").values("old_due_on")[:1]
@@ -78,7 +82,7 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
         .filter(due_then__range=span)
         .annotate(
             outcome=Case(
-                When(closed & finished_in_time(), then=Value("on_time")),
+                When(closed & finished_in_time(scope.period), then=Value("on_time")),
                 When(closed, then=Value("late")),
                 When(Exists(returned), then=Value("returned")),
                 When(Exists(waiting_report), then=Value("review")),
@@ -100,8 +104,12 @@ def discipline_report(user: User, scope: Scope, by: str) -> Report:
     """`by` is "executor" or "unit"."""
     timeline = period_rows(scope.period)
     by_party = defaultdict[int | None, Counts](Counter)
-    tasks = tasks_as_of(user, scope).annotate(part=part_number(scope.period, "due_then")).order_by()
-    for party, part, outcome, count in tasks.values_list("appointed", "part", "outcome").annotate(Count("id")):
+    # The same answer either way, but most tasks are closed, and `due_then` would be worked out for every part.
+    by_column = When(closed_at__lt=scope.cutoff, then=part_number(scope.period, "due_on"))
+    tasks = tasks_as_of(user, scope).annotate(part=Case(by_column, default=part_number(scope.period, "due_then")))
+    for party, part, outcome, count in (
+        tasks.order_by().values_list("appointed", "part", "outcome").annotate(Count("id"))
+    ):
         by_party[party][outcome] += count
         timeline[part].counts[outcome] += count
     total = summed(_("Total"), timeline)

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import DateTimeField, F, Func, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from dms.control.periods import Period
+from dms.control.periods import DAY, Period, start_of
 from dms.people.models import Party
 
 # As a filter's value: those that have no unit, or no rubric.
@@ -43,9 +44,21 @@ class Report:
     timeline: list[Row]
 
 
-def finished_in_time() -> Q:
-    """For tasks and documents alike. The first test decides most rows and spares SQLite a call into Python."""
-    return Q(completed_at__lt=F("due_on")) | Q(completed_at__date__lte=F("due_on"))
+class _DayPlusSeconds(Func):
+    template = "(%(expressions)s + interval '%(seconds)d seconds')"
+    output_field = DateTimeField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, template="datetime(%(expressions)s, '%(seconds)+d seconds')", **extra)
+
+
+def finished_in_time(period: Period) -> Q:
+    """For the tasks or documents of a period. SQLite converts time zones in Python, so a steady offset spares it."""
+    years = range(period.first.year, period.last.year + 2)
+    offset, *others = {start_of(date(year, month, 1)).utcoffset() for year in years for month in (1, 7)}
+    if others or offset is None:
+        return Q(completed_at__date__lte=F("due_on"))
+    return Q(completed_at__lt=_DayPlusSeconds("due_on", seconds=(DAY - offset).total_seconds()))
 
 
 def summed(name: str, rows: list[Row]) -> Row:

@@ -1,11 +1,11 @@
 """Short ways to put work into an office, through the product's own changes."""
 
 from datetime import date, datetime, time
-from zoneinfo import ZoneInfo
 
 import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from dms.documents.models import Journal
 from dms.documents.registering import register_document
@@ -19,8 +19,8 @@ def day(text):
 
 
 def on(text, hour=12, minute=0):
-    """Live at this Moscow time on a day of 2027."""
-    moment = datetime.combine(day(text), time(hour, minute), ZoneInfo("Europe/Moscow"))
+    """Live at this time of the office's clock on a day of 2027."""
+    moment = datetime.combine(day(text), time(hour, minute), timezone.get_current_timezone())
     return time_machine.travel(moment.timestamp())
 
 

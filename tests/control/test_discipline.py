@@ -109,6 +109,7 @@ def test_what_happens_later_leaves_a_past_report_alone(office, step):
     [
         (lambda o, task: accept_report(o.manager, task), "on_time"),
         (lambda o, task: send_for_rework(o.manager, task, "Дополнить"), "overdue"),
+        (lambda o, task: hand_over_task(o.admin, task, o.colleague.party), "review"),
     ],
 )
 def test_a_report_under_review_is_not_overdue(office, decide, outcome):
@@ -131,7 +132,9 @@ def test_a_returned_task_is_not_held_against_the_executor(office):
         assert counts(office.clerk) == {"returned": 1}
 
 
-def test_the_term_ends_at_the_offices_midnight(office):
+@pytest.mark.parametrize("zone", ["Europe/Moscow", "Europe/Berlin", "America/Bogota"])
+def test_the_term_ends_at_the_offices_midnight(office, settings, zone):
+    settings.TIME_ZONE = zone
     with on("02.03"):
         in_time, too_late, _open = (give(office, office.executor.party, "22.03") for _ in range(3))
     with on("22.03", 23, 50):
