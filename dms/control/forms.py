@@ -49,7 +49,9 @@ class NarrowingForm(QueryForm):
     executor = forms.ModelChoiceField(
         Party.objects.all(), label=_("Executor or unit"), required=False, widget=Picker("parties")
     )
-    journal = forms.ModelChoiceField(Journal.objects.order_by("id"), label=_("Journal"), required=False)
+    journal = forms.ModelChoiceField(
+        Journal.objects.order_by("id"), label=_("Journal"), required=False, empty_label=_("All journals")
+    )
 
     def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         party, journal = self.cleaned_data["executor"], self.cleaned_data["journal"]

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from dms.control.appeals import RESULTS, Progress, appeals_review
@@ -142,11 +143,11 @@ def appeals(request: HttpRequest) -> HttpResponse:
     by = form.cleaned_data["by"]
     review = appeals_review(acting(request), form.scope, by)
     table = totals = Table(Progress.choices, reverse("control:appeals-documents"), _asked(form))
-    headings = [_("Unit") if by == "unit" else _("Period"), "", _("Appeals")]
+    headings = [_("Unit") if by == "unit" else _("Period"), "", pgettext("figure", "Appeals")]
     legend = _("An appeal counts towards the unit of its lead executor. Terms are shown as they stand today.")
     if review.questions:
         table = Table(RESULTS, totals.list_url, totals.asked, "result")
-        headings = [_("Rubric"), _("Code"), _("Questions")]
+        headings = [_("Rubric"), _("Code"), pgettext("figure", "Questions")]
         legend = _("An appeal counts once under each of its rubrics, as they stood when the period ended.")
     footer = review.questions or review.total
     if request.GET.get("export"):
@@ -160,7 +161,7 @@ def appeals(request: HttpRequest) -> HttpResponse:
         table=table,
         lines=[table.line(row) for row in review.rows],
         footer=[table.line(footer)],
-        tiles=zip([_("Appeals"), *Progress.labels[:3]], totals.figures(review.total), strict=False),
+        tiles=zip([pgettext("figure", "Appeals"), *Progress.labels[:3]], totals.figures(review.total), strict=False),
         percent=review.total.on_time_percent,
         chart=_chart(review, Progress.choices),
         legend=legend,
