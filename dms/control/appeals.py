@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
-from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
@@ -16,6 +15,7 @@ from dms.control.tables import (
     Counts,
     Report,
     Row,
+    among,
     finished_in_time,
     parties_of_unit,
     period_rows,
@@ -99,13 +99,8 @@ def raising(
     """The appeals behind a figure of the table by rubric."""
     questions = _questions(appeals, period, national)
     return appeals.filter(
-        _among({pk for pk, under, decided in questions if rubric in (None, under) and result in ("", decided)})
+        among({pk for pk, under, decided in questions if rubric in (None, under) and result in ("", decided)})
     )
-
-
-def _among(ids: set[int]) -> Q:
-    # Written out, because SQLite limits the number of parameters.
-    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in ids or {0}), []))
 
 
 def appeals_review(user: User, scope: Scope, by: str) -> Review:

@@ -3,7 +3,9 @@
 Nothing is stored. Every step of a task leaves its moment behind, so any past day can be worked out again.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -27,7 +29,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from dms.control.periods import DAY, Period, part_number, start_of
-from dms.control.tables import Counts, Report, Row, finished_in_time, parties_of_unit, period_rows, summed, unit_rows
+from dms.control.tables import (
+    Counts,
+    Report,
+    Row,
+    among,
+    finished_in_time,
+    parties_of_unit,
+    period_rows,
+    summed,
+    unit_rows,
+)
 from dms.history.models import Event
 from dms.people.models import Party, User
 from dms.resolutions.models import Extension, Task
@@ -58,6 +70,17 @@ class Scope:
         return start_of(self.as_of + DAY)
 
 
+def _controlled(user: User, scope: Scope) -> QuerySet[Task]:
+    tasks = visible_tasks(user).filter(created_at__lt=scope.cutoff).exclude(role=Task.Role.INFORMATION)
+    if scope.items_only:
+        tasks = tasks.filter(level=1, role=Task.Role.LEAD)
+    if scope.executor is not None:
+        tasks = tasks.filter(appointed=scope.executor)
+    if scope.unit is not None:
+        tasks = tasks.filter(appointed__in=parties_of_unit(scope.unit))
+    return tasks
+
+
 def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
     """The tasks that count, each with the term that it had then (`due_then`) and its `outcome`."""
     cutoff, span = scope.cutoff, (scope.period.first, scope.period.last)
@@ -71,13 +94,11 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
 
     controlled = [state for state in Task.State if state != Task.State.ARCHIVED]
     # Narrows by index first; `due_then` below is the exact test.
-    near = Q(state__in=controlled, due_on__range=span) | Q(
-        pk__in=moved_later.filter(old_due_on__range=span).values("task")
-    )
-    tasks = (
-        visible_tasks(user)
-        .filter(near, ~closed | Q(state=Task.State.DONE), created_at__lt=cutoff)
-        .exclude(role=Task.Role.INFORMATION)
+    moved_out = moved_later.filter(old_due_on__range=span, task__isnull=False).values_list("task", flat=True)
+    near = Q(state__in=controlled, due_on__range=span) | among(moved_out)
+    return (
+        _controlled(user, scope)
+        .filter(near, ~closed | Q(state=Task.State.DONE))
         .annotate(due_then=Case(When(closed, then=F("due_on")), default=Coalesce(Subquery(former_term), "due_on")))
         .filter(due_then__range=span)
         .annotate(
@@ -91,29 +112,33 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
             )
         )
     )
-    if scope.items_only:
-        tasks = tasks.filter(level=1, role=Task.Role.LEAD)
-    if scope.executor is not None:
-        tasks = tasks.filter(appointed=scope.executor)
-    if scope.unit is not None:
-        tasks = tasks.filter(appointed__in=parties_of_unit(scope.unit))
-    return tasks
 
 
 def discipline_report(user: User, scope: Scope, by: str) -> Report:
     """`by` is "executor" or "unit"."""
-    timeline = period_rows(scope.period)
-    by_party = defaultdict[int | None, Counts](Counter)
-    # The same answer either way, but most tasks are closed, and `due_then` would be worked out for every part.
-    by_column = When(closed_at__lt=scope.cutoff, then=part_number(scope.period, "due_on"))
-    tasks = tasks_as_of(user, scope).annotate(part=Case(by_column, default=part_number(scope.period, "due_then")))
-    for party, part, outcome, count in (
-        tasks.order_by().values_list("appointed", "part", "outcome").annotate(Count("id"))
+    timeline, by_party = period_rows(scope.period), defaultdict[int | None, Counts](Counter)
+    for party, part, outcome, count in _counts(user, scope):
+        if count:
+            by_party[party][outcome] += count
+            timeline[part].counts[outcome] += count
+    rows = unit_rows(by_party) if by == "unit" else _executor_rows(by_party)
+    return Report(summed(_("Total"), timeline), rows, timeline)
+
+
+def _counts(user: User, scope: Scope) -> Iterator[tuple[int, int, str, int]]:
+    """(party, part of the period, outcome, count). Most tasks were done by then, and need no looking back."""
+    period, closed = scope.period, Q(closed_at__lt=scope.cutoff)
+    done = _controlled(user, scope).filter(closed, state=Task.State.DONE, due_on__range=(period.first, period.last))
+    groups = done.annotate(part=part_number(period, "due_on")).order_by().values_list("appointed", "part")
+    for party, part, count, in_time in groups.annotate(
+        all=Count("id"), in_time=Count("id", filter=finished_in_time(period))
     ):
-        by_party[party][outcome] += count
-        timeline[part].counts[outcome] += count
-    total = summed(_("Total"), timeline)
-    return Report(total, unit_rows(by_party) if by == "unit" else _executor_rows(by_party), timeline)
+        yield party, part, "on_time", in_time
+        yield party, part, "late", count - in_time
+    last_days = [one.last for one in period.parts().values()]
+    unfinished = tasks_as_of(user, scope).exclude(closed).order_by().values_list("appointed", "due_then", "outcome")  # type: ignore[misc]
+    for party, due, outcome, count in unfinished.annotate(Count("id")):
+        yield party, bisect_left(last_days, due), outcome, count
 
 
 def _executor_rows(by_party: dict[int | None, Counts]) -> list[Row]:
