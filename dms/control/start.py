@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Window
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from dms.control.listing import with_details
 from dms.control.worklists import LISTS, Viewer, Worklist
 from dms.documents.models import Rubric
 from dms.people.models import Party, Role, User
+
+PREVIEW_ROWS = 5
 
 OWN_WORK = ["tasks/my-overdue", "tasks/my-due-soon", "tasks/my-other"]
 DECISIONS = ["tasks/to-review", "documents/asking-for-time", "tasks/returned-to-me"]
@@ -32,7 +35,8 @@ class Panel:
     kind: str
     name: str
     worklist: Worklist[Any]
-    rows: QuerySet[Any]
+    # The most pressing few.
+    rows: list[Any]
     count: int
 
 
@@ -41,9 +45,10 @@ def panels_for(user: User) -> list[Panel]:
     for key in dict.fromkeys([*usual, *OCCASIONAL]):
         kind, name = key.split("/")
         worklist = LISTS[kind][name]
-        rows = worklist.rows(viewer).order_by(worklist.order, "id")
-        if (count := rows.count()) or key in usual:
-            panels.append(Panel(kind, name, worklist, rows, count))
+        counted = worklist.rows(viewer).annotate(size=Window(Count("id"))).order_by(worklist.order, "id")
+        rows = list(with_details(counted)[:PREVIEW_ROWS])
+        if rows or key in usual:
+            panels.append(Panel(kind, name, worklist, rows, rows[0].size if rows else 0))
     return panels
 
 

@@ -2,12 +2,9 @@ from typing import Any
 
 from django import template
 
-from dms.control.listing import with_details
 from dms.control.start import first_steps, panels_for
 from dms.people.models import User
 from dms.people.roles import substitutions_on
-
-PREVIEW_ROWS = 5
 
 register = template.Library()
 
@@ -19,5 +16,5 @@ def start_page(user: User) -> dict[str, Any]:
         "steps": first_steps(user),
         "standing_in": substitutions_on().filter(substitute=user.party_id).select_related("absent"),
         "panels": panels,
-        "previews": [(panel, with_details(panel.rows)[:PREVIEW_ROWS]) for panel in panels if panel.count],
+        "previews": [panel for panel in panels if panel.count],
     }
