@@ -80,7 +80,7 @@ TASK_LISTS: dict[str, Worklist[Task]] = {
     "overdue": Worklist(_("Overdue tasks"), lambda v: v.open_tasks.filter(v.overdue), "due_on", urgent=True),
     "due-soon": Worklist(_("Tasks due within a week"), lambda v: v.open_tasks.filter(v.soon), "due_on"),
     "returned": Worklist(_("Returned tasks"), lambda v: v.tasks.filter(state=Task.State.RETURNED)),
-    "ownerless": Worklist(_("Tasks that reach no login"), _ownerless),
+    "ownerless": Worklist(_("Tasks that reach no login"), _ownerless, "created_at"),
     "my-overdue": Worklist(_("My overdue tasks"), lambda v: _mine(v).filter(v.overdue), "due_on", urgent=True),
     "my-due-soon": Worklist(_("My tasks due within a week"), lambda v: _mine(v).filter(v.soon), "due_on"),
     "my-other": Worklist(_("My other tasks"), lambda v: _mine(v).exclude(due_on__lte=v.today + SOON)),
