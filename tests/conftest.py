@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 
 from dms.people.models import Party, Role, User
 
-pytest_plugins = ["tests.browser", "tests.installation"]
+pytest_plugins = ["tests.browser", "tests.installation", "tests.servers"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 hypothesis_settings.load_profile("seeded")

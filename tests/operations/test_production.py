@@ -1,0 +1,63 @@
+"""The services of docker-compose.yml, run as plain processes."""
+
+import os
+import subprocess
+
+import pytest
+import requests
+import yaml
+
+from tests.conftest import require_program
+from tests.installation import ROOT, Installation, eventually
+from tests.operations.traffic import Traffic
+
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+SECRETS = {"DYAK_SECRET_KEY": "k", "POSTGRES_PASSWORD": "p", "REDIS_PASSWORD": "r", "DYAK_URL": "https://example.org"}
+
+
+@pytest.mark.parametrize("missing", [None, *SECRETS])
+def test_the_compose_file_is_valid_only_with_its_secrets(missing):
+    supplied = {name: value for name, value in SECRETS.items() if name != missing}
+    command = [require_program("docker-compose"), "--env-file", os.devnull, "config", "--quiet"]
+    done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"], **supplied}, capture_output=True, text=True)
+    assert (done.returncode == 0) == (missing is None), done.stderr
+
+
+def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path, own_postgres, own_redis, request):
+    variables = {"DYAK_DATABASE_URL": own_postgres.url, "DYAK_REDIS_URL": own_redis.url, "DYAK_URL": "http://127.0.0.1"}
+    office = Installation(tmp_path / "office", **variables)
+    request.addfinalizer(office.stop)
+    office.run(*SERVICES["migrate"]["command"])
+    # The later --host wins, which keeps the test on loopback.
+    first, second = (office.serve(*SERVICES["web"]["command"][1:], "--host", "127.0.0.1").url for _ in range(2))
+    worker, *_ = (office.start(*SERVICES[name]["command"]) for name in ("worker", "trainer", "scheduler"))
+    traffic = Traffic(office.api("anna", "clerk"))
+    eventually(lambda: office.attempt(*SERVICES["worker"]["healthcheck"]["test"][2:]).returncode == 0)
+
+    with traffic.flowing(first, second):
+        own_redis.stop()
+    assert traffic.register(first)
+    own_redis.start()
+    traffic.check(office, second)
+
+    with traffic.flowing(first, second):
+        own_postgres.stop()
+    assert requests.get(f"{first}/health/").status_code == 503
+    own_postgres.start()
+    assert traffic.register(first)
+    traffic.check(office, second)
+
+    with traffic.flowing(first, second):
+        worker.kill()
+    office.start(*SERVICES["worker"]["command"])
+    traffic.check(office, first)
+
+
+def test_behind_an_https_proxy_plain_requests_are_turned_away(tmp_path, request):
+    office = Installation(tmp_path / "office", DYAK_URL="https://dyak.example.org")
+    request.addfinalizer(office.stop)
+    url, host = f"{office.serve('--web-only').url}/sign-in/", {"Host": "dyak.example.org"}
+    plain = requests.get(url, headers=host, allow_redirects=False)
+    assert plain.headers["Location"] == "https://dyak.example.org/sign-in/"
+    proxied = requests.get(url, headers=host | {"X-Forwarded-Proto": "https"}, allow_redirects=False)
+    assert (proxied.status_code, "Secure" in proxied.headers["Set-Cookie"]) == (200, True)
