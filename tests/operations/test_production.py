@@ -16,11 +16,12 @@ SECRETS = {"DYAK_SECRET_KEY": "k", "POSTGRES_PASSWORD": "p", "REDIS_PASSWORD": "
 
 
 @pytest.mark.parametrize("missing", [None, *SECRETS])
-def test_the_compose_file_is_valid_only_with_its_secrets(missing):
-    supplied = {name: value for name, value in SECRETS.items() if name != missing}
-    command = [require_program("docker-compose"), "--env-file", os.devnull, "config", "--quiet"]
-    done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"], **supplied}, capture_output=True, text=True)
+def test_the_compose_file_is_valid_only_with_its_secrets(missing, tmp_path):
+    (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in SECRETS.items() if name != missing))
+    command = [require_program("docker-compose"), "--env-file", tmp_path / "env", "config", "--quiet"]
+    done = subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
     assert (done.returncode == 0) == (missing is None), done.stderr
+    assert (missing or "") in done.stderr
 
 
 def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path, own_postgres, own_redis, request):
