@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.apps import AppConfig
 
 from dms.jobs.kinds import JobKind, declare
+from dms.web.slots import fill
 
 
 class FilesConfig(AppConfig):
@@ -11,10 +12,15 @@ class FilesConfig(AppConfig):
     name = "dms.files"
 
     def ready(self) -> None:
+        from dms.documents.form_signal import form_saved
         from dms.documents.search.index import SOURCES
         from dms.files.texts import searchable_texts
+        from dms.files.uploads import attach_form_uploads
 
         SOURCES.append(searchable_texts)
+        form_saved.connect(attach_form_uploads)
+        fill("card.main", "files/card_slot.html", 10)
+        fill("form.source", "files/form_slot.html")
         # Each file is read in a process of its own with a time limit, so the jobs themselves need none.
         declare(JobKind("files.read", "dms.files.jobs.read_content", "files"))
         declare(

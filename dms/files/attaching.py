@@ -74,7 +74,7 @@ def _attach(actor: User, document: Document, name: str, content: Content) -> Att
 
 
 def may_remove(user: User, attachment: Attachment) -> bool:
-    return attachment.added_by_id == user.pk or keeps(user, attachment.document.journal_id)
+    return keeps(user, attachment.document.journal_id) or attachment.added_by_id == user.pk
 
 
 @change()

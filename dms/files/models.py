@@ -1,13 +1,16 @@
 import uuid
 
 from django.db import models
+from django.db.models.functions import Left
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from dms.documents.models import Document
+from dms.files.problems import explain
 from dms.people.models import User
+from dms.text.files.reading import MOST_CHARACTERS
 
 LONGEST_FILE_NAME = 500
 
@@ -36,6 +39,13 @@ class Content(models.Model):
 
     def __str__(self) -> str:
         return self.sha256
+
+    @property
+    def explanation(self) -> str:
+        return explain(self.problem) if self.problem and self.state != self.State.WAITING else ""
+
+    def text(self, length: int = MOST_CHARACTERS) -> str:
+        return Transcript.objects.filter(content=self).values_list(Left("text", length), flat=True).first() or ""
 
 
 class Transcript(models.Model):

@@ -18,6 +18,7 @@ class Problem(StrEnum):
     UNKNOWN_FORMAT = "unknown_format"
     DAMAGED = "damaged"
     PASSWORD = "password"
+    EMBEDDED_OBJECT = "embedded_object"
     NO_OCR = "no_ocr"
     PAGES = "pages"
     UNPACKED_SIZE = "unpacked_size"
@@ -31,6 +32,14 @@ class Problem(StrEnum):
 class Unreadable(Exception):
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file inside another: an attachment, or part of an archive."""
+
+    name: str
+    data: bytes
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from dms.documents.models import Document
+from dms.files.attaching import files_of
+from dms.files.models import Content
+from dms.files.storage import too_large_message
+from dms.files.uploads import form_uploads
+from dms.text.letters import read_letter
+
+register = template.Library()
+register.simple_tag(form_uploads)
+
+SHOWN_CHARACTERS = 300_000
+# As much of a dropped file as the form shows, and sends for suggestions at each keystroke.
+FORM_CHARACTERS = 20_000
+
+
+@register.simple_tag
+def card_files(document: Document) -> dict[str, Any]:
+    current = list(files_of(document).filter(current=True))
+    return {"current": current, "reading": any(file.content.state == Content.State.WAITING for file in current)}
+
+
+@register.simple_tag
+def shown_text(content: Content) -> dict[str, Any]:
+    text = content.text(SHOWN_CHARACTERS + 1)
+    return {"text": text[:SHOWN_CHARACTERS], "cut": len(text) > SHOWN_CHARACTERS}
+
+
+@register.simple_tag
+def form_reading(content: Content) -> dict[str, Any]:
+    """A dropped file's text, and what it proposes for each of the form's fields."""
+    text = content.text(FORM_CHARACTERS)
+    letter = read_letter(text)
+    proposals = [("summary", letter.summary, letter.summary), ("sender_number", letter.number, letter.number)]
+    if letter.dated and letter.dated <= timezone.localdate():
+        proposals.append(("sender_date", letter.dated.isoformat(), f"{letter.dated:%d.%m.%Y}"))
+    return {"text": text, "proposals": [proposal for proposal in proposals if proposal[1]]}
+
+
+@register.simple_tag
+def size_limit() -> str:
+    """Attributes by which the browser refuses a file before sending it."""
+    return format_html(
+        'data-limit="{}" data-too-large="{}" data-failed="{}"',
+        str(settings.MAX_FILE_BYTES),
+        too_large_message(),
+        _("The file could not be sent. Try again."),
+    )
