@@ -9,6 +9,8 @@ from textwrap import shorten
 HEAD_LINES = 60
 LONGEST_LINE = 1000
 LONGEST_SUMMARY = 250
+# A line longer than this is a paragraph of the body.
+PROSE = 300
 
 MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 MONTH = "|".join(MONTHS)
@@ -16,7 +18,7 @@ DATE = (
     rf"[«\"“]?\s*(?P<day>\d\d?)\s*[»\"”]?[\s./]*(?P<month>(?<=[\s./])\d\d?|(?:{MONTH})[а-я]*)[\s./]+"
     r"(?P<year>\d{4}|\d\d)(?!\d)\s*(?:года|г\b\.?)?"
 )
-NUMBER = r"(?P<number>б/н|(?:[^\W\d]{1,6}[-/]?)?\d[\w./-]{0,40})"
+NUMBER = r"(?P<number>б/н|(?:[^\W\d]{1,6}[-/]?)?\d[\w./@-]{0,40})"
 SIGN = r"(?:№|Ne|No?\.?|N[°º])"
 OUTGOING = r"исх(?:одящий)?\.?"
 # A requisite opens a line or a table cell; a date in the middle of a sentence belongs to some other document.
@@ -52,7 +54,9 @@ def read_letter(text: str) -> Letter:
     """Whatever is not plainly there is left empty."""
     lines = [line[:LONGEST_LINE].strip() for line in text.split("\n", 3 * HEAD_LINES)]
     lines = [re.sub(r"[_ ]{3,}", "  ", line).replace("_", " ").strip() for line in lines]
-    starts = (index for index, line in enumerate(lines) if GREETING.match(line) or BODY.match(line))
+    starts = (
+        index for index, line in enumerate(lines) if GREETING.match(line) or BODY.match(line) or len(line) > PROSE
+    )
     body_start = next(starts, len(lines))
     head = lines[:body_start]
     number, dated = _requisites([line for line in head if line][:HEAD_LINES])
@@ -87,7 +91,8 @@ def _heading(head: list[str]) -> str:
     for index, line in enumerate(head):
         if found := HEADING.search(line):
             heading = [found[1]]
-            for following in head[index + 1 :]:
+            rest = head[index + 1 :]
+            for following in filter(None, rest) if found[1].isupper() else rest:
                 # A long heading goes on in the case that it began in.
                 if not following or not (following.isupper() if found[1].isupper() else following[0].islower()):
                     break

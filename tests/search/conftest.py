@@ -6,7 +6,9 @@ from tests.conftest import client_of
 
 @pytest.fixture
 def register(db, office):
-    return lambda summary="Письмо", at=None, **card: register_document(office.clerk, {"summary": summary, **card}, at=at)
+    return lambda summary="Письмо", at=None, **card: register_document(
+        office.clerk, {"summary": summary, **card}, at=at
+    )
 
 
 @pytest.fixture

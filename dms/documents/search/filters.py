@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from django_filters.widgets import BooleanWidget
+from drf_spectacular.utils import extend_schema_field
 
 from dms.documents.card import value_key
 from dms.documents.directory_api import known_correspondents
@@ -26,6 +27,11 @@ from dms.web.forms import DayInput, Picker
 Documents = QuerySet[Document]
 
 POSSIBLE_DAYS = [MinValueValidator(date(1000, 1, 1)), MaxValueValidator(date(3000, 1, 1))]
+
+
+@extend_schema_field(int)
+class EntryFilter(filters.ModelChoiceFilter):  # type: ignore[misc]
+    """Takes the id of a directory entry."""
 
 
 class AnyText(forms.CharField):
@@ -49,37 +55,37 @@ def overdue_now() -> Q:
 
 class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
     q = QueryFilter(label=_("Search"), method="search")
-    journal = filters.ModelChoiceFilter(label=_("Journal"), queryset=Journal.objects.order_by("id"))
+    journal = EntryFilter(label=_("Journal"), queryset=Journal.objects.order_by("id"))
     registered_from = filters.DateFilter(
         label=_("Registered from"), method="since", widget=DayInput, validators=POSSIBLE_DAYS
     )
     registered_to = filters.DateFilter(
         label=_("Registered until"), method="until", widget=DayInput, validators=POSSIBLE_DAYS
     )
-    correspondent = filters.ModelChoiceFilter(
+    correspondent = EntryFilter(
         label=_("Correspondent"),
         queryset=lambda request: known_correspondents(acting(request)),
         widget=Picker("correspondents"),
         method="from_correspondent",
     )
-    executor = filters.ModelChoiceFilter(
+    executor = EntryFilter(
         label=_("Executor"), queryset=Party.objects.all(), widget=Picker("parties"), method="worked_on_by"
     )
     state = filters.ChoiceFilter(label=_("State"), choices=Document.State.choices)
     overdue = filters.BooleanFilter(label=pgettext_lazy("filter", "Overdue"), method="past_due", widget=YesOrNo)
-    urgency = filters.ModelChoiceFilter(label=_("Urgency"), queryset=Urgency.objects.order_by("rank", "key"))
-    kind = filters.ModelChoiceFilter(label=_("Kind"), queryset=Kind.objects.all(), widget=Picker("kinds"))
-    rubric = filters.ModelChoiceFilter(
+    urgency = EntryFilter(label=_("Urgency"), queryset=Urgency.objects.order_by("rank", "key"))
+    kind = EntryFilter(label=_("Kind"), queryset=Kind.objects.all(), widget=Picker("kinds"))
+    rubric = EntryFilter(
         label=_("Rubric with its subrubrics"),
         queryset=Rubric.objects.all(),
         widget=Picker("rubrics"),
         method="under_rubric",
     )
-    filed_under = filters.ModelChoiceFilter(
+    filed_under = EntryFilter(
         "filings__rubric", label=_("Rubric"), queryset=Rubric.objects.all(), widget=forms.HiddenInput
     )
     external_id = filters.CharFilter(label=_("External id"), widget=forms.HiddenInput)
-    field = filters.ModelChoiceFilter(label=_("Custom field"), queryset=CustomField.objects.all(), method="with_field")
+    field = EntryFilter(label=_("Custom field"), queryset=CustomField.objects.all(), method="with_field")
     value = filters.CharFilter(label=_("Value of the field"), method="with_field_value")
     sort = filters.ChoiceFilter(
         label=_("Order of search results"),

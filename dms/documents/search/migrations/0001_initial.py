@@ -29,7 +29,6 @@ SCHEMA = {
 
 
 def create_index(apps: Any, schema_editor: Any) -> None:
-    schema_editor.execute("DROP TABLE IF EXISTS search_index")
     for statement in SCHEMA[schema_editor.connection.vendor]:
         schema_editor.execute(statement)
 

@@ -1,0 +1,194 @@
+"""Files of each format, made from scratch."""
+
+import io
+import struct
+import zipfile
+from email.message import EmailMessage
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+SECTOR, END, FREE = 512, 0xFFFFFFFE, 0xFFFFFFFF
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def docx(letterhead, body, cell):
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    package = "http://schemas.openxmlformats.org/package/2006"
+    names = f'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="{office}"'
+    word = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+
+    def paragraph(text):
+        return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+    def link(kind, target):
+        one = f'<Relationship Id="r1" Type="{office}/{kind}" Target="{target}"/>'
+        return f'<Relationships xmlns="{package}/relationships">{one}</Relationships>'
+
+    table = f"<w:tbl><w:tr><w:tc>{paragraph(cell)}</w:tc></w:tr></w:tbl>"
+    section = '<w:sectPr><w:headerReference w:type="default" r:id="r1"/></w:sectPr>'
+    main = f'<Override PartName="/word/document.xml" ContentType="{word}.document.main+xml"/>'
+    return zipped(
+        {
+            "[Content_Types].xml": f'<Types xmlns="{package}/content-types">{main}</Types>',
+            "_rels/.rels": link("officeDocument", "word/document.xml"),
+            "word/_rels/document.xml.rels": link("header", "header1.xml"),
+            "word/header1.xml": f"<w:hdr {names}>{paragraph(letterhead)}</w:hdr>",
+            "word/document.xml": f"<w:document {names}><w:body>{paragraph(body)}{table}{section}</w:body></w:document>",
+        }
+    )
+
+
+def odt(letterhead, body, cell):
+    from odf import opendocument, style, table, text
+
+    document = opendocument.OpenDocumentText()
+    parents = {
+        letterhead: [document.masterstyles, style.MasterPage(name="Standard", pagelayoutname="A4"), style.Header()],
+        body: [document.text],
+        cell: [document.text, table.Table(), table.TableRow(), table.TableCell()],
+    }
+    for words, chain in parents.items():
+        for parent, child in zip(chain, [*chain[1:], text.P(text=words)], strict=True):
+            parent.addElement(child)
+    buffer = io.BytesIO()
+    document.write(buffer)
+    return buffer.getvalue()
+
+
+def rtf(letterhead, body, cell):
+    letterhead, body, cell = (
+        "".join(f"\\'{byte:02x}" for byte in one.encode("cp1251")) for one in (letterhead, body, cell)
+    )
+    box = rf"{{\shp{{\*\shpinst{{\sp{{\sn fLine}}{{\sv 0}}}}{{\shptxt {letterhead}\par}}}}}}"
+    return rf"{{\rtf1\ansi\ansicpg1251{{\header {box}}}{body}\par\trowd {cell}\cell\row}}".encode()
+
+
+def xlsx(*cells):
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as workbook:
+        workbook.add_worksheet()
+        for cell in cells:
+            workbook.add_worksheet().write(2, 1, cell)
+    return buffer.getvalue()
+
+
+def html(letterhead, body, cell):
+    page = f"<html><script>secret()</script><h1>{letterhead}</h1><p><b>{body[0]}</b>{body[1:]}<table><td>{cell}</table>"
+    return page.encode("cp1251")
+
+
+def eml(subject, body, attachments):
+    message = EmailMessage()
+    message["Subject"] = subject
+    message.set_content(body, charset="koi8-r")
+    for name, data in attachments.items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message.as_bytes()
+
+
+def compound(tree):
+    """An OLE file, whose streams all lie in its mini stream. A dictionary is a storage."""
+    entries, small, small_chain = [], bytearray(), []
+
+    def chain(table, count):
+        start = len(table)
+        table += [*range(start + 1, start + count), END]
+        return start
+
+    def padded(data, unit):
+        return bytes(data) + bytes(-len(data) % unit)
+
+    def add(name, value):
+        entry = {"name": name, "type": 1, "right": FREE, "child": FREE, "start": 0, "size": 0}
+        entries.append(entry)
+        if isinstance(value, dict):
+            holder, link = entry, "child"
+            for key in sorted(value, key=lambda one: (len(one), one.upper())):
+                holder[link] = len(entries)
+                holder, link = add(key, value[key]), "right"
+        else:
+            entry.update(type=2, start=chain(small_chain, -(-len(value) // 64)), size=len(value))
+            small.extend(padded(value, 64))
+        return entry
+
+    root, fat = add("Root Entry", tree), [0xFFFFFFFD]
+    mini_fat = padded(struct.pack(f"<{len(small_chain)}I", *small_chain), SECTOR)
+    mini_start = chain(fat, len(mini_fat) // SECTOR)
+    root.update(type=5, start=chain(fat, -(-len(small) // SECTOR)), size=len(small))
+    directory = b"".join(
+        struct.pack("<64sHBB", one["name"].encode("utf-16-le"), 2 * len(one["name"]) + 2, one["type"], 1)
+        + struct.pack("<3I36xIQ", FREE, one["right"], one["child"], one["start"], one["size"])
+        for one in entries
+    )
+    directory_start = chain(fat, -(-len(directory) // SECTOR))
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack("<16x5H10x", 62, 3, 0xFFFE, 9, 6)
+    header += struct.pack("<8I", 1, directory_start, 0, 4096, mini_start, len(mini_fat) // SECTOR, END, 0)
+    header += struct.pack("<109I", 0, *[FREE] * 108)
+    table = struct.pack("<128I", *fat, *[FREE] * (128 - len(fat)))
+    return header + table + mini_fat + padded(small, SECTOR) + padded(directory, SECTOR)
+
+
+def doc(*paragraphs):
+    text, start = "".join(f"{one}\r" for one in paragraphs), 1024
+    pieces = struct.pack("<BIIIHIH", 2, 16, 0, len(text), 0, start, 0)
+    head = bytearray(start)
+    for offset, value in {0: 0xA5EC, 2: 193, 10: 0x0200, 32: 14, 62: 22, 152: 93}.items():
+        struct.pack_into("<H", head, offset, value)
+    struct.pack_into("<I", head, 76, len(text))
+    struct.pack_into("<II", head, 418, 0, len(pieces))
+    return compound({"WordDocument": bytes(head) + text.encode("utf-16-le"), "1Table": pieces})
+
+
+def msg(subject, body, name, data):
+    def storage(header, properties):
+        streams = {tag: one.encode("utf-16-le") if isinstance(one, str) else one for tag, one in properties.items()}
+        listed = b"".join(struct.pack("<4I", tag, 6, len(one), 0) for tag, one in streams.items())
+        named = {f"__substg1.0_{tag:08X}": one for tag, one in streams.items()}
+        return named | {"__properties_version1.0": header + listed}
+
+    message = storage(struct.pack("<8x4I8x", 0, 1, 0, 1), {0x0037001F: subject, 0x1000001F: body})
+    return compound(
+        message | {"__attach_version1.0_#00000000": storage(bytes(8), {0x3707001F: name, 0x37010102: data})}
+    )
+
+
+def pdf(*lines, pages=1):
+    """With a real text layer, in which the Russian letters are named one by one."""
+    alphabet = bytes(range(192, 256)).decode("cp1251")
+    names = "".join(f"/uni{ord(letter):04X}" for letter in alphabet)
+    widths = " ".join(["600"] * 224)
+    font = f"/Type/Font/Subtype/Type1/BaseFont/Courier/FirstChar 32/LastChar 255/Widths[{widths}]"
+    font += f"/Encoding<</Differences[185/uni2116 192{names}]>>"
+    drawn = (
+        "BT /F 12 Tf 16 TL 60 780 Td " + " ".join(f"<{line.encode('cp1251').hex()}> Tj T*" for line in lines) + " ET"
+    )
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {pages}/Kids[{'3 0 R ' * pages}]>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F<<{font}>>>>>>/Contents 4 0 R>>",
+        f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def scan(text, kind):
+    try:
+        font = ImageFont.truetype("DejaVuSans.ttf", 44)
+    except OSError:
+        pytest.skip("The DejaVu fonts are not installed")
+    page = Image.new("L", (1700, 400), "white")
+    ImageDraw.Draw(page).multiline_text((80, 80), text, font=font, spacing=24)
+    buffer = io.BytesIO()
+    page.save(buffer, kind)
+    return buffer.getvalue()
