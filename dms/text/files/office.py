@@ -28,7 +28,7 @@ def rtf_text(data: bytes) -> str:
     from striprtf.striprtf import rtf_to_text
 
     source = RTF_ASIDES.sub(rb"\\line", data[data.index(b"{") :]).decode("cp1251", "replace")
-    text = rtf_to_text(source, encoding="cp1251", errors="replace")
+    text: str = rtf_to_text(source, encoding="cp1251", errors="replace")  # type: ignore[no-untyped-call]
     # Table cells come out between bars.
     return re.sub(r"\n{3,}", "\n\n", text.replace("|", "\t"))
 
@@ -58,7 +58,7 @@ def sheet_rows(data: bytes) -> Iterator[str]:
     except PasswordError as failure:
         raise Unreadable(Problem.PASSWORD) from failure
     for name in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         for row in sheet.iter_rows() if sheet.height else ():
             if cells := [_cell_text(cell) for cell in row if cell != ""]:
                 yield "\t".join(cells)
