@@ -87,7 +87,10 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
     closed = Q(closed_at__lt=cutoff)
     moved_later = Extension.objects.filter(state=Extension.State.GRANTED, decided_at__gte=cutoff)
     former_term = moved_later.filter(task=OuterRef("pk")).order_by("decided_at", "id").values("old_due_on")[:1]
-    waiting_report = TaskReport.objects.filter(task=OuterRef("pk"), made_at__lt=cutoff).exclude(decided_at__lt=cutoff)
+    waiting = TaskReport.objects.filter(made_at__lt=cutoff).exclude(decided_at__lt=cutoff)
+    # A handover takes the waiting report along to a newer task in the same place.
+    place = {f"task__{name}": OuterRef(name) for name in ("resolution", "item", "level", "role", "text")}
+    taken_along = waiting.filter(task__created_at__gte=cutoff, **place)
     returned = Event.objects.alias(task=Cast(KT("details__task"), BigIntegerField())).filter(
         document_id=OuterRef("document"), action=RETURNED.code, task=OuterRef("pk"), at__lt=cutoff
     )
@@ -106,7 +109,8 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
                 When(closed & finished_in_time(scope.period), then=Value("on_time")),
                 When(closed, then=Value("late")),
                 When(Exists(returned), then=Value("returned")),
-                When(Exists(waiting_report), then=Value("review")),
+                When(Exists(waiting.filter(task=OuterRef("pk"))), then=Value("review")),
+                When(Exists(taken_along), state=Task.State.REPLACED, then=Value("review")),
                 When(due_then__lt=scope.as_of, then=Value("overdue")),
                 default=Value("running"),
             )

@@ -109,6 +109,7 @@ def test_what_happens_later_leaves_a_past_report_alone(office, step):
     [
         (lambda o, task: accept_report(o.manager, task), "on_time"),
         (lambda o, task: send_for_rework(o.manager, task, "Дополнить"), "overdue"),
+        (lambda o, task: hand_over_task(o.admin, task, o.colleague.party), "review"),
     ],
 )
 def test_a_report_under_review_is_not_overdue(office, decide, outcome):
