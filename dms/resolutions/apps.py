@@ -25,4 +25,5 @@ class ResolutionsConfig(AppConfig):
             )
         )
         fill("nav", "resolutions/nav.html", 30)
+        fill("card.side", "resolutions/term.html", 10)
         fill("card.main", "resolutions/tree.html", 20)

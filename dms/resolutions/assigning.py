@@ -61,14 +61,19 @@ class ItemRefused(ValidationError):
         self.index = index
 
 
-@change()
-def write_resolution(actor: User, document: Document, items: Sequence[Item], text: str = "") -> Resolution:
-    document.refresh_from_db(fields=["state", "due_on", "access", "subject", "completed_at", "version"])
+def require_resolver(actor: User, document: Document) -> rights.Standing:
     standing = rights.Standing(actor)
     if not (can_see(actor, document) and standing.directs(document)):
         raise PermissionDenied(_("This is not yours to do."))
     if document.state in UNRESOLVABLE:
         raise Conflict(_("A draft or an annulled document takes no resolution."))
+    return standing
+
+
+@change()
+def write_resolution(actor: User, document: Document, items: Sequence[Item], text: str = "") -> Resolution:
+    document.refresh_from_db(fields=["state", "due_on", "access", "subject", "completed_at", "version"])
+    standing = require_resolver(actor, document)
     if not 0 < len(items) <= MOST_ITEMS:
         raise ValidationError({"items": _("A resolution has from 1 to %(most)d items.") % {"most": MOST_ITEMS}})
 
@@ -140,9 +145,11 @@ def hand_over_task(actor: User, task: Task, successor: Party) -> Task:
     """
     require_role(actor, Role.ADMIN, Role.MANAGER)
     task.refresh_from_db()
-    in_charge = actor.role == Role.ADMIN or task.appointed_id in subordinates(own_parties(actor))
-    if not (in_charge and can_see(actor, task.document)):
+    own = own_parties(actor)
+    if actor.role != Role.ADMIN and task.appointed_id not in subordinates(own):
         raise PermissionDenied(_("This is not yours to do."))
+    if successor.pk in own and not can_see(actor, task.document):
+        raise ValidationError({"successor": _("You cannot take over work on a document that is closed to you.")})
     if not task.unfinished:
         raise Conflict(_("This task is no longer open."))
     if task.state == Task.State.RETURNED:
@@ -152,7 +159,11 @@ def hand_over_task(actor: User, task: Task, successor: Party) -> Task:
         raise ValidationError({"successor": _("%(name)s already has this task.") % {"name": successor.name}})
     new = _copy_for(task, successor, state=task.state, executor=task.executor, given_by=task.given_by)
     task.children.update(parent=new, author=successor)
-    task.reports.filter(state=Report.State.SUBMITTED).update(task=new)
+    # A copy, so that past discipline reports still find the leaver's task under review.
+    for report in task.reports.filter(state=Report.State.SUBMITTED):
+        new.reports.create(
+            text=report.text, author=report.author, on_behalf_of=report.on_behalf_of, made_at=report.made_at
+        )
     task.extensions.filter(state=Extension.State.ASKED).update(task=new)
     close([task], Task.State.REPLACED)
     _announce(rights.Standing(actor), HANDED_OVER, task.document, None, [new], task=new.pk)

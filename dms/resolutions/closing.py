@@ -27,8 +27,10 @@ def close(tasks: Sequence[Task], state: str, reason: str = "") -> None:
     for task in tasks:
         task.state, task.closed_at, task.reason = state, now, reason or task.reason
     Task.objects.bulk_update(tasks, ["state", "closed_at", "completed_at", "executor", "reason"])
-    Report.objects.filter(task__in=tasks, state=Report.State.SUBMITTED).update(state=Report.State.LAPSED)
-    Extension.objects.filter(task__in=tasks, state=Extension.State.ASKED).update(state=Extension.State.LAPSED)
+    Report.objects.filter(task__in=tasks, state=Report.State.SUBMITTED).update(
+        state=Report.State.LAPSED, decided_at=now
+    )
+    Extension.objects.filter(task__in=tasks).lapse()
 
 
 def finish(tasks: Sequence[Task], at: datetime) -> None:
@@ -53,24 +55,20 @@ def complete_if_done(actor: User, document: Document) -> None:
     replies = document.backlinks.filter(type=Link.Type.REPLY, source__dispatched_at__isnull=False)
     if is_appeal(document) and not replies.exclude(source__state=Document.State.ANNULLED).exists():
         return
-    _drop_requests(document)
+    document.extensions.lapse()
     mark_completed(actor, document, max((task.completed_at for task in items if task.completed_at), default=None))
-
-
-def _drop_requests(document: Document) -> None:
-    document.extensions.filter(state=Extension.State.ASKED).update(state=Extension.State.LAPSED)
 
 
 @change()
 def cancel_task(actor: User, task: Task, reason: str) -> None:
-    """Call off a task and all that is unfinished below it. A lead takes the item's co-executors along."""
+    """Call off a task and all that is unfinished below it. The last lead takes the co-executors along."""
     standing = rights.CANCEL.begin(actor, task)
     reason = note(reason, "reason")
     called_off = [task]
-    if task.role == Task.Role.LEAD:
-        same = {"resolution": task.resolution_id, "item": task.item, "parent": task.parent_id, "text": task.text}
-        fellows = Task.objects.filter(standing.decides(), role=Task.Role.CO, state__in=Task.UNFINISHED, **same)
-        called_off += fellows
+    same_item = {"resolution": task.resolution_id, "item": task.item, "parent": task.parent_id}
+    fellows = Task.objects.filter(state__in=Task.UNFINISHED, **same_item).exclude(pk=task.pk)
+    if task.role == Task.Role.LEAD and not fellows.filter(role=Task.Role.LEAD).exists():
+        called_off += fellows.filter(role=Task.Role.CO)
     called_off += [below for one in called_off for below in unfinished_below(one)]
     close(called_off, Task.State.CANCELLED, reason)
     event = standing.record(CANCELLED, task.document_id, task.author, task=task.pk, note=f"{task.appointed}: {reason}")
@@ -82,7 +80,7 @@ def cancel_task(actor: User, task: Task, reason: str) -> None:
 @change()
 def cancel_open_tasks(actor: User, document: Document, reason: str) -> None:
     """A step of annulment. The caller checks permission."""
-    _drop_requests(document)
+    document.extensions.lapse()
     if tasks := list(document.tasks.filter(state__in=Task.UNFINISHED)):
         close(tasks, Task.State.CANCELLED, reason)
         notify([task.appointed_id for task in tasks], CANCELLED.record(actor, document.pk, note=reason))
@@ -91,7 +89,7 @@ def cancel_open_tasks(actor: User, document: Document, reason: str) -> None:
 @change()
 def finish_open_tasks(actor: User, document: Document) -> None:
     """A step of closing a card. The caller checks permission."""
-    _drop_requests(document)
+    document.extensions.lapse()
     if tasks := [task for task in document.tasks.filter(state__in=Task.UNFINISHED) if task.is_work]:
         finish(tasks, document.completed_at or timezone.now())
         notify([task.appointed_id for task in tasks], FINISHED.record(actor, document.pk))

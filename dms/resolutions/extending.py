@@ -86,14 +86,14 @@ def extend_term(actor: User, subject: Task | Document, wanted: MoreTime) -> Exte
 
 @change()
 def grant_extension(actor: User, extension: Extension, comment: str = "") -> None:
-    standing = _begin_decision(actor, extension)
+    standing = require_decider(actor, extension)
     extension.comment = note(comment, "comment", required=False)
     _grant(standing, extension)
 
 
 @change()
 def refuse_extension(actor: User, extension: Extension, comment: str) -> None:
-    standing = _begin_decision(actor, extension)
+    standing = require_decider(actor, extension)
     extension.comment = note(comment, "comment")
     _decide(standing, extension, Extension.State.REFUSED)
     details = _details(extension, extension.comment)
@@ -108,7 +108,7 @@ def _begin_on_document(actor: User, document: Document) -> rights.Standing:
     return rights.Standing(actor)
 
 
-def _begin_decision(actor: User, extension: Extension) -> rights.Standing:
+def require_decider(actor: User, extension: Extension) -> rights.Standing:
     extension.refresh_from_db()
     if extension.task:
         standing = rights.EXTEND.begin(actor, extension.task)
@@ -210,8 +210,7 @@ def _follow(standing: rights.Standing, cause: Extension, task: Task | None, old:
 
 
 def _settle_requests(document: Document, task: Task | None, due_on: date) -> None:
-    met = document.extensions.filter(task=task, state=Extension.State.ASKED, new_due_on__lte=due_on)
-    met.update(state=Extension.State.LAPSED)
+    document.extensions.filter(task=task, new_due_on__lte=due_on).lapse()
 
 
 def _extend_document(standing: rights.Standing, document: Document, extension: Extension) -> Document | None:

@@ -10,7 +10,7 @@ from dms.notices.sending import notify
 from dms.people.models import Party, User
 from dms.resolutions import rights
 from dms.resolutions.closing import close, complete_if_done, finish
-from dms.resolutions.models import Extension, Report, Task
+from dms.resolutions.models import Report, Task
 from dms.resolutions.notes import note
 from dms.resolutions.tree import unfinished_below
 
@@ -80,8 +80,9 @@ def return_task(actor: User, task: Task, reason: str) -> None:
     """Hand a task back to its author as misrouted. Its term runs on; what was passed on from it is cancelled."""
     standing = rights.RETURN.begin(actor, task)
     task.state, task.reason = Task.State.RETURNED, note(reason, "reason")
-    task.save(update_fields=["state", "reason"])
-    task.extensions.filter(state=Extension.State.ASKED).update(state=Extension.State.LAPSED)
+    task.returned_at = timezone.now()
+    task.save(update_fields=["state", "reason", "returned_at"])
+    task.extensions.lapse()
     below = unfinished_below(task)
     close(below, Task.State.CANCELLED, task.reason)
     event = standing.record(RETURNED, task.document_id, task.appointed, task=task.pk, note=task.reason)

@@ -1,11 +1,12 @@
 """Who may do what to a task. The change functions, the card's buttons and the lists all ask here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import BooleanField, Case, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -88,15 +89,6 @@ class Standing:
             deputy |= vacant & self._impartial() & (self._as_clerk() if self.user.role == Role.CLERK else above)
         return Q(author__in=self.own) | (deputy & ~Q(appointed__in=self.own))
 
-    def marked(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
-        """The tasks, ready for `Step.is_offered`."""
-        sides = {"works": self.works(), "decides": self.decides()}
-        flags = {
-            side: Case(When(condition, then=True), default=False, output_field=BooleanField())
-            for side, condition in sides.items()
-        }
-        return tasks.annotate(**flags)
-
     def principal(self, document: Document) -> Party | None:
         """The manager in whose name the user directs this document: themselves, or one they stand in for."""
         if self.party is None or document.subject_id == self.party.pk:
@@ -141,9 +133,6 @@ class Step:
     def fits(self, task: Task) -> bool:
         return task.state in self.states and task.role in self.roles and (bool(task.due_on) or not self.needs_term)
 
-    def is_offered(self, task: Task) -> bool:
-        return getattr(task, self.side) and self.fits(task)
-
     def begin(self, actor: User, task: Task) -> Standing:
         """Bring `task` up to date, and refuse unless the actor may take this step now."""
         standing = Standing(actor)
@@ -172,10 +161,15 @@ CANCEL = Step("cancel", gettext_lazy("Cancel the task"), "decides", Task.UNFINIS
 STEPS = (REPORT, ACKNOWLEDGE, DELEGATE, ASK, RETURN, ACCEPT, REWORK, REASSIGN, EXTEND, CANCEL)
 
 
-def steps_offered(task: Task) -> list[Step]:
-    """For a task from `Standing.marked`. Whoever can extend a term has no need to ask."""
-    offered = [step for step in STEPS if step.is_offered(task)]
-    return [step for step in offered if step is not ASK or EXTEND not in offered]
+def steps_offered(standing: Standing, tasks: Sequence[Task]) -> dict[int, list[Step]]:
+    """By task. Whoever can extend a term has no need to ask for that."""
+    unfinished = Task.objects.filter(pk__in=[task.pk for task in tasks if task.unfinished]).values_list("pk", flat=True)
+    sides = ("works", "decides") if any(task.unfinished for task in tasks) else ()
+    allowed = {(side, pk) for side in sides for pk in unfinished.filter(getattr(standing, side)())}
+    offered = {
+        task.pk: [step for step in STEPS if (step.side, task.pk) in allowed and step.fits(task)] for task in tasks
+    }
+    return {pk: [step for step in steps if step is not ASK or EXTEND not in steps] for pk, steps in offered.items()}
 
 
 def may_decide(standing: Standing, extension: Extension) -> bool:

@@ -14,12 +14,11 @@ from dms.notices.sending import notify
 from dms.people.models import User
 from dms.resolutions.models import Extension, Task, Term, TermRule
 from dms.resolutions.tree import depth_first
-from dms.resolutions.workdays import DAY, Calendar
+from dms.resolutions.workdays import DAY, FURTHEST_YEARS, Calendar, is_known
 
 TERM_REVISED = Action("term.revised", gettext_lazy("Term revised"))
 
 Purpose = TermRule.Purpose
-FURTHEST_YEARS = 30
 
 
 def dotted(day: date) -> str:
@@ -79,7 +78,7 @@ class Rules:
     def registration(self) -> Term | None:
         """By when an appeal had to be registered."""
         received = self.document.received_on
-        if received is None or not is_appeal(self.document):
+        if received is None or not is_known(received.year) or not is_appeal(self.document):
             return None
         return self.count(self.rule(Purpose.APPEAL_REGISTRATION), received)
 
@@ -138,10 +137,19 @@ def revise_term(actor: User, document: Document, previous_due_on: date | None) -
 
     if document.due_on is None or document.due_on == previous_due_on:
         return
-    moved = [task for task, _old in move_tasks(document, None, previous_due_on, document.due_on)]
+    moved = move_tasks(document, None, previous_due_on, document.due_on)
+    for task, old in moved:
+        document.extensions.create(
+            task=task,
+            state=Extension.State.GRANTED,
+            correction=True,
+            old_due_on=old,
+            new_due_on=task.due_on or old,
+            decided_at=timezone.now(),
+        )
     if moved or document.due_on != typed:
         event = TERM_REVISED.record(actor, document.pk, note=dotted(document.due_on))
-        notify([task.appointed_id for task in moved], event)
+        notify([task.appointed_id for task, _old in moved], event)
 
 
 def _check_typed(due_on: date, latest: date | None) -> None:

@@ -48,6 +48,10 @@ def visible_tasks(user: User) -> QuerySet[Task]:
     return Task.objects.filter(on_visible(user))
 
 
+def visible_resolutions(user: User) -> QuerySet[Resolution]:
+    return Resolution.objects.filter(on_visible(user))
+
+
 def visible_extensions(user: User) -> QuerySet[Extension]:
     return Extension.objects.filter(on_visible(user))
 

@@ -1,11 +1,147 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+"""The pages on which work is given, answered and extended."""
 
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from dms.documents.visibility import visible_document
+from dms.people.models import User
 from dms.people.roles import acting
-from dms.resolutions.tree import tasks_of
-from dms.web.paging import page_of
+from dms.resolutions import assigning, closing, extending, reporting, rights
+from dms.resolutions import forms as own
+from dms.resolutions.assigning import Item, ItemRefused
+from dms.resolutions.extending import MoreTime
+from dms.resolutions.models import Task
+from dms.resolutions.tree import visible_extensions, visible_resolutions, visible_tasks
+from dms.web.forms import refusals_shown_on
 
 
-def my_tasks(request: HttpRequest) -> HttpResponse:
-    page = page_of(tasks_of(acting(request)).select_related("document"), request.GET.get("cursor"))
-    return render(request, "resolutions/my_tasks.html", {"page": page})
+def _delegate(actor: User, task: Task, **item: Any) -> None:
+    assigning.delegate_task(actor, task, Item(**item))
+
+
+def _ask(actor: User, subject: Any, **wanted: Any) -> None:
+    extending.ask_extension(actor, subject, MoreTime(**wanted))
+
+
+def _extend(actor: User, subject: Any, **wanted: Any) -> None:
+    extending.extend_term(actor, subject, MoreTime(**wanted))
+
+
+STEP_PAGES: dict[str, tuple[rights.Step, type[forms.Form], Callable[..., object]]] = {
+    step.name: (step, form, change)
+    for step, form, change in [
+        (rights.REPORT, own.ReportForm, reporting.submit_report),
+        (rights.ACKNOWLEDGE, forms.Form, reporting.acknowledge_task),
+        (rights.DELEGATE, own.ItemForm, _delegate),
+        (rights.ASK, own.MoreTimeForm, _ask),
+        (rights.RETURN, own.ReasonForm, reporting.return_task),
+        (rights.ACCEPT, own.RemarkForm, reporting.accept_report),
+        (rights.REWORK, own.CommentForm, reporting.send_for_rework),
+        (rights.REASSIGN, own.ExecutorForm, assigning.reassign_task),
+        (rights.EXTEND, own.MoreTimeForm, _extend),
+        (rights.CANCEL, own.ReasonForm, closing.cancel_task),
+    ]
+}
+
+
+def _posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def _form_page(
+    request: HttpRequest, form: forms.Form, change: Callable[..., object], subject: object, **context: Any
+) -> HttpResponse:
+    """Make the change and go back to the card, or show the form with what was typed."""
+    back = (context.get("task") or context["document"]).get_absolute_url()
+    if form.is_valid():
+        with refusals_shown_on(form):
+            change(acting(request), subject, **form.cleaned_data)
+            return redirect(back)
+    return render(request, "resolutions/step.html", {"form": form, "back": back, **context})
+
+
+def step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    task = get_object_or_404(visible_tasks(acting(request)).select_related("document__journal"), pk=pk)
+    if name not in STEP_PAGES:
+        raise Http404
+    chosen, form_class, change = STEP_PAGES[name]
+    if request.method != "POST":
+        chosen.begin(acting(request), task)
+    options: Any = {"document": task.document} if form_class is own.ItemForm else {}
+    return _form_page(
+        request,
+        form_class(_posted(request), **options),
+        change,
+        task,
+        title=chosen.label,
+        document=task.document,
+        task=task,
+        step=name,
+        report=task.reports.last(),
+        parent=task if chosen is rights.DELEGATE else task.parent,
+    )
+
+
+def write(request: HttpRequest, pk: int) -> HttpResponse:
+    """`?route=` is a draft to edit: party ids, the top one first. `?item=` asks for the fields of one more item."""
+    document = visible_document(request.user, pk)
+    assigning.require_resolver(acting(request), document)
+    route = [one.strip() for one in request.GET.get("route", "").split(",")][: assigning.MOST_EXECUTORS]
+    route = [one for one in route if one.isdecimal() and len(one) < 19]
+    draft = None if request.method == "POST" else [{"executors": route[:1], "route": route[1:]}]
+    items: Any = own.ItemFormSet(_posted(request), initial=draft, form_kwargs={"document": document})
+    context = {"document": document, "parent": None, "most": assigning.MOST_ITEMS}
+
+    if (wanted := request.GET.get("item", "")) in map(str, range(assigning.MOST_ITEMS)):
+        form = own.ItemForm(prefix=items.add_prefix(wanted), document=document)
+        return render(request, "resolutions/next_item.html", {"form": form, "count": int(wanted) + 1, **context})
+    if items.is_valid() and (filled := [form for form in items if form.cleaned_data]):
+        try:
+            assigning.write_resolution(acting(request), document, [Item(**form.cleaned_data) for form in filled])
+            return redirect(document)
+        except ItemRefused as refusal:
+            filled[refusal.index].add_error(None, refusal)
+    return render(request, "resolutions/write.html", {"items": items, "count": len(items.forms), **context})
+
+
+def slip(request: HttpRequest, pk: int) -> HttpResponse:
+    resolution = get_object_or_404(visible_resolutions(acting(request)), pk=pk)
+    in_force = resolution.tasks.filter(parent=None).exclude(state__in=[Task.State.REPLACED, Task.State.CANCELLED])
+    tasks = in_force.select_related("appointed", "urgency").order_by("item", "-role", "id")
+    context = {"resolution": resolution, "document": resolution.document, "tasks": tasks}
+    return render(request, "resolutions/slip.html", context)
+
+
+def extend_document(request: HttpRequest, pk: int) -> HttpResponse:
+    """A manager extends the term here; others ask for that."""
+    document, standing = visible_document(request.user, pk), rights.Standing(acting(request))
+    if standing.manages(document):
+        title, change = _("Extend the term"), _extend
+    elif extending.may_ask_for_document(standing, document):
+        title, change = _("Ask to extend the term"), _ask
+    else:
+        raise PermissionDenied
+    return _form_page(request, own.MoreTimeForm(_posted(request)), change, document, title=title, document=document)
+
+
+@require_POST
+def grant(request: HttpRequest, pk: int) -> HttpResponse:
+    extension = get_object_or_404(visible_extensions(acting(request)), pk=pk)
+    extending.grant_extension(acting(request), extension)
+    return redirect(extension.task or extension.document)
+
+
+def refuse(request: HttpRequest, pk: int) -> HttpResponse:
+    extension = get_object_or_404(visible_extensions(acting(request)), pk=pk)
+    if request.method != "POST":
+        extending.require_decider(acting(request), extension)
+    context = {"title": _("Refuse the extension"), "document": extension.document, "task": extension.task}
+    form = own.CommentForm(_posted(request))
+    return _form_page(request, form, extending.refuse_extension, extension, extension=extension, **context)

@@ -1,15 +1,27 @@
 """The production calendar, and counting a period by it."""
 
 from calendar import SATURDAY, monthrange
+from collections.abc import Sequence
 from datetime import date, timedelta
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from dms.documents.registering import EARLIEST_YEAR
 from dms.history.changes import change
 from dms.jobs.kinds import Progress, unwatched
+from dms.people.directories import delete_entry, save_entry
+from dms.people.models import Role, User
+from dms.people.roles import require_role
 from dms.resolutions.models import CalendarDay, CalendarYear, Period
 
 DAY = timedelta(days=1)
+FURTHEST_YEARS = 30
+
+
+def is_known(year: int) -> bool:
+    return EARLIEST_YEAR <= year <= timezone.localdate().year + FURTHEST_YEARS
 
 
 def seed_year(year: int) -> None:
@@ -24,6 +36,26 @@ def seed_year(year: int) -> None:
     with change():
         if CalendarYear.objects.get_or_create(year=year)[1]:
             CalendarDay.objects.bulk_create(days, ignore_conflicts=True)
+
+
+@change()
+def set_year(actor: User, year: int, days: Sequence[CalendarDay], confirmed: bool) -> None:
+    """Make these the year's special days. History gets a row for each day that differs."""
+    require_role(actor, Role.ADMIN)
+    if any(one.day.year != year for one in days) or len({one.day for one in days}) < len(days):
+        raise ValidationError({"days": _("Give days of this year, each once.")})
+    seed_year(year)
+    stored = {one.day: one for one in CalendarDay.objects.filter(day__year=year)}
+    for one in days:
+        entry = stored.pop(one.day, one)
+        if entry is one or (entry.is_working, entry.note) != (one.is_working, one.note):
+            entry.is_working, entry.note = one.is_working, one.note
+            save_entry(actor, entry)
+    for entry in stored.values():
+        delete_entry(actor, entry)
+    whole = CalendarYear.objects.get(year=year)
+    whole.confirmed = confirmed
+    save_entry(actor, whole)
 
 
 def seed_coming_years(progress: Progress = unwatched) -> None:

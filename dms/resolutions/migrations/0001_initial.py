@@ -174,6 +174,7 @@ class Migration(migrations.Migration):
                 ("due_on", models.DateField(null=True)),
                 ("completed_at", models.DateTimeField(null=True)),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("returned_at", models.DateTimeField(null=True)),
                 ("reason", models.TextField(blank=True, db_default="", default="")),
                 ("external_id", models.CharField(blank=True, max_length=200)),
                 (
@@ -340,6 +341,7 @@ class Migration(migrations.Migration):
                 ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("decided_at", models.DateTimeField(null=True)),
                 ("comment", models.TextField(blank=True, default="")),
+                ("correction", models.BooleanField(default=False)),
                 ("statutory", models.BooleanField(default=False)),
                 (
                     "asked_by",

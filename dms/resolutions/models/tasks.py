@@ -68,6 +68,7 @@ class Task(models.Model):
     completed_at = models.DateTimeField(null=True)
     # When it stopped being unfinished: accepted, cancelled or replaced.
     closed_at = models.DateTimeField(null=True)
+    returned_at = models.DateTimeField(null=True)
     # Why it was returned or cancelled.
     reason = models.TextField(blank=True, default="", db_default="")
     external_id = models.CharField(max_length=200, blank=True)
@@ -87,8 +88,16 @@ class Task(models.Model):
         return self.role != self.Role.INFORMATION
 
     @property
+    def wording(self) -> str:
+        return self.text or str(_("To carry out") if self.is_work else self.Role.INFORMATION.label)
+
+    @property
     def unfinished(self) -> bool:
         return self.state in self.UNFINISHED
+
+    @property
+    def done_late(self) -> bool:
+        return bool(self.completed_at and self.due_on and timezone.localdate(self.completed_at) > self.due_on)
 
     @property
     def overdue(self) -> bool:
@@ -122,6 +131,12 @@ class Report(models.Model):
         return f"Report {self.pk}"
 
 
+class ExtensionQuerySet(models.QuerySet["Extension"]):
+    def lapse(self) -> None:
+        """Drop the requests that still wait for a decision."""
+        self.filter(state=Extension.State.ASKED).update(state=Extension.State.LAPSED, decided_at=timezone.now())
+
+
 class Extension(models.Model):
     """A request for more time on a task, or on the document itself when `task` is null."""
 
@@ -143,10 +158,14 @@ class Extension(models.Model):
     decided_at = models.DateTimeField(null=True)
     decided_by = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+", db_index=False)
     comment = models.TextField(blank=True, default="")
+    # True when nobody gave more time: a clerk corrected the card's term, and the task followed.
+    correction = models.BooleanField(default=False)
     # True of the one extension that takes an appeal past its legal term.
     statutory = models.BooleanField(default=False)
     # The outgoing letter that tells the citizen of it.
     notice = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
+
+    objects = ExtensionQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

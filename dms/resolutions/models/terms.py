@@ -72,6 +72,9 @@ class TermRule(Named, Period):
         verbose_name = _("term rule")
         verbose_name_plural = _("term rules")
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def conditions(self) -> tuple[int | None, int | None, int | None]:
         """The weightiest first."""

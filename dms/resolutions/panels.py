@@ -1,0 +1,141 @@
+"""What the card says of tasks and terms, for one user."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.utils import timezone
+
+from dms.documents.models import Document
+from dms.people.models import Party
+from dms.resolutions import rights
+from dms.resolutions.assigning import UNRESOLVABLE
+from dms.resolutions.extending import may_ask_for_document
+from dms.resolutions.models import Extension, Report, Resolution, Task, Term
+from dms.resolutions.terms import Purpose, Rules
+from dms.resolutions.tree import depth_first, holders
+from dms.resolutions.workdays import unconfirmed_years
+
+DEEPEST_INDENT = 9
+
+
+@dataclass
+class Node:
+    task: Task
+    steps: list[rights.Step]
+    # Whether the next move on the document is here.
+    holds: bool
+    # The first task of a numbered item, which shows the item's words.
+    opens_item: bool
+    shows_text: bool
+    reports: list[Report]
+    extensions: list[tuple[Extension, bool]]
+
+    @property
+    def indent(self) -> int:
+        return min(self.task.level, DEEPEST_INDENT)
+
+
+@dataclass
+class Tree:
+    may_resolve: bool
+    resolutions: list[tuple[Resolution, list[Node]]] = field(default_factory=list)
+    holders: list[Party | None] = field(default_factory=list)
+
+
+def tree_of(document: Document, standing: rights.Standing) -> Tree:
+    tree = Tree(may_resolve=document.state not in UNRESOLVABLE and standing.directs(document))
+    tasks = list(document.tasks.order_by("resolution", "item", "id"))
+    if not tasks:
+        return tree
+    reports, extensions = defaultdict(list), defaultdict(list)
+    all_reports = list(Report.objects.filter(task__document=document))
+    all_extensions = list(document.extensions.exclude(task=None))
+    resolutions = document.resolutions.in_bulk()
+    _attach_parties([*tasks, *all_reports, *all_extensions, *resolutions.values()])
+    for report in all_reports:
+        reports[report.task_id].append(report)
+    for extension in all_extensions:
+        extensions[extension.task_id].append(extension)
+
+    offered, holding = rights.steps_offered(standing, tasks), holders(tasks)
+    texts = {task.pk: task.text for task in tasks}
+    nodes: dict[int, list[Node]] = defaultdict(list)
+    last_item = None
+    for task in depth_first(tasks):
+        item, last_item = last_item, (task.resolution_id, task.item)
+        steps, opens_item = offered[task.pk], item != last_item
+        decidable = [
+            (one, one.state == Extension.State.ASKED and rights.EXTEND in steps and rights.may_decide(standing, one))
+            for one in extensions[task.pk]
+        ]
+        shows_text = task.parent_id is not None and task.text != texts[task.parent_id]
+        node = Node(task, steps, task.pk in holding, opens_item, shows_text, reports[task.pk], decidable)
+        nodes[task.resolution_id].append(node)
+    tree.resolutions = [(resolutions[pk], its_nodes) for pk, its_nodes in nodes.items()]
+    tree.holders = list(dict.fromkeys(holding.values()))
+    return tree
+
+
+def _attach_parties(rows: list[Task | Report | Extension | Resolution]) -> None:
+    """Load every person whom the rows name in one query. A dozen joins cost more than the rest of the card."""
+    links = [(row, link) for row in rows for link in row._meta.fields if link.related_model is Party]
+    parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
+    for row, link in links:
+        setattr(row, link.name, parties.get(getattr(row, link.attname)))
+
+
+@dataclass
+class Calculation:
+    """A document's term, and how it came about."""
+
+    due_on: date | None
+    # None when the term was typed or imported.
+    counted: Term | None
+    extensions: list[Extension]
+    registration: Term | None
+    registered_late: bool
+    forwarding: Term | None
+    unconfirmed_years: list[int]
+
+
+def calculation_of(document: Document) -> Calculation:
+    rules, running = Rules(document), document.state == Document.State.OPEN
+    counted, registration = Term.objects.filter(document=document).first(), rules.registration()
+    extensions = list(document.extensions.filter(task=None).select_related("asked_by", "decided_by", "notice"))
+    years = []
+    if counted and running:
+        years = unconfirmed_years(counted.starts_on, max(counted.ends_on, document.due_on or counted.due_on))
+    return Calculation(
+        due_on=document.due_on,
+        counted=counted,
+        extensions=extensions,
+        registration=registration,
+        registered_late=bool(registration and timezone.localdate(document.registered_at) > registration.due_on),
+        forwarding=rules.legal(Purpose.APPEAL_FORWARDING) if running else None,
+        unconfirmed_years=years,
+    )
+
+
+@dataclass
+class TermPanel:
+    calculation: Calculation
+    extensions: list[tuple[Extension, bool]]
+    may_extend: bool
+    may_ask: bool
+
+
+def term_panel(document: Document, standing: rights.Standing) -> TermPanel:
+    calculation = calculation_of(document)
+    used_up = any(one.statutory or one.state == Extension.State.ASKED for one in calculation.extensions)
+    extensible = document.state == Document.State.OPEN and not used_up
+    may_extend = extensible and standing.manages(document)
+    return TermPanel(
+        calculation,
+        [
+            (one, one.state == Extension.State.ASKED and rights.may_decide(standing, one))
+            for one in calculation.extensions
+        ],
+        may_extend,
+        may_ask=extensible and not may_extend and may_ask_for_document(standing, document),
+    )
