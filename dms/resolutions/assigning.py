@@ -159,11 +159,7 @@ def hand_over_task(actor: User, task: Task, successor: Party) -> Task:
         raise ValidationError({"successor": _("%(name)s already has this task.") % {"name": successor.name}})
     new = _copy_for(task, successor, state=task.state, executor=task.executor, given_by=task.given_by)
     task.children.update(parent=new, author=successor)
-    # A copy, so that past discipline reports still find the leaver's task under review.
-    for report in task.reports.filter(state=Report.State.SUBMITTED):
-        new.reports.create(
-            text=report.text, author=report.author, on_behalf_of=report.on_behalf_of, made_at=report.made_at
-        )
+    task.reports.filter(state=Report.State.SUBMITTED).update(task=new)
     task.extensions.filter(state=Extension.State.ASKED).update(task=new)
     close([task], Task.State.REPLACED)
     _announce(rights.Standing(actor), HANDED_OVER, task.document, None, [new], task=new.pk)

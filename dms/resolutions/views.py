@@ -34,21 +34,18 @@ def _extend(actor: User, subject: Any, **wanted: Any) -> None:
     extending.extend_term(actor, subject, MoreTime(**wanted))
 
 
-STEP_PAGES: dict[str, tuple[rights.Step, type[forms.Form], Callable[..., object]]] = {
-    step.name: (step, form, change)
-    for step, form, change in [
-        (rights.REPORT, own.ReportForm, reporting.submit_report),
-        (rights.ACKNOWLEDGE, forms.Form, reporting.acknowledge_task),
-        (rights.DELEGATE, own.ItemForm, _delegate),
-        (rights.ASK, own.MoreTimeForm, _ask),
-        (rights.RETURN, own.ReasonForm, reporting.return_task),
-        (rights.ACCEPT, own.RemarkForm, reporting.accept_report),
-        (rights.REWORK, own.CommentForm, reporting.send_for_rework),
-        (rights.REASSIGN, own.ExecutorForm, assigning.reassign_task),
-        (rights.EXTEND, own.MoreTimeForm, _extend),
-        (rights.CANCEL, own.ReasonForm, closing.cancel_task),
-    ]
-}
+STEP_PAGES: list[tuple[rights.Step, type[forms.Form], Callable[..., object]]] = [
+    (rights.REPORT, own.ReportForm, reporting.submit_report),
+    (rights.ACKNOWLEDGE, forms.Form, reporting.acknowledge_task),
+    (rights.DELEGATE, own.ItemForm, _delegate),
+    (rights.ASK, own.MoreTimeForm, _ask),
+    (rights.RETURN, own.ReasonForm, reporting.return_task),
+    (rights.ACCEPT, own.RemarkForm, reporting.accept_report),
+    (rights.REWORK, own.CommentForm, reporting.send_for_rework),
+    (rights.REASSIGN, own.ExecutorForm, assigning.reassign_task),
+    (rights.EXTEND, own.MoreTimeForm, _extend),
+    (rights.CANCEL, own.ReasonForm, closing.cancel_task),
+]
 
 
 def _posted(request: HttpRequest) -> Any:
@@ -69,9 +66,10 @@ def _form_page(
 
 def step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     task = get_object_or_404(visible_tasks(acting(request)).select_related("document__journal"), pk=pk)
-    if name not in STEP_PAGES:
+    page = next((page for page in STEP_PAGES if page[0].name == name), None)
+    if page is None:
         raise Http404
-    chosen, form_class, change = STEP_PAGES[name]
+    chosen, form_class, change = page
     if request.method != "POST":
         chosen.begin(acting(request), task)
     options: Any = {"document": task.document} if form_class is own.ItemForm else {}

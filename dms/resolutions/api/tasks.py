@@ -1,6 +1,7 @@
 """Resolutions and tasks over REST."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
@@ -23,6 +24,8 @@ from dms.resolutions.tree import visible_tasks
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 
+View = TypeVar("View", bound=Callable[..., Any])
+
 
 def in_full(tasks: QuerySet[Task]) -> QuerySet[Task]:
     reports = Report.objects.select_related("author", "on_behalf_of", "decided_by", "decided_for")
@@ -30,7 +33,7 @@ def in_full(tasks: QuerySet[Task]) -> QuerySet[Task]:
     return tasks.prefetch_related(Prefetch("reports", reports))
 
 
-def creating(request: Any, response: Any) -> Any:
+def creating(request: Any, response: Any) -> Callable[[View], View]:
     return extend_schema(request=request, responses={201: response}, parameters=[IDEMPOTENCY_PARAMETER], filters=False)
 
 
