@@ -1,0 +1,26 @@
+from playwright.sync_api import expect
+
+from dms.desk.intake import take_in
+from tests.browser import choose
+
+
+def test_a_manager_gives_work_and_accepts_the_executors_report(office, browse):
+    document = take_in(office.clerk, {"summary": "Ремонт кровли", "addressees": [office.manager.party]})
+    manager, executor = browse(office.manager), browse(office.executor)
+    manager.goto(f"/documents/{document.pk}/resolution/?route={office.unit.pk},{office.executor.party_id}")
+    manager.click("text=Add an item")
+    manager.wait_for_selector("#id_form-1-executors-ts-control")
+    choose(manager, "form-1-executors", "Colleague")
+    manager.click("text=Send to the executors")
+    expect(manager.locator(".holders")).to_contain_text("Executor; Colleague")
+
+    executor.goto("/tasks/")
+    executor.click(f"text={document.number}")
+    executor.click("text=Report back")
+    executor.fill("[name=text]", "Кровля отремонтирована")
+    executor.click("main button.primary")
+    executor.wait_for_selector(".task.reported")
+
+    manager.reload()
+    manager.click("text=Accept the report")
+    expect(manager.locator(".task.done")).to_contain_text("Кровля отремонтирована")
