@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.documents.visibility import visible_document
-from dms.files.attaching import attach_content, files_of, remove_file
+from dms.files.attaching import attach_content, files_of, remove_file, store_file
 from dms.files.models import Attachment, Content
 from dms.files.serving import file_response, opened_file, visible_file
-from dms.files.storage import file_name, store_file
+from dms.files.storage import file_name
 from dms.people.roles import acting
 from dms.web.api import Reference, validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
@@ -58,7 +58,7 @@ class Files(generics.ListAPIView[Attachment]):
         user, document = acting(request), visible_document(request.user, pk)
         file = validated(NewFileSerializer, request)["file"]
         name = file_name(file.name)
-        content = store_file(name, file)
+        content = store_file(user, name, file)
         made = create_once(request, lambda: attach_content(user, document, name, content), [name, content.sha256])
         return Response(FileSerializer(visible_file(user, made)).data, 201)
 

@@ -26,6 +26,14 @@ def files_of(document: Document) -> QuerySet[Attachment]:
     return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
 
 
+def store_file(actor: User, name: str, file: "File[Any]") -> Content:
+    """Keep and read bytes that no card holds yet. Unless one soon does, they are cleared away."""
+    with receive(file) as received, change():
+        content = received.keep(name)
+        queue_reading(actor, content)
+        return content
+
+
 def attach_file(actor: User, document: Document, name: str, content: "File[Any]") -> Attachment:
     """The same name again makes a new version, unless the bytes are the same too.
 
@@ -34,12 +42,14 @@ def attach_file(actor: User, document: Document, name: str, content: "File[Any]"
     name = file_name(name)
     with receive(content) as received, change():
         _require_open_to(actor, document)
-        return _attach(actor, document, name, received.keep(name))
+        stored = received.keep(name)
+        queue_reading(actor, stored)
+        return _attach(actor, document, name, stored)
 
 
 @change()
 def attach_content(actor: User, document: Document, name: str, content: Content) -> Attachment:
-    """`attach_file` for bytes that are already stored."""
+    """`attach_file` for bytes that `store_file` has already taken in."""
     _require_open_to(actor, document)
     return _attach(actor, document, name, content)
 
@@ -69,7 +79,6 @@ def _attach(actor: User, document: Document, name: str, content: Content) -> Att
         )
         ATTACHED.record(actor, document.pk, note=name, file=attachment.pk, version=attachment.version)
         reindex([document.pk])
-    queue_reading(actor, content)
     return attachment
 
 

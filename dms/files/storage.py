@@ -17,7 +17,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.files.models import LONGEST_FILE_NAME, Content
-from dms.history.changes import change
 from dms.text.files.formats import HEAD_BYTES, inline_type
 from dms.text.names import one_line
 
@@ -93,12 +92,6 @@ def receive(file: "File[Any]") -> Iterator[Received]:
         yield Received(Path(name), digest.hexdigest(), size)
     finally:
         Path(name).unlink(missing_ok=True)
-
-
-def store_file(name: str, file: "File[Any]") -> Content:
-    """Keep bytes that no card holds yet. Unless one soon does, they are cleared away."""
-    with receive(file) as received, change():
-        return received.keep(name)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -8,7 +8,7 @@ from dms.files.models import Attachment, Content, Upload
 from dms.jobs.queue import enqueue
 from dms.people.models import User
 
-# Whoever has more files than this waiting is loading an archive, and must leave workers free for others.
+# Whoever already has this many files waiting is loading an archive, and must leave workers free for others.
 FRESH_AT_ONCE = 2
 
 
@@ -43,4 +43,4 @@ def _has_many_waiting(user: User) -> bool:
     attached = Attachment.objects.filter(added_by=user).values("content")
     dropped = Upload.objects.filter(owner=user).values("content")
     waiting = Content.objects.filter(Q(pk__in=attached) | Q(pk__in=dropped), state=Content.State.WAITING)
-    return waiting[FRESH_AT_ONCE:].exists()
+    return waiting[FRESH_AT_ONCE - 1 :].exists()

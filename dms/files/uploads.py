@@ -11,21 +11,16 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
-from dms.files.attaching import attach_content
+from dms.files.attaching import attach_content, store_file
 from dms.files.models import Upload
-from dms.files.storage import file_name, receive
-from dms.files.texts import queue_reading
-from dms.history.changes import change
+from dms.files.storage import file_name
 from dms.people.models import User
 from dms.people.roles import acting
 
 
 def keep_upload(actor: User, name: str, file: "File[Any]") -> Upload:
     name = file_name(name)
-    with receive(file) as received, change():
-        upload = Upload.objects.create(owner=actor, name=name, content=received.keep(name))
-        queue_reading(actor, upload.content)
-        return upload
+    return Upload.objects.create(owner=actor, name=name, content=store_file(actor, name, file))
 
 
 def uploads_of(user: User) -> QuerySet[Upload]:

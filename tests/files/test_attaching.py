@@ -137,6 +137,19 @@ def test_an_archive_takes_one_job_and_waits_for_its_import(office, document):
     assert run_now("files.backlog") == 3
 
 
+def test_a_flood_of_uploads_leaves_workers_free_for_other_people(office, document):
+    for count in range(5):
+        post(office.executor, document, f"{count}.txt", f"flood {count}".encode())
+    post(office.clerk, document, "fresh.txt", b"fresh")
+    own_jobs = Job.objects.filter(kind="files.read").order_by("id")
+    assert [Content.objects.get(pk=job.arguments["content"]).name for job in own_jobs] == [
+        "0.txt",
+        "1.txt",
+        "fresh.txt",
+    ]
+    assert Job.objects.filter(kind="files.backlog").count() == 1
+
+
 def test_a_dropped_file_is_its_owners_alone_and_is_cleared_when_abandoned(office, document, settings):
     kept = attach_file(office.clerk, document, "kept.txt", ContentFile(b"kept"))
     upload = keep_upload(office.executor, "a.txt", ContentFile(b"abandoned"))

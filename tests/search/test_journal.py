@@ -64,7 +64,7 @@ def test_counts_follow_the_filters(register, ask):
     ("name", "value"),
     [
         ("journal", "9" * 30),
-        ("kind", "999"),
+        ("kind", "9" * 30),
         ("filed_under", "x"),
         ("registered_from", "0001-01-01"),
         ("registered_to", "9999-12-31"),

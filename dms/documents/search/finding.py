@@ -12,8 +12,7 @@ from django.http import HttpRequest
 from dms.documents.models import Body, Document, Filing
 from dms.documents.search.filters import DocumentFilter
 from dms.documents.search.index import texts_by_document
-from dms.documents.search.matching import having
-from dms.documents.search.models import Entry
+from dms.documents.search.matching import entry_starts, having
 from dms.documents.visibility import visible_to
 from dms.text.highlighting import Highlighter
 from dms.text.query import Query, parse
@@ -97,8 +96,7 @@ def _best_first(
     if place is None or int(place[1]) >= len(hits):
         return page_of(as_rows(documents.exclude(pk__in=hits)), None if place else cursor, "registered_at")
 
-    entries = Entry.objects.filter(pk__in=hits).values_list("id", Left("terms", RANKED_LENGTH))
-    scores = {pk: query.score(terms) for pk, terms in entries}
+    scores = {pk: query.score(terms) for pk, terms in entry_starts(hits, RANKED_LENGTH)}
     start = int(place[1])
     # The sort is stable, so equally good hits stay newest first.
     shown = sorted(hits, key=lambda pk: -scores.get(pk, 0))[start : start + PAGE_SIZE]

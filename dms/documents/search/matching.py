@@ -1,9 +1,12 @@
 """Narrowing documents to those that answer a query: the one place where the two databases differ."""
 
+from collections.abc import Iterable
+
 from django.db import connection
-from django.db.models import Func, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Expression, Func, IntegerField, OuterRef, QuerySet, Subquery, TextField, When
 from django.db.models.expressions import RawSQL
-from django.db.models.lookups import In, Regex
+from django.db.models.functions import Left
+from django.db.models.lookups import In, LessThan, Regex
 
 from dms.documents.models import Document
 from dms.documents.search.models import Entry
@@ -19,6 +22,16 @@ def matching(documents: QuerySet[Document], query: Query) -> QuerySet[Document]:
     documents = having(documents, query.required)
     entry = Subquery(Entry.objects.filter(pk=OuterRef("pk")).values("terms"))
     return documents.filter(*(Regex(entry, phrase_pattern(phrase)) for phrase in query.phrases if len(phrase) > 1))
+
+
+def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
+    """(id, the first `length` characters of its entry)."""
+    start: Expression = Left("terms", length)
+    if connection.vendor == "postgresql":
+        # PostgreSQL counts characters slowly, but knows an entry's bytes at once.
+        size = Func("terms", function="octet_length", output_field=IntegerField())
+        start = Case(When(LessThan(size, length), then="terms"), default=start, output_field=TextField())
+    return Entry.objects.filter(pk__in=ids).values_list("id", start)
 
 
 def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
