@@ -1,7 +1,25 @@
+from datetime import timedelta
+
 from django.apps import AppConfig
+
+from dms.jobs.kinds import JobKind, declare
+from dms.web.slots import fill
 
 
 class ExchangeConfig(AppConfig):
     """Bringing journals in and taking them out."""
 
     name = "dms.exchange"
+
+    def ready(self) -> None:
+        declare(JobKind("exchange.import", "dms.exchange.uploads.run_upload", "files", time_limit=timedelta(hours=6)))
+        declare(
+            JobKind(
+                "exchange.tidy",
+                "dms.exchange.uploads.tidy",
+                every=timedelta(minutes=1),
+                when="dms.exchange.uploads.is_untidy",
+            )
+        )
+        fill("nav.admin", "exchange/nav.html", 20)
+        fill("journal.actions", "exchange/export_menu.html")

@@ -1,184 +1,219 @@
 """Importing rows: checked whole, written in short hidden batches, then published at once."""
 
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
+from django.core.files import File
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
-from dms.documents.models import Batch, Document
-from dms.documents.numbers import continue_counter_after, count_in
-from dms.documents.search.index import prepare, store, unindex
-from dms.exchange.exporting import exportable, row_of
-from dms.exchange.models import Origin
-from dms.exchange.rows import Row
-from dms.exchange.writing import Directories, create_documents, digests_of, update_document
-from dms.history.changes import Action, change
+from dms.documents.models import Batch, CustomField, Document, Journal
+from dms.documents.search.index import prepare, store
+from dms.exchange.batches import move_counters, only_import, open_batch, publish
+from dms.exchange.checking import LEFT_OUT, NEW, Check, changed_in_file, chunks, taken_number
+from dms.exchange.columns import JOURNAL
+from dms.exchange.models import NewEntry, Origin, PendingUpdate
+from dms.exchange.options import Options
+from dms.exchange.report import Report
+from dms.exchange.rows import Opener, Row, state_of
+from dms.exchange.stored import Values, digests_of, stamp, translated
+from dms.exchange.updating import IMPORTED, Known, actions_since_import, read_known
+from dms.exchange.writing import NewDocument, create_documents
+from dms.files.models import Attachment
+from dms.files.storage import receive
+from dms.history.changes import change
 from dms.jobs.kinds import Progress, unwatched
-from dms.people.models import Role, User
+from dms.people.models import Party, Role, User
+from dms.people.named import LONGEST_NAME
 from dms.people.roles import require_role
+from dms.text.names import one_line
 
-IMPORTED = Action("document.imported", gettext_lazy("Imported"))
-UPDATED = Action("document.reimported", gettext_lazy("Updated by an import"))
+Reader = Callable[[Report], Iterable[Row]]
+"""Gives the same rows each time. It is read twice, so that a large file is never held in memory."""
 
-ROWS_A_COMMIT = 200
-
-Source = Callable[[], Iterable[Row]]
-
-
-@dataclass
-class Report:
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    warnings: list[str] = field(default_factory=list)
+CHECKING_SHARE = 0.2
 
 
 def import_rows(
-    actor: User, name: str, source: Source, *, journal: str = "", dry_run: bool = False, progress: Progress = unwatched
+    actor: User, name: str, source: Callable[[], Iterable[Row]], *, progress: Progress = unwatched
 ) -> Report:
-    """`source` is read twice, to check and to write, so that a large file is never held in memory."""
-    require_role(actor, Role.ADMIN)
-    directories, report = Directories(journal), Report()
-    total = _check(source(), directories, report)
-    if dry_run:
-        return report
-    batch = Batch.objects.create(source=name[:500])
-    try:
-        changed = _write(source, directories, batch, lambda done: progress(done / total, _("Writing documents")))
-        with change():
-            for pk, row in changed:
-                _update(actor, pk, row, directories, report)
-            IMPORTED.record_each(actor, Document.objects.filter(batch=batch))
-            Batch.objects.filter(pk=batch.pk).update(published=True)
-    except BaseException:
-        _discard(batch)
-        raise
+    """Import rows that a program makes."""
+    report = Report()
+    run_import(actor, name, lambda _report: source(), Options(), report, progress=progress)
     return report
 
 
-def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, ROWS_A_COMMIT)):
-        yield chunk
+def run_import(
+    actor: User,
+    name: str,
+    read: Reader,
+    options: Options,
+    report: Report,
+    *,
+    dry_run: bool = False,
+    progress: Progress = unwatched,
+) -> None:
+    require_role(actor, Role.ADMIN)
+    with nullcontext() if dry_run else only_import(progress):
+        check = Check(actor, options, report)
+        with check.closing():
+            for rows in chunks(read(report)):
+                check.add(rows)
+                # The length of the file is not known yet, so the bar only nears the end of its share.
+                share = CHECKING_SHARE * len(check.matches) / (len(check.matches) + 20_000)
+                progress(share, _("Checked rows: %(count)d") % {"count": len(check.matches)})
+            check.finish()
+            report.require_clean()
+            report.added = check.matches.count(NEW)
+            if not dry_run:
+                _Import(check, open_batch(one_line(name)[:LONGEST_NAME])).run(read, progress)
+            elif report.added < len(check.matches):
+                _Import(check, None).run(read, progress)
 
 
-def _identified(rows: Iterable[Row], directories: Directories) -> Iterator[list[tuple[Row, str, int | None]]]:
-    """Chunks of rows, each with its content key and the document that it already is."""
-    repeats: Counter[str] = Counter()
-    for chunk in _chunks(rows):
-        keys = []
-        for row in chunk:
-            content = digests_of(row) | {"completed_at": "", "due_on": "", "executors": ""}
-            digest = hashlib.sha256(repr(sorted(content.items())).encode()).hexdigest()[:24]
-            repeats[digest] += 1
-            keys.append(f"{digest}-{repeats[digest]}")
-        ids = [row.values["external_id"] for row in chunk if row.values.get("external_id")]
-        by_id = dict(Document.objects.filter(external_id__in=ids).values_list("external_id", "id"))
-        numbered = Document.objects.filter(number__in=[row.values.get("number") or None for row in chunk])
-        by_number = {tuple(place): pk for pk, *place in numbered.values_list("id", "journal", "year", "number")}
-        by_content = dict(Origin.objects.filter(content_key__in=keys).values_list("content_key", "document"))
-        found = []
-        for row, key in zip(chunk, keys, strict=True):
-            if row.values.get("external_id"):
-                pk = by_id.get(row.values["external_id"])
-            elif row.values.get("number"):
-                pk = by_number.get(_number_of(row, directories))
-            else:
-                pk = by_content.get(key)
-            found.append((row, key, pk))
-        yield found
+class _Import:
+    """The second reading. With no batch it only compares, for the report of a dry run."""
 
+    def __init__(self, check: Check, batch: Batch | None) -> None:
+        self.check, self.batch, self.report, self.directories = check, batch, check.report, check.directories
 
-def _number_of(row: Row, directories: Directories) -> tuple[Any, ...]:
-    return directories.journal(row).pk, timezone.localdate(row.values["registered_at"]).year, row.values["number"]
+    def run(self, read: Reader, progress: Progress) -> None:
+        matches, done = self.check.matches, 0
+        if self.batch:
+            with change():
+                counts = self.check.counts.items()
+                move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
+                self._note_new_entries()
+        for rows in chunks(read(Report())):
+            chunk = list(zip(range(done, done + len(rows)), rows, matches[done : done + len(rows)], strict=False))
+            done += len(rows)
+            if self.batch:
+                self._create([(position, row) for position, row, pk in chunk if pk == NEW], self.batch)
+            self._compare({pk: row for _position, row, pk in chunk if pk not in (NEW, LEFT_OUT)})
+            share = CHECKING_SHARE + (1 - CHECKING_SHARE) * done / max(done, len(matches))
+            progress(share, _("Writing documents") if self.batch else _("Comparing with the journal"))
+        if done != len(matches):
+            raise _file_changed()
+        self.report.unchanged = done - self.report.added - self.report.updated
+        if self.batch:
+            self._publish(self.batch)
 
+    @change()
+    def _publish(self, batch: Batch) -> None:
+        for entry in self.directories[Party].adopted:
+            Party.objects.filter(pk=entry.pk or 0).update(external_id=entry.tag)
+        IMPORTED.record_each(self.check.actor, Document.objects.filter(batch=batch))
+        publish(batch)
 
-def _dated(rows: Iterable[Row]) -> Iterator[Row]:
-    for row in rows:
-        if not row.values.get("registered_at"):
-            raise ValidationError(f"{row.place}: " + _("The registration date is missing."))
-        yield row
+    def _id(self, model: Any, label: str, *, create: bool = True) -> int:
+        try:
+            return self.directories[model].id_of(label, create=create)
+        except KeyError:
+            raise _file_changed() from None
 
+    def _stored(self, row: Row, values: Values) -> Values:
+        """Inside a change: makes the entries that the values need."""
+        for name, value in row.custom.items():
+            if value:
+                self._id(CustomField, name)
+        return translated(values, self._id, stamp)
 
-def _check(rows: Iterable[Row], directories: Directories, report: Report) -> int:
-    seen: dict[Any, str] = {}
-    total = 0
-    for chunk in _identified(_dated(rows), directories):
-        for row, _key, pk in chunk:
-            values = row.values
-            identities = [values.get("external_id"), values.get("number") and _number_of(row, directories)]
-            for identity in filter(None, identities):
-                if seen.setdefault(identity, row.place) != row.place:
-                    message = _("The same id or number is in “%(other)s”.") % {"other": seen[identity]}
-                    raise ValidationError(f"{row.place}: {message}")
-            if values.get("number"):
-                journal = directories.journal(row)
-                place = journal, timezone.localdate(values["registered_at"]).year
-                directories.counts[place] = max(directories.counts[place], count_in(values["number"], journal) or 0)
-            if values.get("completed_at") and values["completed_at"] < values["registered_at"]:
-                report.warnings.append(f"{row.place}: " + _("Completed before it was registered."))
-            total += 1
-            report.added += pk is None
-    report.unchanged = total - report.added
-    return total
+    def _note_new_entries(self) -> None:
+        made = self.directories.take_made()
+        NewEntry.objects.bulk_create(NewEntry(batch=self.batch, directory=label, entry_id=pk) for label, pk in made)
 
-
-def _write(
-    source: Source, directories: Directories, batch: Batch, tell: Callable[[int], None]
-) -> list[tuple[int, Row]]:
-    """Create the new documents, and return the rows that say something new about an old one."""
-    changed, done = [], 0
-    with change():
-        for (journal, year), count in directories.counts.items():
-            continue_counter_after(journal, year, count)
-    for chunk in _identified(source(), directories):
-        known = Origin.objects.filter(pk__in=[pk for *_, pk in chunk if pk])
-        before = defaultdict(dict, known.values_list("document", "columns"))
-        changed += [(pk, row) for row, _key, pk in chunk if pk and digests_of(row).items() - before[pk].items()]
+    def _create(self, rows: list[tuple[int, Row]], batch: Batch) -> None:
+        if not rows:
+            return
+        check = self.check
         with change():
-            ids = create_documents([(row, key) for row, key, pk in chunk if pk is None], directories, batch)
+            self._require_free([row for _position, row in rows])
+            new = []
+            for position, row in rows:
+                said = check.values_of(row)
+                whole = said | {"journal": check.journal_of(row).name, "card_state": state_of(row.values)}
+                year = row.values["registered_at"].year
+                new.append(NewDocument(self._stored(row, whole), year, digests_of(said), check.content_key(position)))
+            self._note_new_entries()
+            ids = create_documents(new, batch)
+        # Outside the change, which leaves the lock to clerks for about half of the time.
         prepared = prepare(ids)
         with change():
             store(prepared)
-        done += len(chunk)
-        tell(done)
-    return changed
+        for pk, (_position, row) in zip(ids, rows, strict=True):
+            self._postpone(pk, {}, {}, row.files)
 
+    def _require_free(self, rows: list[Row]) -> None:
+        """A clerk may have registered a document since the check."""
+        numbers = list(map(self.check.number_of, rows))
+        taken = self.check.holders_of(numbers, Document.objects.all())
+        for row, number in zip(rows, numbers, strict=True):
+            if number in taken:
+                self.report.refuse(row.place, taken_number(row))
+        ids = {row.values["external_id"]: row for row in rows if row.values.get("external_id")}
+        for external_id in Document.objects.filter(external_id__in=ids).values_list("external_id", flat=True):
+            self.report.refuse(ids[external_id].place, _("Another document has this external id."))
+        self.report.require_clean()
 
-def _update(actor: User, pk: int, row: Row, directories: Directories, report: Report) -> None:
-    document = exportable(Document.objects.all()).get(pk=pk)
-    origin = Origin.objects.filter(pk=pk).first() or Origin(document=document, columns={})
-    current, incoming = digests_of(row_of(document)), digests_of(row)
-    columns = set()
-    for column, digest in incoming.items():
-        now, before = current.get(column, ""), origin.columns.get(column, "")
-        if column in ("journal", "number") or digest in (now, before):
-            continue
-        if now == before:
-            columns.add(column)
-        else:
-            report.warnings.append(
-                f"{row.place}: " + _("“%(column)s” was changed in Dyak and is kept.") % {"column": column}
+    def _compare(self, rows: dict[int, Row]) -> None:
+        if not rows:
+            return
+        origins = Origin.objects.in_bulk(list(rows))
+        said = {pk: self.check.values_of(row) for pk, row in rows.items()}
+        offered = {pk: changed_in_file(said[pk], origins.get(pk)) for pk in rows}
+        touched = {pk for pk, _action in actions_since_import(list(rows))}
+        known = read_known([pk for pk in rows if offered[pk] or pk in touched])
+        taken = {pk: self._sort_out(rows[pk], known[pk], said[pk], offered[pk]) for pk in known}
+        annulled = {pk for pk in known if known[pk].values["card_state"] == Document.State.ANNULLED}
+        stored: dict[int, Values] = {}
+        if self.batch and any(taken.values()):
+            with change():
+                stored = {pk: self._stored(rows[pk], values) for pk, values in taken.items() if values}
+                self._note_new_entries()
+        for pk, row in rows.items():
+            files = {
+                name: opener for name, opener in row.files.items() if pk not in annulled and _is_new(pk, name, opener)
+            }
+            self.report.updated += bool(taken.get(pk) or files)
+            self._postpone(pk, stored.get(pk, {}), digests_of(taken.get(pk, {})), files)
+
+    def _sort_out(self, row: Row, known: Known, said: Values, offered: Values) -> Values:
+        """The columns to take from the row, as the file has them. Conflicts go into the report."""
+        taken, kept = known.sort_out(translated(offered, lambda *entry: self._id(*entry, create=False), stamp))
+        kept |= {column for column in said if column not in offered and known.changed_here(column)}
+        if kept:
+            self.report.conflicts += 1
+            message = _("Conflict: the card in Dyak differs from the file, and is kept as it is: %(columns)s.")
+            self.report.warn(
+                row.place, message % {"columns": ", ".join(JOURNAL.label(one) for one in said if one in kept)}
             )
-    origin.columns |= incoming
-    origin.save()
-    if columns:
-        update_document(document, row, columns, directories)
-        UPDATED.record(actor, pk, note=", ".join(sorted(columns)))
-        report.updated += 1
-        report.unchanged -= 1
+        return {column: offered[column] for column in taken}
+
+    def _postpone(self, pk: int, values: Values, said: dict[str, int], files: dict[str, Opener]) -> None:
+        if self.batch and (values or files):
+            actor = None if self.check.actor.is_operator else self.check.actor
+            contents = {name: _keep(name, opener) for name, opener in files.items()}
+            PendingUpdate.objects.create(
+                batch=self.batch, document_id=pk, actor=actor, values=values, said=said, files=contents
+            )
 
 
-def _discard(batch: Batch) -> None:
-    while ids := list(batch.document_set.values_list("id", flat=True)[:ROWS_A_COMMIT]):
-        with change():
-            unindex(ids)
-            Document.objects.filter(pk__in=ids).delete()
-    batch.delete()
+def _file_changed() -> ValidationError:
+    return ValidationError(_("The file changed while it was being imported. Nothing was saved."))
+
+
+def _is_new(pk: int, name: str, opener: Opener) -> bool:
+    with opener() as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    return not Attachment.objects.filter(document=pk, name=name, content__sha256=digest).exists()
+
+
+def _keep(name: str, opener: Opener) -> int:
+    with opener() as file:
+        content = File(file, name)
+        # Its size was checked against the export's listing, and is checked again as it is copied.
+        content.size = 0
+        with receive(content) as received, change():
+            return received.keep(name).pk

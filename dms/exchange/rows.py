@@ -1,26 +1,30 @@
-"""One row of a journal file, from its cells to typed values."""
+"""One row of a journal, from its cells to typed values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from typing import Any
+from datetime import time
+from functools import lru_cache
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dms.documents.models import Access
+from dms.documents.card import sender_number_of
+from dms.documents.models import Access, Document, Result
+from dms.exchange.columns import CUSTOM, CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
+from dms.exchange.dates import DATE_INSIDE, day_in, moment_in
+from dms.exchange.report import quoted
+from dms.exchange.spellings import CACHED_NAMES, chains_in, names_in
+from dms.exchange.trees import TASK_STATES, chains_of, tree_in
 from dms.text.names import clean, fold, one_line
 
-COLUMNS = (
-    *("external_id", "journal", "number", "registered_at", "kind", "urgency", "access", "summary", "text", "rubrics"),
-    *("correspondent", "addressee", "registrar", "operator", "department", "executors", "due_on", "completed_at"),
-)
-FILLED_LATER = {"резолюция", "результат", "отметка об исполнении"}
 ACCESS = {"": Access.ORDINARY, "общий": Access.ORDINARY, "конфиденциально": Access.CONFIDENTIAL}
 ACCESS |= {"дсп": Access.RESTRICTED, "для служебного пользования": Access.RESTRICTED} | {a.value: a for a in Access}
-DOTTED_DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4})")
+PAIRS = {"number_and_date": ("number", "registered_at"), "sender_number_and_date": ("sender_number", "sender_date")}
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 @dataclass
@@ -30,63 +34,115 @@ class Row:
     place: str
     values: dict[str, Any] = field(default_factory=dict)
     custom: dict[str, str] = field(default_factory=dict)
+    sheet: str = ""
+    files: dict[str, Opener] = field(default_factory=dict)
+    # What else the source knows of the people and units that it tags, by tag.
+    people: Mapping[str, "Details"] = field(default_factory=dict)
 
 
-def names_in(cell: str) -> list[str]:
-    return list({fold(name): name for name in map(one_line, cell.split(";")) if name}.values())
+@dataclass
+class Details:
+    """`unit` and `manager` are tags."""
 
-
-def chains_in(cell: str) -> list[list[str]]:
-    """`A > B; C` is two chains from the top of the tree: A passed the work to B, and C is a co-executor."""
-    chains = ([name for name in map(one_line, chain.split(">")) if name] for chain in cell.split(";"))
-    return [chain for chain in chains if chain]
-
-
-def moment_in(cell: str) -> datetime | None:
-    if not cell.strip():
-        return None
-    try:
-        moment = datetime.fromisoformat(DOTTED_DATE.sub(r"\3-\2-\1", cell.strip()))
-    except ValueError:
-        raise ValidationError(_("“%(value)s” is not a date.") % {"value": cell}) from None
-    return moment if moment.tzinfo else timezone.make_aware(moment)
-
-
-def day_in(cell: str) -> date | None:
-    moment = moment_in(cell)
-    return timezone.localdate(moment) if moment else None
+    name: str = ""
+    is_unit: bool = False
+    position: str = ""
+    unit: str = ""
+    manager: str = ""
 
 
 def access_in(cell: str) -> str:
-    if fold(cell) not in ACCESS:
-        raise ValidationError(_("“%(value)s” is not an access level.") % {"value": cell})
-    return ACCESS[fold(cell)].value
+    if (key := fold(cell)) not in ACCESS:
+        message = _("“%(value)s” is not an access level. Use Общий, Конфиденциально or ДСП, or leave it empty.")
+        raise ValidationError(message % quoted(cell))
+    return ACCESS[key].value
 
 
-READERS = {
-    "registered_at": moment_in,
-    "completed_at": moment_in,
-    "due_on": day_in,
+def _one_of(cell: str, allowed: Iterable[str]) -> str:
+    if (key := fold(cell)) and key not in allowed:
+        raise ValidationError(
+            _("“%(value)s” is not one of: %(allowed)s.") % (quoted(cell) | {"allowed": ", ".join(allowed)})
+        )
+    return key
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(["rubrics", "addressee", "co_applicants"], names_in),
+    **dict.fromkeys(["executors", "co_executors"], chains_in),
+    **dict.fromkeys(["number", "sender_number"], sender_number_of),
+    **dict.fromkeys(["text", "annulment_reason"], clean),
+    **dict.fromkeys(["external_id", "summary"], one_line),
     "access": access_in,
-    "text": clean,
-    "rubrics": names_in,
-    "addressee": names_in,
-    "executors": chains_in,
+    "card_state": lambda cell: _one_of(cell, TASK_STATES),
+    "rubric_results": lambda cell: [_one_of(one, Result.values) for one in cell.split(";")] if cell.strip() else [],
+    "task_tree": tree_in,
 }
+_name_in = lru_cache(CACHED_NAMES)(one_line)
+
+
+def target_of(heading: str, column: str) -> str:
+    """The column itself, or for a custom field its name after `CUSTOM_PREFIX`."""
+    return CUSTOM_PREFIX + one_line(heading.removeprefix(CUSTOM_PREFIX)) if column == CUSTOM else column
 
 
 def read_row(cells: Mapping[str, str], place: str = "") -> Row:
-    """Raises a `ValidationError` keyed by column."""
+    """Read cells keyed by heading. Raises a `ValidationError` keyed by column."""
+    headings = [heading for heading in cells if one_line(heading)]
+    columns = JOURNAL.match(headings)
+    return typed_row({target_of(one, column): cells[one] for one, column in zip(headings, columns, strict=True)}, place)
+
+
+def typed_row(cells: dict[str, str], place: str, day_first: bool | None = None) -> Row:
+    """Read cells keyed by `target_of`."""
     row, errors = Row(place), {}
-    for header, cell in cells.items():
-        column = fold(header)
+    for pair in PAIRS.keys() & cells.keys():
+        halves = zip(PAIRS[pair], _number_and_date(cells.pop(pair)), strict=True)
+        cells |= {column: half for column, half in halves if not cells.get(column)}
+    for column, cell in cells.items():
         try:
-            if column in COLUMNS:
-                row.values[column] = READERS.get(column, one_line)(cell)
-            elif column:
-                row.custom[one_line(header)] = clean(cell)
+            if column in MOMENTS:
+                row.values[column] = moment_in(cell, day_first)
+            elif column in DAYS:
+                row.values[column] = day_in(cell, day_first)
+            elif column.startswith(CUSTOM_PREFIX):
+                row.custom[column.removeprefix(CUSTOM_PREFIX)] = clean(cell)
+            elif column not in (SERIAL, IGNORED):
+                row.values[column] = READERS.get(column, _name_in)(cell)
         except ValidationError as error:
             errors[column] = error
     if errors:
         raise ValidationError(errors)
+    _reconcile(row.values)
     return row
+
+
+def _number_and_date(cell: str) -> tuple[str, str]:
+    """Split `№ 15 от 12.01.2026`."""
+    *_earlier, found = None, *DATE_INSIDE.finditer(cell := one_line(cell))
+    rest = f"{cell[: found.start()]} {cell[found.end() :]}" if found else cell
+    return re.sub(r"^(?:от |№|[ ,;])+|(?: от|[ ,;])+$", "", rest[:1000]), found[0] if found else ""
+
+
+def state_of(values: Mapping[str, Any]) -> str:
+    """With no column for the completion date, the file is an archive whose outcomes are unknown."""
+    stated = values.get("card_state")
+    if stated == Document.State.ANNULLED or (stated == Document.State.ARCHIVED and not values.get("completed_at")):
+        return str(stated)
+    if values.get("completed_at"):
+        return Document.State.COMPLETED.value
+    is_open = "completed_at" in values or stated == Document.State.OPEN
+    return (Document.State.OPEN if is_open else Document.State.ARCHIVED).value
+
+
+def _reconcile(values: dict[str, Any]) -> None:
+    if "co_executors" in values:
+        values["executors"] = values.get("executors", []) + values.pop("co_executors")
+    registered, completed = values.get("registered_at"), values.get("completed_at")
+    # A bare date of completion means some time that day, not the midnight before the document came.
+    if registered and completed and completed.time() == time.min and completed.date() == registered.date():
+        values["completed_at"] = registered
+    if tree := values.get("task_tree"):
+        chains = chains_of(tree)
+        if values.setdefault("executors", chains) != chains:
+            message = _("The executors differ from those in the task tree. Empty the tree's cell to use the executors.")
+            raise ValidationError({"task_tree": message})

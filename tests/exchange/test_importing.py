@@ -1,0 +1,137 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dms.desk.intake import take_in
+from dms.documents.models import Batch, Counter, CustomField, Document, Kind, Rubric
+from dms.documents.registering import register_document
+from dms.exchange import checking
+from dms.exchange.exporting import export_to_path
+from dms.exchange.importing import import_rows
+from dms.exchange.options import Options
+from dms.exchange.report import Refused
+from dms.exchange.rows import read_row
+from dms.exchange.sources import import_path
+from dms.history.changes import Action
+from dms.people.models import Correspondent, Party, operator
+
+HEAD = "external_id,registered_at,summary,kind,executors,completed_at\n"
+
+
+def test_again_only_the_files_changes_are_taken(bring, journal):
+    bring(HEAD + "a,01.02.2026,Old,Letter,A > B,\nb,02.02.2026,Old,Letter,A,\n")
+    Document.objects.filter(external_id="a").update(summary="Corrected")
+    Action("task.reported", "").record(operator(), Document.objects.get(external_id="b").pk)
+    changed = HEAD + "a,01.02.2026,New,Order,A > C,05.02.2026\nb,02.02.2026,New,Letter,C,\n"
+    assert bring(changed, dry_run=True).updated == 2
+    assert not Kind.objects.filter(name="Order").exists()
+    report = bring(changed)
+    assert (report.added, report.updated, report.conflicts) == (0, 2, 2)
+    assert journal("number", "summary", "kind", "executors", "card_state") == [
+        ("01-12/1", "Corrected", "Order", "A > C", "completed"),
+        ("01-12/2", "New", "Letter", "A", "open"),
+    ]
+    assert bring(changed).updated == 0
+
+
+def test_rows_without_identity_match_by_content(bring, journal):
+    rows = "registered_at,summary,completed_at\n01.02.2026,Same,\n01.02.2026,Same,{}\n"
+    assert bring(rows.format("")).added == 2
+    assert bring(rows.format("03.02.2026")).added == 0
+    assert journal("card_state") == [("open",), ("completed",)]
+
+
+def test_an_admin_neither_changes_nor_learns_of_a_restricted_card(office, bring, journal):
+    bring("external_id,registered_at,summary,access\na,01.02.2026,Secret,ДСП\n")
+    guesses = [f"external_id,registered_at,summary,access\na,01.02.2026,{rest}\n" for rest in ("Secret,ДСП", "Other,")]
+    right, wrong = (bring(guess, actor=office.admin) for guess in guesses)
+    assert right.warnings == wrong.warnings != [] and right.updated == wrong.updated == 0
+    assert journal("summary", "access") == [("Secret", "restricted")]
+    with pytest.raises(PermissionDenied):
+        bring(guesses[0], actor=office.clerk)
+
+
+def test_a_number_taken_meanwhile_undoes_the_whole_import(office, monkeypatch, time_machine):
+    time_machine.move_to("2027-03-01")
+    monkeypatch.setattr(checking, "ROWS_A_CHUNK", 1)
+    cells = [{"number": f"01-12/{n}", "registered_at": "01.02.2027", "kind": "New", "executors": "Z"} for n in (9, 1)]
+
+    def meanwhile(share, step):
+        if step == "Checked rows: 2":
+            register_document(office.clerk, {"summary": "The clerk's"})
+
+    with pytest.raises(Refused, match="01-12/1"):
+        import_rows(operator(), "old", lambda: map(read_row, cells), progress=meanwhile)
+    assert [one.summary for one in Document.objects.all()] == ["The clerk's"]
+    assert not (Batch.objects.exists() or Kind.objects.exists() or Party.objects.filter(name="Z").exists())
+    assert Counter.objects.get().last == 1
+
+
+def test_a_killed_import_leaves_nothing(installation, tmp_path):
+    rows = "".join(f"id{n},01.02.2026,Text {n},Old kind,A > B,\n" for n in range(500))
+    (tmp_path / "big.csv").write_text(HEAD + rows)
+    (tmp_path / "small.csv").write_text(HEAD + "id1,01.02.2026,Other,Letter,C,\n")
+    killer = (
+        "import os; from pathlib import Path; from dms.exchange.sources import *;"
+        "from dms.people.models import operator;"
+        "import_path(operator(), Path('big.csv'), Options(),"
+        "progress=lambda _, step: 'Writ' in step and os.kill(os.getpid(), 9))"
+    )
+    assert installation.attempt("shell", "-c", killer).returncode == -9
+    assert installation.run("import", "small.csv").startswith("Added: 1.")
+    installation.run("export", "out.csv")
+    assert [line.split(",")[2] for line in (tmp_path / "out.csv").read_text().splitlines()[1:]] == ["01-12/1"]
+
+
+AWKWARD = ["то же", "-", "=1+1", "'=a", "a; b > c\\", "Ким В.С.", "Ким", "Ким В.С., Ли А.А.", "x {#1}", "#N/A", "007"]
+names = st.sampled_from(AWKWARD) | st.text('аб1 ;>\\",', min_size=1, max_size=5).map(
+    lambda s: " ".join(s.split()) or "я"
+)
+cards = st.fixed_dictionaries(
+    {
+        "summary": names,
+        "text": st.text(max_size=30) | st.just("длинно \n" * 9000),
+        "sender": names,
+        "rubrics": st.lists(names, max_size=2),
+        "executors": st.lists(names, max_size=3),
+        "access": st.sampled_from(["ordinary", "restricted"]),
+    }
+)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(written=st.lists(cards, min_size=2, max_size=4))
+def test_an_export_imports_back_to_the_same_journal(journal, tmp_path, suffix, written):
+    path = tmp_path / f"journal.{suffix}"
+    with transaction.atomic():
+        CustomField.objects.create(name="Исполнитель")
+        for one in written:
+            card = {name: one[name] for name in ("summary", "text", "access")}
+            card["correspondent"] = Correspondent.objects.create(name=one["sender"], address=one["summary"])
+            card["rubrics"] = [Rubric.objects.get_or_create(name=name)[0] for name in one["rubrics"]]
+            card |= {"custom": {"Исполнитель": one["sender"]}, "sender_number": "07/1"}
+            take_in(operator(), card, [Party.objects.create(name=name) for name in one["executors"]])
+        before = journal()
+        export_to_path(operator(), path, restricted=True)
+        again = import_path(operator(), path, Options())
+        assert (again.problems, again.warnings, again.unchanged) == ([], [], len(written))
+        transaction.set_rollback(True)
+    with transaction.atomic():
+        assert import_path(operator(), path, Options()).problems == []
+        assert journal() == before
+        transaction.set_rollback(True)
+
+
+def test_a_rubric_list(bring):
+    rows = "Код;Наименование;Ключевые слова\n01.02;Прочее;\n01;Дороги;яма, асфальт\n02;Жильё;\n02.02;Прочее;\n"
+    assert bring(rows, rubric_list=True).added == 4
+    assert set(Rubric.objects.values_list("code", "parent__code")) == {
+        ("01", None), ("02", None), ("01.02", "01"), ("02.02", "02")
+    }  # fmt: skip
+    assert Rubric.objects.get(code="01").keywords == "яма, асфальт"
+    assert bring(rows, rubric_list=True).unchanged == 4
+    assert len(bring("name,parent\nА,Б\nБ,А\nВ,Прочее\nГ,\n", rubric_list=True).problems) == 3
+    assert Rubric.objects.count() == 4
