@@ -19,7 +19,7 @@ METHOD_NAMES = {
     "median": gettext_lazy("The median duration"),
 }
 # A few documents take years, and would squeeze the rest of the chart into a corner.
-PLOTTED_SHARE = 0.95
+PLOTTED_SHARE = 0.9
 
 
 def _headline(row: Mapping[str, Any]) -> str:
