@@ -12,7 +12,8 @@ from dms.people.roles import own_parties, subordinates, substituted_parties
 FEW_PARTIES = 4
 
 
-def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
+def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False) -> QuerySet[Document]:
+    """`counting` gives the same documents by a query that suits reading them all, rather than a page of them."""
     if not isinstance(user, User) or not user.is_active:
         return Document.objects.none()
     # A subquery rather than a list, so that an import starting meanwhile cannot show through.
@@ -37,6 +38,8 @@ def visible_to(user: AbstractBaseUser | AnonymousUser) -> QuerySet[Document]:
     seen = (Q(access=Access.ORDINARY) & by_role) | _taking_part(own)
     if user.is_custodian:
         seen |= registered & ~Q(access=Access.ORDINARY)
+    elif counting and user.role in (Role.MANAGER, Role.EXECUTOR):
+        documents = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
     return documents.filter(seen)
 
 

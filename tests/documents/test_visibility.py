@@ -15,6 +15,8 @@ from tests.conftest import add_person, client_of
 
 
 def who_sees(document):
+    for user in User.objects.all():
+        assert set(visible_to(user, counting=True)) == set(visible_to(user))
     return {user.username for user in User.objects.all() if can_see(user, document)}
 
 

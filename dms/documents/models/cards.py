@@ -96,6 +96,8 @@ class Document(models.Model):
             models.Index(fields=["registered_at", "id"]),
             models.Index(fields=["journal", "registered_at"]),
             models.Index(fields=["state", "due_on"]),
+            # The journal's counts are read from this index alone.
+            models.Index(fields=["state", "kind", "access", "batch", "journal"]),
         ]
 
     def __str__(self) -> str:
