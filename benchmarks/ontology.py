@@ -108,15 +108,15 @@ def term_frequency() -> float:
 
     from dms.documents.visibility import learnable
     from dms.text.words import lemma
-    from recommender.archive import cases_of
     from rubrics.ontology.models import TermStatistics
     from rubrics.ontology.semantics.methods import Centres
     from rubrics.ontology.semantics.terms import words_of
     from rubrics.ontology.semantics.vectors import Statistics, significance
+    from rubrics.ontology.texts import with_files
 
     stored = TermStatistics.objects.get()
     counted, known = Statistics(stored.documents, stored.frequencies), stored.frequencies
-    cases, parts, rubrics = cases_of(learnable()), [], []
+    cases, parts, rubrics = with_files(learnable()), [], []
     while chunk := list(islice(cases, CHUNK)):
         texts = [list(map(lemma, words_of(case))) for case in chunk]
         parts.append(significance(texts, counted, known)[:, : len(known)].astype(np.float32))

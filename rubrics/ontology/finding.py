@@ -11,11 +11,11 @@ from dms.documents.models import Document
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
 from dms.text.names import fold
-from recommender.archive import cases_of
 from rubrics.ontology.concepts import hierarchy
 from rubrics.ontology.models import Axis, Concept, Condition, DocumentClass, Mention, Placement, Profile
 from rubrics.ontology.semantics.levels import level_of
 from rubrics.ontology.semantics.terms import words_behind, words_of
+from rubrics.ontology.texts import with_files
 
 Documents = QuerySet[Document]
 
@@ -88,7 +88,7 @@ def concepts_of(document: Document) -> list[Expressed]:
     )
     if not concepts:
         return []
-    text = [word for case in cases_of(Document.objects.filter(pk=document.pk)) for word in words_of(case)]
+    text = [word for case in with_files(Document.objects.filter(pk=document.pk)) for word in words_of(case)]
     found = words_behind(text, [one.terms for one in concepts], WORDS_SHOWN)
     return [Expressed(one, degrees[one.pk] / Profile.SCALE, words) for one, words in zip(concepts, found, strict=True)]
 

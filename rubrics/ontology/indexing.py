@@ -1,7 +1,5 @@
 """Keeping the ontological index in step with the documents and the concepts."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
@@ -13,26 +11,19 @@ from dms.history.feed import documents_changed, latest_cursor
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 from dms.text.words import lemma
-from recommender.archive import cases_of
-from recommender.learning.cases import Case
 from rubrics.ontology.bulk import put_rows
 from rubrics.ontology.models import Axis, Concept, IndexState, Mention, Profile, TermStatistics
 from rubrics.ontology.placing import classifier_of, moves
 from rubrics.ontology.profiles import packed, unpacked
 from rubrics.ontology.semantics.degrees import Indexer, Sense
 from rubrics.ontology.semantics.levels import MIDDLE
-from rubrics.ontology.semantics.terms import SAMPLE, words_of
+from rubrics.ontology.semantics.terms import words_of
 from rubrics.ontology.semantics.vectors import Statistics
 from rubrics.ontology.state import index_is_behind, index_state
+from rubrics.ontology.texts import CHUNK, sample, with_files
 
-CHUNK = 1000
 # Terms are counted again, and everything is indexed again, once the archive has grown or shrunk by this share.
 DRIFT = 0.25
-
-
-def sample() -> Iterator[Case]:
-    """The newest documents that may be learned from."""
-    return cases_of(Document.objects.filter(pk__in=learnable().order_by("-registered_at", "-id")[:SAMPLE]))
 
 
 def update_index(progress: Progress) -> int:
@@ -86,7 +77,7 @@ def _index_changed(indexer: Indexer, state: IndexState) -> int:
 
 
 def _index(indexer: Indexer, ids: list[int]) -> None:
-    cases = list(cases_of(visible_to(operator()).filter(pk__in=ids)))
+    cases = list(with_files(visible_to(operator()).filter(pk__in=ids)))
     if not cases:
         return
     stored = dict(Profile.objects.filter(pk__in=ids).values_list("document", "degrees"))

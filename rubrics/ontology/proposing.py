@@ -12,10 +12,10 @@ from dms.jobs.kinds import Progress
 from dms.people.named import LONGEST_NAME
 from dms.text.words import lemma, words
 from rubrics.ontology.concepts import MOST_WORDINGS
-from rubrics.ontology.indexing import sample
 from rubrics.ontology.models import Concept, Proposal
 from rubrics.ontology.semantics.drafting import CONTEXT_SIZE, Corpus
 from rubrics.ontology.semantics.terms import term, words_of
+from rubrics.ontology.texts import sample
 
 MOST_TERMS = 50
 

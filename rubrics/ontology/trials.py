@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
+from dms.documents.search.finding import as_rows
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import Role, User
 from dms.people.roles import require_role
@@ -50,7 +51,7 @@ def try_definition(actor: User, axis: Axis, concepts: ConceptsByLevel, instead_o
     rows, leaders = Classifier(classes | {tried: definition}, tree, soft=axis.soft).leaders(degrees.only(fitting))
     led = rows[leaders == tried]
     caught = documents[led[np.bincount(rows)[led] == 1]]
-    newest = Document.objects.filter(pk__in=np.sort(caught)[-SHOWN:].tolist()).order_by("-id")
+    newest = as_rows(Document.objects.filter(pk__in=np.sort(caught)[-SHOWN:].tolist())).order_by("-id")
     return Catch(len(caught), len(led) - len(caught), len(fitting) - len(led), list(newest))
 
 

@@ -1,9 +1,11 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 
 from dms.documents.models import Body, Document, Kind, Rubric
 from dms.documents.registering import REGISTERED, register_document
+from dms.files.attaching import attach_file
 from dms.history.changes import Conflict
 from dms.jobs.kinds import unwatched
 from dms.jobs.models import Job
@@ -53,6 +55,21 @@ def test_the_scheduler_notices_new_and_changed_documents(office, town, time_mach
     assert members(town.travel) == {town.pothole, new}
     assert members(town.warmth) == {town.cold, town.greeting}
     assert not index_is_behind()
+
+
+def test_the_text_of_a_file_counts_once_it_is_read(office, town):
+    attach_file(office.clerk, town.greeting, "письмо.txt", ContentFile("Верните отопление".encode()))
+    run_queued()
+    update_index(unwatched)
+    assert [(one.concept, one.words) for one in concepts_of(town.greeting)] == [(town.heating, ["отопление"])]
+
+
+def test_imported_documents_are_indexed(town, tmp_path):
+    (tmp_path / "journal.csv").write_text("registered_at,summary\n2020-01-02,Ремонт трассы\n")
+    TermStatistics.objects.update(archive=4)
+    call_command("import", str(tmp_path / "journal.csv"))
+    assert update_index(unwatched) == 1
+    assert {one.summary for one in members(town.travel)} == {town.pothole.summary, "Ремонт трассы"}
 
 
 def test_only_the_changed_documents_are_read_again(office, town):
@@ -143,10 +160,10 @@ def test_an_association_is_seen_and_removed_from_either_end(office, town):
 def proposed(office):
     town = Rubric.objects.create(name="Город", keywords="благоустройство, сквер")
     roads, heat = Rubric.objects.create(name="Проезд", parent=town), Rubric.objects.create(name="Тепло")
-    kind = Kind.objects.create(name="Кляуза")
+    kind, other = Kind.objects.create(name="Кляуза"), Kind.objects.create(name="Депеша")
     for _ in range(3):
         register_document(office.clerk, {"summary": "Глубокая яма в асфальте", "rubrics": [roads], "kind": kind})
-        register_document(office.clerk, {"summary": "Остыли батареи", "rubrics": [heat]})
+        register_document(office.clerk, {"summary": "Остыли батареи", "rubrics": [heat], "kind": other})
         register_document(office.clerk, {"summary": "Батареи в бункере", "rubrics": [heat], "access": "restricted"})
     request_proposals(office.admin)
     run_queued()
@@ -158,7 +175,7 @@ def test_accepted_proposals_classify_the_archive(office, proposed):
     run_queued()
     assert Axis.objects.count() == 2
     sizes = {one.name: len(members(one)) for one in DocumentClass.objects.all()}
-    assert sizes == {"Проезд": 3, "Тепло": 6, "Город": 0, "Кляуза": 3}
+    assert sizes == {"Проезд": 3, "Тепло": 6, "Город": 0, "Кляуза": 3, "Депеша": 6}
     assert Link.objects.filter(source__name="Проезд", relation="part_of", target__name="Город").exists()
 
 
@@ -175,7 +192,7 @@ def test_what_was_settled_is_not_proposed_again(office, proposed):
     decline_proposals(office.admin, Proposal.objects.filter(name__in=["Проезд", "Асфальт"]))
     request_proposals(office.admin)
     run_queued()
-    assert {one.name for one in open_proposals()} == {"Город", "Кляуза", "Батарея"}
+    assert {one.name for one in open_proposals()} == {"Город", "Кляуза", "Депеша", "Батарея"}
     assert not Axis.objects.exists()
 
 

@@ -188,5 +188,6 @@ def test_the_editor_previews_and_drafts_and_the_card_explains(browse, office, to
     page.goto(town.cold.get_absolute_url())
     assert "холодные батареи" in page.inner_text("#concepts")
     page.click("#concepts a:text('Котельные')")
-    page.wait_for_selector("table :text('Холодные батареи')")
+    page.wait_for_url("**/*?class=*")
+    page.wait_for_selector("main :text('Холодные батареи')")
     assert "На дорогах" not in page.inner_text("main")

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from dms.documents.search.finding import as_rows
 from dms.documents.visibility import visible_to
 from dms.people.roles import acting
 from dms.web.forms import refusals_shown_on
@@ -55,7 +56,8 @@ def left_over(request: HttpRequest, pk: int) -> HttpResponse:
     from rubrics.ontology.trials import ties_among
 
     stored = get_object_or_404(Axis, pk=pk)
-    page = page_of(unclassified(visible_to(request.user), stored), request.GET.get("cursor"), "registered_at")
+    documents = as_rows(unclassified(visible_to(request.user), stored))
+    page = page_of(documents, request.GET.get("cursor"), "registered_at")
     ties = ties_among(stored, page.rows)
     rows = [(document, ties.get(document.pk)) for document in page.rows]
     return render(request, "ontology/unclassified.html", {"axis": stored, "page": page, "rows": rows})

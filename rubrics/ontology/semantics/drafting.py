@@ -16,7 +16,13 @@ SUBJECTS_AT_ONCE = 100
 COMPANIONS = 10
 LEAST_DOCUMENTS = 3
 COMMONEST_SHARE = 0.2
-PROPER_NAMES = {"Name", "Surn", "Patr"}
+# Function words, pronouns and people's names, in OpenCorpora's tags.
+NO_SUBJECT = {"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "Apro", "Name", "Surn", "Patr"}
+
+
+def _tags(term: str) -> frozenset[str]:
+    _, tag, *_ = morphology().parse(term)[0]
+    return frozenset(tag.grammemes)
 
 
 class Corpus:
@@ -27,17 +33,19 @@ class Corpus:
         self.statistics = Statistics.of(terms)
         # A lemma's own lemma may be another word; such a term is kept as some document spelled it.
         spelled = {lemma(word): word for word in dict.fromkeys(chain.from_iterable(texts))}
-        self.terms = [term for term in self.statistics.frequencies if term.isalpha() and len(term) > 1]
+        wordlike = (term for term in self.statistics.frequencies if term.isalpha() and len(term) > 1)
+        self.terms = [term for term in wordlike if not _tags(term) & NO_SUBJECT]
         self.wordings = [term if lemma(term) == term else spelled[term] for term in self.terms]
         self.vectors = significance(terms, self.statistics, self.terms)[:, : len(self.terms)]
 
     def contexts(self, subjects: Sequence[Collection[int]]) -> dict[int, dict[str, float]]:
         """For each subject, the terms that best tell its documents from the rest, on one scale for all subjects.
 
-        `subjects` holds those of each document; a document with none is left out.
+        `subjects` holds those of each document; a document with none is left out. It takes two subjects
+        to tell any apart.
         """
         ids = sorted(set(chain.from_iterable(subjects)))
-        if not ids or not self.terms:
+        if len(ids) < 2 or not self.terms:
             return {}
         columns = {subject: column for column, subject in enumerate(ids)}
         rows = [row for row, given in enumerate(subjects) if given]
@@ -58,15 +66,12 @@ class Corpus:
 
         def is_subject(column: int) -> bool:
             term = self.terms[column]
-            if not middling[column] or len(term) < 3 or term in known:
-                return False
-            _, tag, *_ = morphology().parse(term)[0]
-            return "LATN" in tag or (tag.POS == "NOUN" and not tag.grammemes & PROPER_NAMES)
+            return bool(middling[column] and len(term) > 2 and term not in known and _tags(term) & {"NOUN", "LATN"})
 
         for column in islice(filter(is_subject, np.argsort(-strength, kind="stable")), most):
             together = np.bincount(self.vectors[by_term[[column]].indices].indices, minlength=len(met))
             # Dice's coefficient: 1 for the term itself, and near 1 for those that never come without it.
-            closeness = 2 * together / (met + met[column]) * (together > 1)
+            closeness = 2 * together / (met + met[column]) * (together > 1) * middling
             yield self.wordings[column], int(met[column]), self._heaviest(closeness**2, COMPANIONS + 1)
 
     def _heaviest(self, weights: Array, most: int) -> dict[str, float]:
