@@ -201,3 +201,16 @@ def test_an_empty_archive_gives_no_proposals(office):
     run_queued()
     job.refresh_from_db()
     assert (job.state, job.result) == ("done", 0)
+
+
+@pytest.mark.parametrize("formula", ["weighted", "distance"])
+def test_wordless_documents_and_an_emptied_ontology_are_indexed(office, formula):
+    document = register_document(office.clerk, {"summary": "?!"})
+    choose_formula(office.admin, formula)
+    concept = save_concept(office.admin, {"labels": {"ru": ["Яма"]}})
+    axis = save_axis(office.admin, "Тема")
+    assert update_index(unwatched) == 1
+    delete_concept(office.admin, concept)
+    assert update_index(unwatched) == 1
+    placing.reclassify(unwatched)
+    assert list(unclassified(Document.objects.all(), axis)) == [document]
