@@ -64,7 +64,7 @@ def find(filters: DocumentFilter, cursor: str | None) -> Found:
     """One page of documents. Each row of a search has a `snippet`."""
     documents, asked = _documents(filters), filters.form.cleaned_data
     if not asked["q"]:
-        return Found(page_of(as_rows(documents), cursor, "registered_at"), documents)
+        return Found(page_of(as_rows(documents), cursor, "registered_at"), _for_counting(filters))
 
     query = parse(asked["q"])
     newest_first = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
@@ -81,6 +81,10 @@ def find(filters: DocumentFilter, cursor: str | None) -> Found:
     for row in page.rows:
         row.snippet = highlighter.snippet(texts[row.pk])
     return Found(page, counted, highlighter, len(hits), capped)
+
+
+def _for_counting(filters: DocumentFilter) -> QuerySet[Document]:
+    return filters.filter_queryset(visible_to(filters.request.user, counting=True))  # type: ignore[no-any-return]
 
 
 def _best_first(
