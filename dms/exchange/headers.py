@@ -17,6 +17,7 @@ from dms.text.names import fold, one_line
 from dms.web.spreadsheets import unguarded
 
 SAMPLES = 3
+NUMBERED_COLUMNS = 4
 LONGEST_SAMPLE = 80
 
 
@@ -38,7 +39,10 @@ class Header:
         if len(filled) < 2:
             return False
         same = (heading_key(cell) == heading_key(heading) for cell, heading in zip(cells, self.headings, strict=False))
-        return filled == [str(number + 1) for number in range(len(filled))] or all(same)
+        # A column added later often has no number.
+        return filled[:NUMBERED_COLUMNS] == [
+            str(number + 1) for number in range(min(len(filled), NUMBERED_COLUMNS))
+        ] or all(same)
 
     def doubles(self) -> Iterator[str]:
         seen: dict[str, str] = {}

@@ -84,6 +84,8 @@ class JournalFile:
             elif dated or (self.every_row and (not previous or len(set(header.columns)) > 1)):
                 if sheet.hidden:
                     report.warn(place, _("The sheet is hidden, and is read like the others."))
+                if not previous and {*IDENTIFIERS, "number_and_date"}.isdisjoint(header.columns):
+                    report.warn(place, _("No column holds the registration number, so new numbers are issued."))
                 previous = header
                 yield sheet, header
             else:

@@ -6,6 +6,9 @@ import xlwt
 from django.core.exceptions import ValidationError
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from odf import opendocument
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
 
 from dms.documents.models import Document
 from dms.exchange import limits
@@ -41,7 +44,7 @@ def test_encodings(bring, journal, encoding):
 
 def test_an_office_workbook(bring, journal, tmp_path):
     january = [
-        ["Журнал регистрации"], [], HEADER, [1, 2, 3, 4, 5, 6], ["ЯНВАРЬ 2026"],
+        ["Журнал регистрации"], [], HEADER, [1, 2, 3, 4, 5, "—"], ["ЯНВАРЬ 2026"],
         [1, "01-12/1", date(2026, 1, 12), "ООО «Тепло»", "О кровле", "Орлова А.П."],
         [2, "01-12/2", "-//-", "то же", "О котле", "А. П. Орлова, Ким В.С."], [3], ["Итого: 2"],
     ]  # fmt: skip
@@ -120,3 +123,16 @@ def test_an_altered_file_is_read_or_refused(bring, edits):
         content[position : position + 1] = new
     report = bring(bytes(content), dry_run=True)
     assert not (report.problems and report.added) and not Document.objects.exists()
+
+
+def test_an_open_document_table(bring, journal, tmp_path):
+    book, table = opendocument.OpenDocumentSpreadsheet(), Table(name="2026")
+    for cells in (["Дата", "Исх. № и дата", "От кого"], ["12.01.2026", "№ 07/15 от 30.12.2025", "Школа"]):
+        table.addElement(row := TableRow())
+        for text in cells:
+            row.addElement(cell := TableCell(valuetype="string"))
+            cell.addElement(P(text=text))
+    book.spreadsheet.addElement(table)
+    book.save(tmp_path / "j.ods")
+    assert "new numbers are issued" in bring(tmp_path / "j.ods").warnings[0]
+    assert journal("number", "sender_number", "sender_date") == [("01-12/1", "07/15", "2025-12-30")]
