@@ -29,6 +29,8 @@ REASONS = (
     gettext_noop("the documents have no text"),
     gettext_noop("the cards have none of the fields that it uses"),
     gettext_noop("it needs gensim: install dyak[papers]"),
+    gettext_noop("it needs texts filed under at least two rubrics"),
+    gettext_noop("it needs documents with text in at least two classes"),
 )
 
 
