@@ -37,4 +37,4 @@ class Suggestions(APIView):
         cell = serializers.CharField(allow_blank=True, allow_null=True)
         cells = serializers.DictField(child=cell).run_validation(request.data)
         row = read_row({column: value or "" for column, value in cells.items()})
-        return Response(suggest([RowReader().case(row)])[0])
+        return Response(next(suggest([RowReader().case(row)])))

@@ -5,9 +5,11 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
-from recommender.methods import Method, register
+from dms.web.startup import serving_started
+from recommender.methods import OWN_METHOD, Method, register
 
 TRAIN = "recommender.train"
+ASSESS_RISKS = "recommender.risks"
 
 
 class RecommenderConfig(AppConfig):
@@ -15,15 +17,20 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Suggestions")
 
     def ready(self) -> None:
+        from recommender.serving import warm_up
+
+        hour = timedelta(hours=1)
+        declare(JobKind(TRAIN, "recommender.training.train", "models", 3 * hour, hour, "recommender.schedule.has_news"))
         declare(
             JobKind(
-                TRAIN,
-                "recommender.training.train",
-                queue="models",
-                time_limit=timedelta(hours=3),
-                every=timedelta(hours=1),
-                when="recommender.training.has_news",
+                ASSESS_RISKS,
+                "recommender.outlook.assess_risks",
+                "models",
+                hour,
+                hour / 2,
+                "recommender.outlook.has_forecasts",
             )
         )
-        register(Method("dyak", ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))
+        register(Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))
+        serving_started.connect(warm_up)
         fill("form.end", "recommender/form_hook.html")

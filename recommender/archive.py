@@ -1,18 +1,21 @@
 """The office's documents as cases."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time
 from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from dms.documents.models import Document, FieldValue, Filing, Kind, Participant, Rubric
 from dms.documents.visibility import learnable
+from dms.files.texts import texts_of
 from dms.people.models import Party
-from dms.resolutions.models import Task
-from recommender.learning.cases import Case, Chain, History
+from dms.resolutions.models import Extension, Task
+from recommender.learning.cases import LONGEST_READ, Case, Chain, History
 
 FIELDS = ("journal", "urgency", "access", "correspondent", "registrar", "operator", "department")
 CHUNK = 2000
@@ -22,6 +25,17 @@ MISTAKEN = (Task.State.RETURNED, Task.State.REPLACED, Task.State.CANCELLED)
 
 def in_days(moment: datetime) -> float:
     return moment.timestamp() / 86400
+
+
+def days_allowed(start: datetime, due_on: date | None) -> float | None:
+    """From `start` to the end of the day when the work is due."""
+    if due_on is None:
+        return None
+    return in_days(datetime.combine(due_on, time.max, timezone.get_current_timezone())) - in_days(start)
+
+
+def _days_taken(start: datetime, end: datetime | None) -> float | None:
+    return in_days(end) - in_days(start) if end and end >= start else None
 
 
 def office_history() -> History:
@@ -35,27 +49,71 @@ def office_names() -> dict[Any, dict[int, str]]:
 
 def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     """Oldest first."""
-    columns = ("id", "registered_at", "completed_at", "state", "summary", "body__text", "kind", *FIELDS)
+    columns = ("id", "registered_at", "completed_at", "due_on", "state", "summary", "body__text", "kind", *FIELDS)
     cards = documents.order_by("registered_at", "id").values_list(*columns).iterator(CHUNK)
     while chunk := list(islice(cards, CHUNK)):
         ids = [card[0] for card in chunk]
         rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
         extra, chains = _other_fields(ids), _chains(ids)
-        for pk, registered, completed, state, summary, text, kind, *values in chunk:
+        files = _grouped((pk, text[:LONGEST_READ]) for pk, text in texts_of(ids) if text)
+        first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")
+        for pk, registered, completed, due_on, state, summary, text, kind, *values in chunk:
             fields = {name: (str(value),) for name, value in zip(FIELDS, values, strict=True) if value is not None}
-            days = in_days(completed) - in_days(registered) if completed and completed >= registered else None
             yield Case(
                 id=pk,
                 at=in_days(registered),
                 summary=summary,
-                text=text,
+                text=whole_text(text, files[pk]),
                 fields=fields | extra[pk],
                 kind=kind,
                 rubrics=tuple(rubrics[pk]),
                 chains=tuple(chains[pk]),
-                days=days,
+                days=_days_taken(registered, completed),
                 is_open=state == Document.State.OPEN,
+                term=days_allowed(registered, first_due.get(pk, due_on)),
             )
+
+
+def case_of(document: Document) -> Case:
+    [case] = cases_of(Document.objects.filter(pk=document.pk))
+    return case
+
+
+def whole_text(typed: str, files: Sequence[str]) -> str:
+    """A card's own text, and that of each file which was not pasted into it."""
+    return "\n".join([typed, *(text for text in files if text.strip()[:200] not in typed)]).strip() if files else typed
+
+
+def task_cases(cards: Sequence[Case]) -> dict[int, Case]:
+    """The tasks on these cards by id, oldest first. Each is its card with the task's own times and executor."""
+    by_id, found = {card.id: card for card in cards}, {}
+    ids, columns = (
+        list(by_id),
+        ("id", "document", "level", "appointed", "state", "created_at", "completed_at", "due_on"),
+    )
+    for start in range(0, len(ids), CHUNK):
+        chunk = ids[start : start + CHUNK]
+        first_due = _first_due(Extension.objects.filter(document__in=chunk), "task")
+        for pk, document, level, appointed, state, created, completed, due_on in _work(chunk).values_list(*columns):
+            found[pk] = replace(
+                by_id[document],
+                at=in_days(created),
+                # A forecast looks only at how deep the task is and who has it.
+                chains=((appointed,) * level,),
+                days=_days_taken(created, completed) if state == Task.State.DONE else None,
+                is_open=state in Task.UNFINISHED,
+                term=days_allowed(created, first_due.get(pk, due_on)),
+            )
+    return dict(sorted(found.items(), key=lambda task: task[1].at))
+
+
+def _first_due(extensions: QuerySet[Extension], of: str) -> dict[int, date]:
+    """Terms as first set. An extended one would give away that the work took long."""
+    return dict(extensions.order_by("-id").values_list(of, "old_due_on"))
+
+
+def _work(ids: list[int]) -> QuerySet[Task]:
+    return Task.objects.filter(document__in=ids).exclude(state__in=MISTAKEN).exclude(role=Task.Role.INFORMATION)
 
 
 def _grouped(pairs: Any) -> defaultdict[int, list[Any]]:
@@ -77,11 +135,16 @@ def _other_fields(ids: list[int]) -> defaultdict[int, dict[str, tuple[str, ...]]
 
 
 def _chains(ids: list[int]) -> defaultdict[int, list[Chain]]:
-    tasks = Task.objects.filter(document__in=ids).exclude(state__in=MISTAKEN).exclude(role=Task.Role.INFORMATION)
+    # After a handover a task is newer than its children.
+    tasks = _work(ids).order_by("level", "id")
+    columns = ("id", "document", "parent", "appointed", "item", "role")
     paths: dict[int | None, Chain] = {None: ()}
+    order: dict[int | None, tuple[tuple[int, bool, int], ...]] = {None: ()}
     leaves: dict[int | None, int] = {}
-    for pk, document, parent, appointed in tasks.values_list("id", "document", "parent", "appointed"):
+    for pk, document, parent, appointed, item, role in tasks.values_list(*columns):
         if parent in paths:
             paths[pk], leaves[pk] = (*paths[parent], appointed), document
+            order[pk] = (*order[parent], (item, role != Task.Role.LEAD, pk))
             leaves.pop(parent, None)
-    return _grouped((document, paths[pk]) for pk, document in leaves.items())
+    in_order = sorted(leaves, key=order.__getitem__)
+    return _grouped((leaves[pk], paths[pk]) for pk in in_order)

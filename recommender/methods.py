@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from recommender.learning.cases import Task
 
+OWN_METHOD = "dyak"
+
 
 @dataclass(frozen=True)
 class Method:

@@ -3,20 +3,95 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from dms.documents.models import Document
+from dms.resolutions.models import Task
+
+TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "days": _("Duration")}
 
 
 class ModelVersion(models.Model):
-    """One training run's models. The arrays are in `folder`."""
+    """One training run's models. The files are in `folder`."""
+
+    class State(models.TextChoices):
+        SERVING = "serving", _("In service")
+        RETIRED = "retired", _("Served earlier")
+        REJECTED = "rejected", _("Did worse than the one in service")
 
     created_at = models.DateTimeField(default=timezone.now)
-    # The history cursor that it has learned up to.
+    state = models.CharField(max_length=10, choices=State)
+    folder_name = models.CharField(max_length=64)
+    # The history cursor that it has learned up to, and the newest document that it was trained on.
     cursor = models.BigIntegerField()
+    newest_document = models.BigIntegerField()
     documents = models.PositiveIntegerField()
-    serving = models.BooleanField(default=False)
+    # The documents kept from it for its trial. It reads them as news once it serves.
+    held_out = models.JSONField(default=list)
+    # Its score on those documents and that of the version then in service, from 0 to 1.
+    score = models.FloatField(null=True)
+    rival_score = models.FloatField(null=True)
+    # The method that answers each task that it has learned.
+    methods = models.JSONField(default=dict)
+    importances = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["state"], condition=models.Q(state="serving"), name="one_version_serves")
+        ]
 
     def __str__(self) -> str:
         return f"Version {self.pk}"
 
     @property
     def folder(self) -> Path:
-        return Path(settings.HOME) / "models" / str(self.pk)
+        return models_folder() / self.folder_name
+
+
+def models_folder() -> Path:
+    return Path(settings.HOME) / "models" / "suggestions"
+
+
+def serving_version() -> ModelVersion | None:
+    return ModelVersion.objects.filter(state=ModelVersion.State.SERVING).first()
+
+
+class ChosenMethod(models.Model):
+    """A published method that an admin wants to answer a task instead of Dyak's own."""
+
+    task = models.CharField(max_length=10, primary_key=True)
+    method = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return f"{self.task}: {self.method}"
+
+
+class Shown(models.Model):
+    """The first suggestion that someone saw when making a choice on a document."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    task = models.CharField(max_length=10)
+    # For an executor below the first level, the id of the task being passed on; otherwise zero.
+    parent = models.BigIntegerField(default=0)
+    suggested = models.BigIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "task", "parent"], name="shown_once")]
+
+    def __str__(self) -> str:
+        return f"{self.task} {self.suggested}"
+
+
+class Risk(models.Model):
+    """Open work that is likely to miss its term: a document, or one task on it. Rebuilt by a job."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
+    # The term that the chance was worked out for.
+    due_on = models.DateField()
+    chance = models.FloatField(db_index=True)
+    expected_on = models.DateField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.chance:.0%} by {self.due_on}"

@@ -11,7 +11,7 @@ from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.exchange.rows import Row
 from dms.people.models import Correspondent, Party
 from dms.text.names import fold
-from recommender.archive import FIELDS, in_days
+from recommender.archive import FIELDS, days_allowed, in_days
 from recommender.learning.cases import Case
 
 DIRECTORIES: dict[str, Any] = {"journal": Journal, "urgency": Urgency, "correspondent": Correspondent}
@@ -35,8 +35,10 @@ class RowReader:
         fields = {name: (str(self.id_of(model, values.get(name, ""))),) for name, model in DIRECTORIES.items()}
         fields["addressee"] = tuple(str(self.id_of(Party, name)) for name in values.get("addressee", ()))
         fields |= {f"custom:{self.id_of(CustomField, name)}": (value_key(cell),) for name, cell in row.custom.items()}
+        registered = values.get("registered_at") or timezone.now()
         return Case(
-            at=in_days(values.get("registered_at") or timezone.now()),
+            at=in_days(registered),
+            term=days_allowed(registered, values.get("due_on")),
             summary=values.get("summary", ""),
             text=values.get("text", ""),
             fields={name: found for name, found in fields.items() if found not in ((), ("",), (str(UNKNOWN),))},

@@ -1,43 +1,118 @@
-"""Answering with whichever version is in service."""
+"""Answering with whichever version is in service. Nothing heavy is imported until there is one."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+import logging
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
-from dms.documents.models import Kind, Rubric
-from dms.people.roles import present_parties
-from recommender.learning.cases import Case, question
-from recommender.models import ModelVersion
-from recommender.training import RANKING_TASKS
+from django.db import connection
+from django.utils.translation import gettext as _
 
-SHOWN = 5
+from dms.history.changes import Conflict
+from dms.people.models import User, operator
+from recommender.learning.cases import RANKING_TASKS, Case, question
+from recommender.models import serving_version
+from recommender.wording import choice_names, topic_names
+
+if TYPE_CHECKING:
+    from recommender.advice import Advice
+    from recommender.engine import Engine
+
+logger = logging.getLogger(__name__)
+
+AT_ONCE = 128
+
+Answer = dict[str, Any]
 
 
-@lru_cache(maxsize=1)
-def _models_in(folder: Path, created_at: object) -> dict[str, Any]:
-    import numpy as np
+def serving_engine() -> "Engine | None":
+    version = serving_version()
+    if version is None or not version.methods:
+        return None
+    from zipfile import BadZipFile
 
-    from recommender.learning.linear import LinearRanker
+    from recommender.engine import engine_of
 
-    models: dict[str, Any] = {path.stem: LinearRanker.load(path) for path in folder.glob("*.npz")}
-    return models | {path.stem: np.load(path).round(1).tolist() for path in folder.glob("days.npy")}
+    try:
+        return engine_of(version)
+    except (OSError, BadZipFile, EOFError) as failure:
+        raise Conflict(_("The model's files are missing or damaged. An administrator can train it again.")) from failure
 
 
-def suggest(cases: Sequence[Case]) -> list[dict[str, Any]]:
-    version = ModelVersion.objects.filter(serving=True).first()
-    models = _models_in(version.folder, version.created_at) if version else {}
-    days = dict(zip(("p10", "p50", "p90"), models["days"], strict=True)) if "days" in models else None
-    answers: list[dict[str, Any]] = [{"kinds": [], "rubrics": [], "executors": [], "days": days} for _ in cases]
-    eligible: dict[str, Any] = {
-        "kind": Kind.objects.all(),
-        "rubric": Rubric.objects.filter(retired=False),
-        "executor": present_parties(),
+def advice_on(case: Case, subject: int | None = None) -> "Advice | None":
+    """`subject` is the official whom the document complains of."""
+    engine = serving_engine()
+    if engine is None:
+        return None
+    from recommender.advice import Advice
+    from recommender.roster import Roster
+
+    return Advice(engine, Roster(engine.adviser), [case], subject)
+
+
+def suggest(cases: Iterable[Case]) -> Iterator[Answer]:
+    """The offers and the forecast for each of many cards."""
+    engine, remaining = serving_engine(), iter(cases)
+    if engine is None:
+        yield from (_untrained() for _case in remaining)
+        return
+    from recommender.advice import Advice
+    from recommender.roster import Roster
+
+    roster = Roster(engine.adviser)
+    while chunk := list(islice(remaining, AT_ONCE)):
+        yield from _answers(Advice(engine, roster, chunk))
+
+
+def suggest_in_full(viewer: User, case: Case, subject: int | None = None) -> Answer:
+    """For one card, also the route and the reasons."""
+    advice = advice_on(case, subject)
+    if advice is None:
+        return _untrained() | {"route": [], "reasons": {}}
+    reasons = {f"{task}s": found for task, found in advice.reasons(RANKING_TASKS, viewer).items()}
+    return _answers(advice)[0] | {"route": advice.route(), "reasons": reasons}
+
+
+def _untrained() -> Answer:
+    return {"kinds": [], "rubrics": [], "executors": [], "days": None, "unsure": [], "rubrics_together": []}
+
+
+def _answers(advice: "Advice") -> Sequence[Answer]:
+    forecasts = advice.engine.forecast([question(case, "days", case.above[:1]) for case in advice.cases])
+    return [
+        {
+            **{f"{task}s": advice.offers(task, row) for task in RANKING_TASKS},
+            "days": days and {name: round(value, 4) for name, value in zip(("p10", "p50", "p90"), days, strict=True)},
+            "unsure": [
+                f"{task}s" for task in RANKING_TASKS if advice.rankings(task)[row] and not advice.is_sure(task, row)
+            ],
+            "rubrics_together": advice.rubrics_together(row),
+        }
+        for row, days in enumerate(forecasts)
+    ]
+
+
+def feature_importances() -> dict[str, list[tuple[str, float]]]:
+    """For each model in service, its signals with their shares of one, largest first."""
+    version, models, topics = serving_version(), choice_names(), topic_names()
+    return {
+        models[choice]: sorted(
+            ((topics[topic], share) for topic, share in shares.items() if topic in topics), key=lambda one: -one[1]
+        )
+        for choice, shares in (version.importances if version else {}).items()
     }
-    for task in (task for task in RANKING_TASKS if task in models):
-        names = dict(eligible[task].values_list("id", "name"))
-        rankings = models[task]([question(case, task, case.above if task == "executor" else ()) for case in cases])
-        for answer, ranking in zip(answers, rankings, strict=True):
-            offers = [{"id": pk, "name": names[pk], "probability": round(p, 4)} for pk, p in ranking if pk in names]
-            answer[f"{task}s"] = offers[:SHOWN]
-    return answers
+
+
+def warm_up(**signal: Any) -> None:
+    """Load the models and the dictionary beside the server's start, so that neither it nor the first clerk waits."""
+
+    def ask() -> None:
+        try:
+            suggest_in_full(operator(), Case(text="Прошу рассмотреть"))
+        except Exception as failure:
+            logger.warning("The models could not be loaded: %s", type(failure).__name__)
+        finally:
+            connection.close()
+
+    threading.Thread(target=ask, daemon=True).start()

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Task = Literal["kind", "rubric", "executor", "days"]
+RANKING_TASKS: tuple[Task, ...] = ("kind", "rubric", "executor")
 Chain = tuple[int, ...]
 Ranking = list[tuple[int, float]]
 """Ids with their probabilities, best first."""
 Forecast = tuple[float, float, float]
 """The 10th, 50th and 90th percentiles, in days."""
+
+# Dyak's own models read this many characters of a text.
+LONGEST_READ = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,8 @@ class Case:
     # From registration to completion. None while open, and where the outcome is unknown.
     days: float | None = None
     is_open: bool = False
+    # The days first allowed for the work, before any extension.
+    term: float | None = None
 
     @property
     def above(self) -> Chain:
@@ -63,17 +69,23 @@ def question(case: Case, task: Task, above: Chain = ()) -> Case:
     )
 
 
+def choices_in(case: Case, task: Task) -> Iterator[tuple[Chain, tuple[int, ...]]]:
+    """Each choice that people made on this card for a ranking task: the executors above, and what they chose."""
+    if task == "kind" and case.kind is not None:
+        yield (), (case.kind,)
+    elif task == "rubric" and case.rubrics:
+        yield (), case.rubrics
+    elif task == "executor":
+        chosen: dict[Chain, dict[int, None]] = {}
+        for chain in case.chains:
+            for level, executor in enumerate(chain):
+                chosen.setdefault(chain[:level], {})[executor] = None
+        for above, executors in chosen.items():
+            yield above, tuple(executors)
+
+
 def decisions(cases: Sequence[Case], task: Task) -> Iterator[tuple[Case, tuple[int, ...]]]:
     """Each choice that people made for a ranking task: the question, and what they chose."""
     for case in cases:
-        if task == "kind" and case.kind is not None:
-            yield question(case, task), (case.kind,)
-        elif task == "rubric" and case.rubrics:
-            yield question(case, task), case.rubrics
-        elif task == "executor":
-            chosen: dict[Chain, dict[int, None]] = {}
-            for chain in case.chains:
-                for level, executor in enumerate(chain):
-                    chosen.setdefault(chain[:level], {})[executor] = None
-            for above, executors in chosen.items():
-                yield question(case, task, above), tuple(executors)
+        for above, chosen in choices_in(case, task):
+            yield question(case, task, above), chosen

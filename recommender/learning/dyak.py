@@ -1,16 +1,16 @@
 """Dyak's own method, as `evaluate` calls it."""
 
-import numpy as np
+from functools import partial
 
+from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Forecaster, History, NotApplicable, Ranker, Task
-from recommender.learning.linear import FEWEST_DECISIONS, LinearRanker
+from recommender.learning.durations import Durations
 
 
 def fit(task: Task, history: History) -> Ranker | Forecaster:
-    if task != "days":
-        return LinearRanker.fit(task, history)
-    days = [case.days for case in history.cases if case.days is not None]
-    if len(days) < FEWEST_DECISIONS:
-        raise NotApplicable("too few completed documents")
-    low, middle, high = np.quantile(days, [0.1, 0.5, 0.9]).tolist()
-    return lambda cases: [(low, middle, high)] * len(cases)
+    if task == "days":
+        return Durations.fit(history.cases)
+    adviser = Adviser.fit(history, tasks=[task])
+    if not adviser.choosers:
+        raise NotApplicable("too few decisions")
+    return partial(adviser.rank, task)

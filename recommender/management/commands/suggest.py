@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,6 @@ from dms.web.command import OfficeCommand
 from recommender.questions import RowReader
 from recommender.serving import suggest
 
-ROWS_AT_ONCE = 500
-
 
 class Command(OfficeCommand):
     help = _("Print suggestions for each row of a journal file, one JSON line a row.")
@@ -21,7 +18,5 @@ class Command(OfficeCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        cases = map(RowReader().case, read_journal(file))
-        while chunk := list(islice(cases, ROWS_AT_ONCE)):
-            for answer in suggest(chunk):
-                self.stdout.write(json.dumps(answer, ensure_ascii=False))
+        for answer in suggest(map(RowReader().case, read_journal(file))):
+            self.stdout.write(json.dumps(answer, ensure_ascii=False))

@@ -13,5 +13,5 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with progress_bar() as progress:
-            result = run_now(TRAIN, progress)
+            result = run_now(TRAIN, progress, forced=True)
         self.stdout.write(_("Version %(version)d is serving. Documents learned from: %(documents)d.") % result)

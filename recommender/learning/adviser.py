@@ -1,0 +1,96 @@
+"""All of an office's models together."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from recommender.learning.arrays import slices
+from recommender.learning.cases import Case, History, NotApplicable, Ranking, Task
+from recommender.learning.chooser import Chooser
+from recommender.learning.durations import Durations
+from recommender.learning.library import Library, Reading
+from recommender.learning.questions import TASKS, Choice
+from recommender.learning.terms import text_of
+
+AT_ONCE = 128
+EVERY_TASK: tuple[Task, ...] = ("kind", "rubric", "executor", "days")
+
+
+@dataclass
+class Adviser:
+    library: Library
+    choosers: dict[str, Chooser]
+    # For a "document" and for a "task".
+    durations: dict[str, Durations]
+
+    @classmethod
+    def fit(
+        cls,
+        history: History,
+        task_cases: Sequence[Case] = (),
+        tasks: Collection[Task] = EVERY_TASK,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> Self:
+        """Every model that has enough to learn from."""
+        choices = [choice for choice, task in TASKS.items() if task in tasks]
+        adviser = cls(Library.fit(history.cases if choices else ()), {}, {})
+        progress(0.2)
+        past = adviser.library.recall()
+        for done, choice in enumerate(choices):
+            progress(0.4 + 0.5 * done / len(choices))
+            with suppress(NotApplicable):
+                names = history.names.get(TASKS[choice], {})
+                adviser.choosers[choice] = Chooser.fit(choice, history.cases, names, adviser.library, past)
+        progress(0.9)
+        for name, cases in {"document": history.cases, "task": task_cases}.items() if "days" in tasks else ():
+            with suppress(NotApplicable):
+                adviser.durations[name] = Durations.fit(cases)
+        return adviser
+
+    def read(self, cases: Sequence[Case]) -> Reading:
+        return self.library.read([text_of(case) for case in cases])
+
+    def chooser_for(self, task: Task, case: Case) -> Chooser | None:
+        return self.choosers.get(_choice(task, case))
+
+    def rank(self, task: Task, cases: Sequence[Case], reading: Reading | None = None) -> list[Ranking]:
+        rankings: list[Ranking] = [[] for _ in cases]
+        for part in slices(len(cases), AT_ONCE):
+            asked, read = cases[part], self.read(cases[part]) if reading is None else reading[part]
+            for choice, chooser in self.choosers.items():
+                if rows := [row for row, case in enumerate(asked) if _choice(task, case) == choice]:
+                    answers = chooser.rank([asked[row] for row in rows], read[np.array(rows)])
+                    for row, ranking in zip(rows, answers, strict=True):
+                        rankings[part.start + row] = ranking
+        return rankings
+
+    def uses(self, task: Task) -> dict[int, int]:
+        """How often each id has been chosen."""
+        found: dict[int, int] = {}
+        for chooser in self.choosers.values():
+            if TASKS[chooser.memory.form.choice] == task:
+                found |= {pk: found.get(pk, 0) + count for pk, count in chooser.memory.ledger.uses.items()}
+        return found
+
+    def passes_on(self, executor: int) -> bool:
+        """Whether this executor has handed down most of the work that they were given."""
+        if "delegate" not in self.choosers:
+            return False
+        ledger = self.choosers["delegate"].memory.ledger
+        passed = (ledger.stands & (ledger.entries.above == executor)) @ (1 / ledger.entries.together)
+        return bool(passed > self.uses("executor").get(executor, 0) / 2)
+
+    def updated(self, changed: Collection[int], cases: Sequence[Case]) -> Self:
+        """Without retraining: `cases` are those of the `changed` documents that may still be learned from."""
+        documents = np.array(list(changed), np.int64)
+        choosers = {choice: chooser.updated(documents, cases) for choice, chooser in self.choosers.items()}
+        return replace(self, library=self.library.updated(changed, cases), choosers=choosers)
+
+
+def _choice(task: Task, case: Case) -> Choice:
+    if task == "executor":
+        return "delegate" if case.above else "executor"
+    return "kind" if task == "kind" else "rubric"

@@ -1,0 +1,44 @@
+"""Array types and small steps that the models share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Sparse = Any
+
+
+def ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """All the ranges end to end: for each number, which range it is from, and the number."""
+    lengths = stops - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + np.repeat(stops - np.cumsum(lengths), lengths)
+
+
+def largest(scores: Array, count: int) -> tuple[Array, Array]:
+    """The columns of each row's `count` largest scores, best first, and those scores."""
+    if scores.shape[1] > count:
+        # A partition slows down badly on a row of equal numbers, such as zeros.
+        ties_broken = np.linspace(0, 1e-7, scores.shape[1], dtype=np.float32) + scores
+        columns = np.argpartition(ties_broken, -count, axis=1)[:, -count:]
+    else:
+        columns = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
+    columns = np.take_along_axis(columns, np.argsort(-np.take_along_axis(scores, columns, 1), kind="stable"), 1)
+    return columns, np.take_along_axis(scores, columns, 1)
+
+
+def sums(shape: tuple[int, int], rows: Array, columns: Array, weights: Array) -> Array:
+    return np.bincount(rows * shape[1] + columns, weights, shape[0] * shape[1]).reshape(shape).astype(np.float32)
+
+
+def slices(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def joint(first: Array, second: Array) -> Array:
+    """One 40-bit code for two. Zero stands for "not known", and stays zero."""
+    mixed = (first.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + second.astype(np.uint64)) * np.uint64(
+        0xBF58476D1CE4E5B9
+    )
+    return np.where((first != 0) & (second != 0), (mixed >> np.uint64(24)).astype(np.int64) | 1, 0)

@@ -1,0 +1,174 @@
+"""The model of one choice: a ledger and a kernel give signals, and a judge weighs them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from recommender.learning.arrays import Array, Sparse, largest, slices
+from recommender.learning.cases import Case, Chain, NotApplicable, Ranking
+from recommender.learning.judge import Judge
+from recommender.learning.kernel import WINDOW, Kernel, Points, Replay
+from recommender.learning.ledger import Ledger
+from recommender.learning.library import Library, Reading
+from recommender.learning.marks import choose_columns
+from recommender.learning.questions import Choice, Decided, Form, decided, form_for
+from recommender.learning.signals import KERNEL_NEIGHBOURS, Evidence, Shortlist, shortlist
+from recommender.learning.terms import count_terms
+
+FEWEST_DECISIONS = 10
+MOST_DECISIONS = 300_000
+# Where the answer has always been the same there is little to learn.
+ONE_ANSWER_WINDOW = 500
+# The history is replayed in this many steps, as if the kernel were retrained before each.
+STEPS = 25
+WARM_UP = 0.12
+# The share of replayed questions asked with a ledger as old as the kernel, and with a half-filled card.
+STALE, HALF_FILLED = 0.5, 0.12
+
+
+@dataclass
+class Memory:
+    """What a choice's signals are computed from."""
+
+    form: Form
+    ledger: Ledger
+    kernel: Kernel
+    # The ledger's row of the kernel's first decision, and each decision's place among the closely read texts.
+    first_row: int
+    texts: Array
+    # The labels' names: a row for each term, a column for each label.
+    names: Sparse
+
+    def alike(self, at: Array, marks: Array, reading: Reading) -> Array:
+        alike = self.kernel.between(Points(at, marks, reading.likeness[:, self.texts]))
+        return np.asarray(alike * self.ledger.stands[self.first_row :][: len(self.texts)])
+
+    def shortlist(
+        self,
+        cases: Sequence[Case],
+        chains: Sequence[Chain],
+        marks: Array,
+        reading: Reading,
+        alike: Array,
+        fitted: Array,
+        horizons: Array,
+    ) -> Shortlist:
+        scores, named = np.zeros((2, len(cases), len(self.ledger.labels)), np.float32)
+        scores[:, self.kernel.labels] = fitted
+        named[:, : self.names.shape[1]] = (reading.vectors @ self.names).toarray()
+        kindred, kinship = largest(alike, KERNEL_NEIGHBOURS)
+        evidence = Evidence(
+            at=np.array([case.at for case in cases]),
+            horizons=horizons,
+            keys=self.form.keys(marks),
+            people=self.form.people(cases, chains),
+            above=np.array([(0, *above)[-1] for above in chains]),
+            fitted=scores,
+            named=named,
+            neighbours=reading.neighbours,
+            closeness=reading.closeness,
+            kindred=kindred + self.first_row,
+            kinship=kinship,
+        )
+        return shortlist(self.ledger, evidence, self.form.key_topics)
+
+    def recall(self, cases: Sequence[Case], reading: Reading) -> Shortlist:
+        chains = [case.above for case in cases]
+        marks = self.form.marks(cases, chains)
+        alike = self.alike(np.array([case.at for case in cases]), marks, reading)
+        horizons = np.full(len(cases), len(self.ledger))
+        return self.shortlist(cases, chains, marks, reading, alike, alike @ self.kernel.pull, horizons)
+
+
+@dataclass
+class Chooser:
+    memory: Memory
+    judge: Judge
+    importances: dict[str, float]
+
+    @classmethod
+    def fit(
+        cls, choice: Choice, cases: Sequence[Case], names: Mapping[int, str], library: Library, past: Reading
+    ) -> Self:
+        memory, listed, right = rehearse(choice, cases, names, library, past)
+        judge = Judge.fit(listed, right)
+        return cls(memory, judge, judge.importances(listed, right))
+
+    def rank(self, cases: Sequence[Case], reading: Reading) -> list[Ranking]:
+        listed = self.memory.recall(cases, reading)
+        places, chances = largest(self.judge(listed), listed.labels.shape[1])
+        ids = self.memory.ledger.labels[np.take_along_axis(listed.labels, places, 1)]
+        rows = zip(ids.tolist(), chances.tolist(), strict=True)
+        return [[(pk, chance) for pk, chance in zip(*row, strict=True) if chance > 0] for row in rows]
+
+    def updated(self, documents: Array, cases: Sequence[Case]) -> Self:
+        form = self.memory.form
+        made = decided(form.choice, cases)
+        ledger = self.memory.ledger.updated(documents, made.entries, form.keys(form.marks(made.cases, made.chains)))
+        return replace(self, memory=replace(self.memory, ledger=ledger))
+
+
+def rehearse(
+    choice: Choice, cases: Sequence[Case], names: Mapping[int, str], library: Library, past: Reading
+) -> tuple[Memory, Shortlist, Array]:
+    """Build the memory, and ask it each recent question as it stood before the answer was known."""
+    made = decided(choice, cases)
+    made = Decided(made.cases[-MOST_DECISIONS:], made.chains[-MOST_DECISIONS:], made.entries[-MOST_DECISIONS:])
+    if len(set(made.entries.document.tolist())) < FEWEST_DECISIONS:
+        raise NotApplicable("too few decisions")
+    labels, chosen = np.unique(made.entries.label, return_inverse=True)
+    first = max(len(chosen) - (WINDOW if len(labels) > 1 else ONE_ANSWER_WINDOW), 0)
+    form = form_for(choice, choose_columns(made.cases[first:]))
+    marks, texts = form.marks(made.cases, made.chains), library.places(made.entries.document[first:])
+    points = Points(made.entries.at[first:], marks[first:], past.likeness[np.ix_(texts, texts)])
+    kernel = Kernel.prepare(points, chosen[first:])
+    form.pair_up(kernel.weights[1:])
+    named = library.close_weighting(count_terms([names.get(pk, "") for pk in labels.tolist()], detailed=True))
+    memory = Memory(form, Ledger.of(made.entries, form.keys(marks)), kernel, first, texts, named.T.tocsr())
+    listed, right = _replayed(memory, made, points, kernel.fit(points, chosen[first:]), past)
+    memory.ledger = memory.ledger.trimmed()
+    return memory, listed, right
+
+
+def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, past: Reading) -> tuple[Shortlist, Array]:
+    first, random = memory.first_row, np.random.default_rng(0)
+    entries, cases, chains = made.entries[first:], made.cases[first:], made.chains[first:]
+    answers: dict[tuple[int, Chain], list[int]] = {}
+    for row, (case, above) in enumerate(zip(cases, chains, strict=True)):
+        answers.setdefault((case.id, above), []).append(row)
+    # A step starts between two documents, so that no decision on a card is known before another on the same card.
+    starts = np.flatnonzero(np.diff(entries.document, prepend=-1))
+    cuts = np.unique(starts[(np.linspace(WARM_UP, 1, STEPS, endpoint=False) * len(starts)).astype(int).clip(1)])
+    rows = np.array([same[0] for same in answers.values() if same[0] >= cuts[0]])
+    stops, own = (edges[np.searchsorted(edges, rows, "right") - 1] for edges in (cuts, starts))
+    horizons = first + np.where(random.random(len(rows)) < STALE, stops, own)
+
+    marks = points.marks[rows]
+    fitted = np.vstack([replay.of_rows(rows[stops == stop], stop) for stop in cuts])
+    alike = replay.matrix[rows]
+    blanked = np.flatnonzero(random.random(len(rows)) < HALF_FILLED)
+    if memory.form.fields and len(blanked):
+        kept = random.random((len(blanked), len(memory.form.fields))) < random.random((len(blanked), 1)) * 0.7
+        marks[blanked, : len(memory.form.fields)] *= kept
+        alike[blanked] = memory.kernel.between(replace(points[rows[blanked]], marks=marks[blanked]))
+        fitted[blanked] = replay.of_others(alike[blanked], stops[blanked])
+
+    parts = []
+    for part in slices(len(rows), 128):
+        asked = rows[part]
+        known = alike[part] * (np.arange(len(entries)) < stops[part, None])
+        questions = [cases[row] for row in asked], [chains[row] for row in asked]
+        parts.append(
+            memory.shortlist(*questions, marks[part], past[memory.texts[asked]], known, fitted[part], horizons[part])
+        )
+    joined = {
+        name: np.concatenate([getattr(one, name) for one in parts]) for name in ("labels", "real", "signals", "extra")
+    }
+    listed, chosen = replace(parts[0], **joined), memory.ledger.chosen[first:]
+    right = [
+        (labels[:, None] == chosen[answers[cases[row].id, chains[row]]]).any(1)
+        for row, labels in zip(rows, listed.labels, strict=True)
+    ]
+    return listed, np.array(right) & listed.real

@@ -1,0 +1,108 @@
+"""From a shortlist's signals to the chance that each candidate is right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import optimize, special
+
+from recommender.learning.arrays import Array
+from recommender.learning.network import Network
+from recommender.learning.signals import Shortlist
+
+FOLDS = 3
+HIDDEN = 48
+EPOCHS = 16
+RATE = 0.006
+DECAY = 6.0
+CALIBRATED_PLACES = 3
+UNCHANGED = np.array([1.0, -1.0, 0, 0, 0])
+
+
+@dataclass
+class Judge:
+    """Networks that each left out a part of the examples, and a calibration fitted on the parts left out."""
+
+    networks: list[Network]
+    centre: Array
+    calibration: Array
+
+    @classmethod
+    def fit(cls, listed: Shortlist, right: Array) -> Self:
+        centre = listed.signals.mean((0, 1))
+        signals = listed.signals - centre
+        targets = right / np.maximum(right.sum(1, keepdims=True), 1)
+
+        def slope(batch: Array, outputs: Array) -> Array:
+            return ((_shares(outputs, listed.real[batch]) - targets[batch]) / len(batch)).reshape(-1, 1)
+
+        def inputs(batch: Array) -> Array:
+            return np.asarray(signals[batch].reshape(-1, len(centre)))
+
+        networks, shares = [], np.zeros(right.shape)
+        folds = np.arange(len(right)) // max(len(right) // (4 * FOLDS), 1) % FOLDS
+        for fold in range(FOLDS):
+            network = Network.starting_at(np.array(listed.priors)[:, None], np.zeros(1), HIDDEN, 0.1, fold)
+            taught, left_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            networks.append(network.learn(inputs, taught, slope, epochs=EPOCHS, rate=RATE, decay=DECAY))
+            shares[left_out] = _shares(network(inputs(left_out)), listed.real[left_out])
+        return cls(networks, centre, _calibration(shares, listed.extra, right))
+
+    def shares(self, signals: Array, real: Array) -> Array:
+        inputs = (signals - self.centre).reshape(-1, len(self.centre))
+        return _shares(np.mean([network(inputs) for network in self.networks], axis=0), real)
+
+    def without_each_topic(self, listed: Shortlist, rows: slice) -> Iterator[tuple[str, Array]]:
+        """The shares if a topic's signals said the same of every candidate."""
+        signals, topics = listed.signals[rows], np.array(listed.topics)
+        for topic in dict.fromkeys(listed.topics):
+            levelled = np.where(topics == topic, signals.mean(1, keepdims=True), signals)
+            yield topic, self.shares(levelled, listed.real[rows])
+
+    def importances(self, listed: Shortlist, right: Array) -> dict[str, float]:
+        """How much worse the newest examples are answered without each topic, as shares of one."""
+        newest = slice(-500, None)
+
+        def loss(shares: Array) -> float:
+            return -float(np.log((shares * right[newest]).sum(1) + 0.01).mean())
+
+        whole = loss(self.shares(listed.signals[newest], listed.real[newest]))
+        harm = {topic: loss(shares) - whole for topic, shares in self.without_each_topic(listed, newest)}
+        harm = {topic: value for topic, value in harm.items() if value > 0}
+        return {topic: value / sum(harm.values()) for topic, value in harm.items()}
+
+    def __call__(self, listed: Shortlist) -> Array:
+        shares = self.shares(listed.signals, listed.real)
+        chances = special.expit(_terms(shares, listed.extra) @ self.calibration) * listed.real
+        # Where one thing is chosen at a time, the chances cannot add up to more than one.
+        return np.asarray(chances / np.maximum(chances.sum(1) / (1 + 2 * listed.extra), 1)[:, None])
+
+
+def _shares(scores: Array, real: Array) -> Array:
+    """Each candidate's share beside "none of these", which scores zero."""
+    scores = np.where(real, scores.reshape(real.shape), -np.inf)
+    top = scores.max(1, keepdims=True, initial=0)
+    odds = np.exp(scores - top)
+    return np.asarray(odds / (odds.sum(1, keepdims=True) + np.exp(-top)))
+
+
+def _terms(shares: Array, extra: Array) -> Array:
+    shares, extra = shares.astype(float).clip(1e-9, 1 - 1e-6), np.broadcast_to(extra[:, None], shares.shape)
+    return np.stack([np.log(shares), np.log1p(-shares), extra, extra * shares, np.ones_like(shares)], axis=-1)
+
+
+def _calibration(shares: Array, extra: Array, right: Array) -> Array:
+    """Beta calibration of the first few places, with room for several answers being right."""
+    first = np.argsort(-shares)[:, :CALIBRATED_PLACES]
+    terms = _terms(np.take_along_axis(shares, first, 1), extra).reshape(-1, len(UNCHANGED))
+    hits = np.take_along_axis(right, first, 1).ravel()
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds, moved = terms @ weights, weights - UNCHANGED
+        value = np.logaddexp(0, odds).sum() - odds @ hits + moved @ moved
+        return value, (special.expit(odds) - hits) @ terms + 2 * moved
+
+    # The bounds keep the order of the candidates.
+    bounds = [(0.1, None), (None, 0), (None, None), (0, None), (None, None)]
+    return np.asarray(optimize.minimize(loss, UNCHANGED, jac=True, bounds=bounds).x)

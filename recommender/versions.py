@@ -1,0 +1,78 @@
+"""Changes to what serves: a new version, a roll back, a choice of method."""
+
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from dms.history.changes import Action, Conflict, change
+from dms.jobs.models import Job
+from dms.jobs.queue import enqueue
+from dms.people.models import Role, User, operator
+from dms.people.roles import require_role
+from recommender.apps import TRAIN
+from recommender.methods import METHODS, OWN_METHOD
+from recommender.models import TASK_NAMES, ChosenMethod, ModelVersion
+
+ACTIVATED = Action("model.activated", gettext_lazy("Model put into service"))
+TRAINING_ASKED = Action("model.training_asked", gettext_lazy("Training requested"))
+METHODS_CHOSEN = Action("model.methods_chosen", gettext_lazy("Suggestion methods chosen"))
+
+KEPT = {ModelVersion.State.RETIRED: 4, ModelVersion.State.REJECTED: 2}
+
+
+@change()
+def add_version(version: ModelVersion) -> None:
+    """It serves unless it lost its trial. The oldest of the others are forgotten."""
+    version.state = ModelVersion.State.REJECTED
+    version.save()
+    if (version.score or 0) >= (version.rival_score or 0):
+        activate_version(operator(), version)
+    for state, count in KEPT.items():
+        forgotten = ModelVersion.objects.filter(state=state).order_by("-id").values_list("id", flat=True)[count:]
+        ModelVersion.objects.filter(pk__in=list(forgotten)).delete()
+
+
+@change()
+def activate_version(actor: User, version: ModelVersion) -> ModelVersion:
+    require_role(actor, Role.ADMIN)
+    if not (ModelVersion.objects.filter(pk=version.pk).exists() and version.folder.is_dir()):
+        raise Conflict(_("This version's files are no longer kept."))
+    ModelVersion.objects.filter(state=ModelVersion.State.SERVING).update(state=ModelVersion.State.RETIRED)
+    version.state = ModelVersion.State.SERVING
+    version.save(update_fields=["state"])
+    ACTIVATED.record(actor, version=version.pk)
+    return version
+
+
+@change()
+def request_training(actor: User) -> Job:
+    require_role(actor, Role.ADMIN)
+    TRAINING_ASKED.record(actor)
+    return enqueue(TRAIN, forced=True)
+
+
+def methods_for(task: str) -> list[str]:
+    return [OWN_METHOD, *(name for name, method in METHODS.items() if method.servable and task in method.tasks)]
+
+
+def chosen_methods() -> dict[str, str]:
+    return dict.fromkeys(TASK_NAMES, OWN_METHOD) | dict(ChosenMethod.objects.values_list("task", "method"))
+
+
+@change()
+def choose_methods(actor: User, methods: Mapping[str, str]) -> None:
+    """The choice takes effect when the training that it starts has finished."""
+    require_role(actor, Role.ADMIN)
+    before = chosen_methods()
+    for task, method in methods.items():
+        if task not in TASK_NAMES or method not in methods_for(task):
+            raise ValidationError({task: _("This method cannot serve this task.")})
+    if changes := {task: [before[task], method] for task, method in methods.items() if method != before[task]}:
+        ChosenMethod.objects.filter(task__in=changes).delete()
+        ChosenMethod.objects.bulk_create(
+            ChosenMethod(task=task, method=methods[task]) for task in changes if methods[task] != OWN_METHOD
+        )
+        METHODS_CHOSEN.record(actor, changes=changes)
+        enqueue(TRAIN, forced=True)
