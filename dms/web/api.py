@@ -4,7 +4,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
+from django.views.defaults import page_not_found
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import exceptions, pagination, serializers, views
 from rest_framework.request import Request
@@ -15,14 +17,59 @@ from dms.history.changes import Conflict
 from dms.text.names import clean, fold
 from dms.web.paging import Page, page_of
 
+ERRORS = {
+    "400": "Bad input. Nothing was saved.",
+    "401": "No token, or a revoked one.",
+    "403": "The caller may not do this.",
+    "404": "It does not exist, or the caller may not see it.",
+    "409": "The state has moved on, or the idempotency key was used for another request.",
+    "415": "The body is not of the media type that this call takes.",
+    "429": "Past the rate limit; see `Retry-After`.",
+}
+ERROR_SHAPES = {
+    "Refusal": {"type": "object", "required": ["detail"], "properties": {"detail": {"type": "string"}}},
+    "FieldErrors": {
+        "type": "object",
+        "description": "What is wrong, by field; nested as the body is. `non_field_errors` is about the whole "
+        "request, and `detail` about a body that cannot be read.",
+        "minProperties": 1,
+        "additionalProperties": {},
+        "example": {"sender_date": ["This date is in the future."]},
+    },
+}
+
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     """Give the refusals of change functions their status codes."""
     if isinstance(error, Conflict):
         return Response({"detail": str(error)}, status=409)
-    if isinstance(error, ValidationError):
+    if isinstance(error, ValidationError | exceptions.ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
+    if isinstance(error, Http404):
+        # Django's own message is in English and names the model.
+        error = exceptions.NotFound()
     return views.exception_handler(error, context)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """The site's 404: JSON for programs, a page for people."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": exceptions.NotFound.default_detail}, status=404)
+    return page_not_found(request, exception)
+
+
+def describe_errors(result: dict[str, Any], **hook_arguments: Any) -> dict[str, Any]:
+    """Add to each operation of the schema the refusals that it can answer with."""
+    result["components"].setdefault("schemas", {}).update(ERROR_SHAPES)
+    for path, operations in result["paths"].items():
+        for method, operation in operations.items():
+            possible = {"404": "{" in path or method != "get", "415": "requestBody" in operation}
+            for status, meaning in ERRORS.items():
+                if possible.get(status, True):
+                    shape = {"$ref": f"#/components/schemas/{'FieldErrors' if status == '400' else 'Refusal'}"}
+                    response = {"description": meaning, "content": {"application/json": {"schema": shape}}}
+                    operation["responses"].setdefault(status, response)
+    return result
 
 
 def next_link(request: Request, page: Page[Any]) -> str | None:
