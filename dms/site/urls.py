@@ -45,3 +45,5 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     *routes_in("urls"),
 ]
+
+handler404 = "dms.web.api.not_found"
