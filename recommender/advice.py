@@ -1,6 +1,6 @@
 """One sitting with the models: offers for some cards, and for one card their reasons and its likely route."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,8 +26,8 @@ Offer = dict[str, Any]
 
 
 class Advice:
-    def __init__(self, engine: Engine, roster: Roster, cases: Sequence[Case], subject: int | None = None) -> None:
-        self.engine, self.roster, self.cases, self.subject = engine, roster, cases, subject
+    def __init__(self, engine: Engine, roster: Roster, cases: Sequence[Case], barred: Collection[int] = ()) -> None:
+        self.engine, self.roster, self.cases, self.barred = engine, roster, cases, barred
         self.reading: Reading = engine.adviser.read(cases)
         self._rankings: dict[Task, list[Ranking]] = {}
 
@@ -37,7 +37,7 @@ class Advice:
         return self._rankings[task]
 
     def _rank(self, task: Task, asked: Sequence[Case]) -> list[Ranking]:
-        rankings, barred = [], self.subject if task == "executor" else None
+        rankings, barred = [], self.barred if task == "executor" else ()
         for row, (case, ranking) in enumerate(zip(asked, self.engine.rank(task, asked, self.reading), strict=True)):
             rubrics = [(pk, 1.0) for pk in case.rubrics]
             if task == "executor" and not rubrics and not case.above and self.roster.responsible:
@@ -54,7 +54,7 @@ class Advice:
         offer: Offer = {"id": pk, "name": names[pk], "probability": round(chance, 4)}
         if task == "executor" and (substitute := self.roster.substitutes.get(pk)):
             offer["away"] = True
-            if substitute != self.subject:
+            if substitute not in self.barred:
                 offer["substitute"] = {"id": substitute, "name": names[substitute]}
         return offer
 
@@ -87,21 +87,21 @@ class Advice:
         cards, names = {card["id"]: card for card in allowed}, topic_names()
         for one in found.values():
             one["documents"] = [cards[pk] for pk in one["documents"] if pk in cards][:MOST_PRECEDENTS]
-            one["fields"] = [names[topic] for topic in one["fields"] if topic in names]
+            one["signals"] = [names[topic] for topic in one["signals"] if topic in names]
         return found
 
     def _reasons(self, task: Task) -> dict[str, Any]:
         case, label, adviser = _asked(self.cases[0], task), self.rankings(task)[0][0][0], self.engine.adviser
         chooser = adviser.chooser_for(task, case)
         if chooser is None or label not in chooser.memory.ledger.uses:
-            return {"words": [], "fields": ["directory"], "documents": []}
+            return {"words": [], "signals": ["directory"], "documents": []}
         documents = reasons.precedents(chooser, case, self.reading, label)
         if task in self.engine.published:
-            return {"words": [], "fields": [], "documents": documents}
+            return {"words": [], "signals": [], "documents": documents}
         words = reasons.telling_words(chooser, adviser.library, case, self.reading, label)
         return {
             "words": words,
-            "fields": reasons.telling_topics(chooser, case, self.reading, label),
+            "signals": reasons.telling_topics(chooser, case, self.reading, label),
             "documents": documents,
         }
 

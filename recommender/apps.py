@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
+from dms.documents.form_signal import form_saved
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
 from dms.web.startup import serving_started
@@ -17,6 +18,7 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Suggestions")
 
     def ready(self) -> None:
+        from recommender.acceptance import note_form
         from recommender.serving import warm_up
 
         hour = timedelta(hours=1)
@@ -33,4 +35,10 @@ class RecommenderConfig(AppConfig):
         )
         register(Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))
         serving_started.connect(warm_up)
+        form_saved.connect(note_form)
         fill("form.end", "recommender/form_hook.html")
+        fill("choose-executor", "recommender/choice_hook.html")
+        fill("card.side", "recommender/card_hook.html", 20)
+        fill("task.details", "recommender/task_hook.html")
+        fill("nav", "recommender/nav.html", 45)
+        fill("nav.admin", "recommender/nav_admin.html", 40)

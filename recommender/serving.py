@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -40,15 +40,15 @@ def serving_engine() -> "Engine | None":
         raise Conflict(_("The model's files are missing or damaged. An administrator can train it again.")) from failure
 
 
-def advice_on(case: Case, subject: int | None = None) -> "Advice | None":
-    """`subject` is the official whom the document complains of."""
+def advice_on(case: Case, barred: Collection[int] = ()) -> "Advice | None":
+    """`barred` may not get the work, such as the official whom the document complains of."""
     engine = serving_engine()
     if engine is None:
         return None
     from recommender.advice import Advice
     from recommender.roster import Roster
 
-    return Advice(engine, Roster(engine.adviser), [case], subject)
+    return Advice(engine, Roster(engine.adviser), [case], barred)
 
 
 def suggest(cases: Iterable[Case]) -> Iterator[Answer]:
@@ -62,23 +62,23 @@ def suggest(cases: Iterable[Case]) -> Iterator[Answer]:
 
     roster = Roster(engine.adviser)
     while chunk := list(islice(remaining, AT_ONCE)):
-        yield from _answers(Advice(engine, roster, chunk))
+        yield from answers_of(Advice(engine, roster, chunk))
 
 
-def suggest_in_full(viewer: User, case: Case, subject: int | None = None) -> Answer:
+def suggest_in_full(viewer: User, case: Case, barred: Collection[int] = ()) -> Answer:
     """For one card, also the route and the reasons."""
-    advice = advice_on(case, subject)
+    advice = advice_on(case, barred)
     if advice is None:
         return _untrained() | {"route": [], "reasons": {}}
     reasons = {f"{task}s": found for task, found in advice.reasons(RANKING_TASKS, viewer).items()}
-    return _answers(advice)[0] | {"route": advice.route(), "reasons": reasons}
+    return answers_of(advice)[0] | {"route": advice.route(), "reasons": reasons}
 
 
 def _untrained() -> Answer:
     return {"kinds": [], "rubrics": [], "executors": [], "days": None, "unsure": [], "rubrics_together": []}
 
 
-def _answers(advice: "Advice") -> Sequence[Answer]:
+def answers_of(advice: "Advice") -> Sequence[Answer]:
     forecasts = advice.engine.forecast([question(case, "days", case.above[:1]) for case in advice.cases])
     return [
         {

@@ -37,7 +37,7 @@ SKIMMED = 1200
 
 
 def train(progress: Progress, *, forced: bool = False) -> dict[str, Any]:
-    """A forced run learns from everything and always serves. A scheduled one must first match the version in service."""
+    """A forced run learns from everything and serves. A scheduled one must first match the version in service."""
     models_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(models_folder().with_suffix(".lock")):
         _remove_unused_folders()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -20,6 +21,7 @@ TRAINING_ASKED = Action("model.training_asked", gettext_lazy("Training requested
 METHODS_CHOSEN = Action("model.methods_chosen", gettext_lazy("Suggestion methods chosen"))
 
 KEPT = {ModelVersion.State.RETIRED: 4, ModelVersion.State.REJECTED: 2}
+RUNS_SHOWN = 25
 
 
 @change()
@@ -76,3 +78,7 @@ def choose_methods(actor: User, methods: Mapping[str, str]) -> None:
         )
         METHODS_CHOSEN.record(actor, changes=changes)
         enqueue(TRAIN, forced=True)
+
+
+def latest_runs() -> QuerySet[Job]:
+    return Job.objects.filter(kind=TRAIN).order_by("-id")[:RUNS_SHOWN]

@@ -1,24 +1,95 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST
+"""Suggestions and forecasts on the office's pages. Each is loaded apart, so a failing model stops no work."""
 
-from recommender.questions import case_of_form
-from recommender.serving import suggest
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET, require_POST
+
+from dms.documents.visibility import visible_document
+from dms.history.changes import Conflict
+from dms.people.roles import acting
+from dms.resolutions.assigning import require_resolver
+from dms.resolutions.tree import visible_tasks
+from dms.web.paging import page_of
+from recommender.acceptance import note_shown
+from recommender.archive import case_of
+from recommender.learning.cases import Task
+from recommender.outlook import document_outlooks, has_forecasts, risks_for, task_outlooks
+from recommender.serving import advice_on, answers_of, serving_engine
+from recommender.stored import choice_on
+from recommender.unsaved import case_of_form, ids_in
+
+FORM_FIELDS: dict[Task, tuple[str, str]] = {
+    "kind": ("kind", "F2"),
+    "rubric": ("rubrics", "F3"),
+    "executor": ("executors", "F4"),
+}
 
 
 @require_POST
-def form_hints(request: HttpRequest) -> HttpResponse:
-    case = case_of_form(request.POST)
-    [answer] = suggest([case])
-    lists = [
-        ("kind", "F2", answer["kinds"]),
-        ("rubrics", "F3", answer["rubrics"]),
-        ("executors", "F4", answer["executors"]),
-    ]
-    context = {
-        "lists": lists,
-        "days": answer["days"],
-        "trained": any(answer.values()),
-        "asked": case.text or case.summary,
-    }
+def form_hints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    user = acting(request)
+    case = case_of_form(user, request.POST, visible_document(user, pk) if pk else None)
+    tasks = [task for task in FORM_FIELDS if task != "executor" or "no_executors" not in request.GET]
+    try:
+        advice = advice_on(case, ids_in(request.POST, "subject"))
+    except Conflict as failure:
+        return render(request, "recommender/no_hints.html", {"failure": failure})
+    if advice is None:
+        return render(request, "recommender/no_hints.html")
+    hints = [{"task": task, "field": FORM_FIELDS[task][0], "key": FORM_FIELDS[task][1]} for task in tasks]
+    context: dict[str, Any] = {"hints": hints, "is_new": pk is None}
+    if case.summary or case.text or case.kind or case.rubrics or {"correspondent", "addressee"} & set(case.fields):
+        [answer], reasons = answers_of(advice), advice.reasons(tasks, user)
+        context["days"], together = answer["days"], answer["rubrics_together"]
+        context["hints"] = [
+            hint
+            | {"offers": answer[f"{task}s"], "sure": advice.is_sure(task), "reasons": reasons.get(task)}
+            | {"several": len(together) if task == "rubric" else 0}
+            for task, hint in zip(tasks, hints, strict=True)
+        ]
     return render(request, "recommender/form_hints.html", context)
+
+
+@require_POST
+def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
+    """For the picker `?field=`, under the task `?parent=` or at the top of the tree."""
+    user, parent = acting(request), None
+    document = visible_document(user, pk)
+    for task in ids_in(request.GET, "parent")[:1]:
+        parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
+    advice = advice_on(*choice_on(document, parent))
+    if advice is None or not (offers := advice.offers("executor")):
+        return HttpResponse()
+    note_shown(document, "executor", offers[0]["id"], parent)
+    field, reasons = request.GET.get("field", "executors"), advice.reasons(["executor"], user)["executor"]
+    hint = {"field": field, "offers": offers, "sure": advice.is_sure("executor"), "reasons": reasons}
+    return render(request, "recommender/offers.html", {"hint": hint | {"key": request.GET.get("key")}})
+
+
+@require_GET
+def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
+    user = acting(request)
+    document, engine = visible_document(user, pk), serving_engine()
+    if engine is None or document.state != document.State.OPEN:
+        return HttpResponse()
+    case = case_of(document)
+    context: dict[str, Any] = {"document": document, "outlook": document_outlooks(engine, [case]).get(pk)}
+    context["tasks"] = {task: outlook for task, (_, outlook) in task_outlooks(engine, [case]).items()}
+    if not case.chains:
+        with suppress(PermissionDenied, ValidationError, Conflict):
+            require_resolver(user, document)
+            if advice := advice_on(*choice_on(document)):
+                context |= {"route": advice.route(), "sure": advice.is_sure("executor")}
+                context["reasons"] = advice.reasons(["executor"], user).get("executor")
+                context["route_ids"] = ",".join(str(step["id"]) for step in context["route"])
+    return render(request, "recommender/card_panel.html", context)
+
+
+@require_GET
+def at_risk(request: HttpRequest) -> HttpResponse:
+    page = page_of(risks_for(acting(request)), request.GET.get("cursor"), "chance")
+    return render(request, "recommender/at_risk.html", {"page": page, "has_forecasts": has_forecasts()})

@@ -1,6 +1,6 @@
 """A start for rubrics and people that have little or no history, from what the directories say of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from dms.text.words import lemmas
@@ -35,8 +35,8 @@ def mixed(ranking: Ranking, starts: Mapping[int, float]) -> Ranking:
     return sorted(chances.items(), key=lambda offer: -offer[1])
 
 
-def among(ranking: Ranking, allowed: Mapping[int, object], barred: int | None) -> Ranking:
+def among(ranking: Ranking, allowed: Mapping[int, object], barred: Collection[int]) -> Ranking:
     """Only those who may be chosen. They inherit the chances of the others, but only so far."""
-    kept = [(pk, chance) for pk, chance in ranking if pk in allowed and pk != barred]
+    kept = [(pk, chance) for pk, chance in ranking if pk in allowed and pk not in barred]
     lost = sum(chance for _, chance in ranking) - sum(chance for _, chance in kept)
     return [(pk, min(chance / max(1 - lost, 0.3), max(chance, 0.9))) for pk, chance in kept]

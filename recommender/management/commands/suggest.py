@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from dms.exchange.journal_file import read_journal
 from dms.web.command import OfficeCommand
-from recommender.questions import RowReader
 from recommender.serving import suggest
+from recommender.unsaved import RowReader
 
 
 class Command(OfficeCommand):

@@ -1,0 +1,155 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
+
+from dms.desk.intake import take_in
+from dms.documents.models import Document, Journal, Rubric
+from dms.documents.registering import register_document
+from dms.jobs.running import run_now
+from dms.people.models import Party, Substitution
+from dms.resolutions.assigning import Item, reassign_task, write_resolution
+from dms.resolutions.reporting import return_task
+from recommender.acceptance import acceptance_rates
+from recommender.apps import ASSESS_RISKS
+from recommender.archive import case_of
+from tests.conftest import client_of
+from tests.recommender.invented import LIGHT, ROAD, import_history, train
+
+
+def ask(user, **row):
+    reply = client_of(user).post(reverse("api:suggestions"), row, format="json")
+    assert reply.status_code == 200, reply.content
+    return reply.json()
+
+
+def names(offers):
+    return [offer["name"] for offer in offers]
+
+
+def hints(user, **typed):
+    return client_of(user).post(reverse("recommender:form-hints"), typed, format="multipart").text
+
+
+def test_with_no_history_the_form_says_so(office):
+    train()
+    assert ask(office.clerk, text=LIGHT)["executors"] == []
+    assert "No suggestions yet" in hints(office.clerk, text=LIGHT)
+
+
+def test_a_whole_answer_with_precedents_that_the_asker_may_see(trained):
+    answer = ask(trained.clerk, text=LIGHT)
+    assert names(answer["rubrics"])[0] == "Освещение"
+    assert names(answer["route"]) == ["Комитет ЖКХ", "Executor"]
+    assert answer["days"]["p10"] < answer["days"]["p50"] < answer["days"]["p90"]
+    assert "фонарь" in answer["reasons"]["rubrics"]["words"]
+    assert len(answer["reasons"]["rubrics"]["documents"]) == 3
+    assert ask(trained.outsider, text=LIGHT)["reasons"]["rubrics"]["documents"] == []
+    assert names(ask(trained.clerk, text=ROAD, executors="Комитет дорог")["executors"])[0] == "Петров"
+    assert "rubrics" in ask(trained.clerk, text="Космодром")["unsure"]
+
+
+def test_who_left_or_is_complained_of_is_not_offered_and_who_is_away_has_a_substitute(trained):
+    today = timezone.localdate()
+    assert "Комитет ЖКХ" not in names(ask(trained.clerk, text=LIGHT, subject="Комитет ЖКХ")["executors"])
+    assert "Комитет ЖКХ" in hints(trained.clerk, file_text=LIGHT)
+    assert "Комитет ЖКХ" not in hints(trained.clerk, text=LIGHT, subject=trained.unit.pk)
+    Substitution.objects.create(
+        absent=trained.executor.party, substitute=trained.colleague.party, starts_on=today, ends_on=today
+    )
+    assert ask(trained.clerk, text=LIGHT)["route"][1]["substitute"]["name"] == "Colleague"
+    Party.objects.filter(name="Executor").update(left_on=today)
+    assert "Executor" not in names(ask(trained.clerk, text=LIGHT, executors="Комитет ЖКХ")["executors"])
+
+
+def test_a_new_rubric_and_its_new_responsible_are_offered_before_retraining(trained):
+    Rubric.objects.create(name="Животные", keywords="собака, отлов", responsible=Party.objects.create(name="Ветслужба"))
+    answer = ask(trained.clerk, text="Нужен отлов собак")
+    assert (names(answer["rubrics"])[0], names(answer["executors"])[0]) == ("Животные", "Ветслужба")
+
+
+def test_the_models_learn_the_corrected_executor_and_not_the_first(trained):
+    text = "Бродячие собаки у гаражей"
+    for _ in range(3):
+        document = take_in(trained.clerk, {"summary": text}, [trained.colleague.party])
+        ask(trained.clerk, text=text)
+        task = document.tasks.get()
+        return_task(trained.colleague, task, "Не наш вопрос")
+        task.refresh_from_db()
+        reassign_task(trained.clerk, task, trained.outsider.party)
+    assert case_of(document).chains == ((trained.outsider.party_id,),)
+    for _ in ("at once", "after training"):
+        offered = names(ask(trained.clerk, text=text)["executors"])
+        assert offered[0] == "Outsider" and "Colleague" not in offered
+        train()
+
+
+def test_a_restricted_card_leaves_the_precedents_at_once(trained):
+    shown = ask(trained.clerk, text=LIGHT)["reasons"]["rubrics"]["documents"][0]
+    Document.objects.filter(pk=shown["id"]).update(access="restricted")
+    trained.clerk.is_custodian = True
+    trained.clerk.save()
+    assert shown not in ask(trained.clerk, text=LIGHT)["reasons"]["rubrics"]["documents"]
+
+
+def test_odd_input_is_answered(trained):
+    assert "chip" in hints(
+        trained.clerk, text="\x00" + LIGHT, kind="9" * 30, rubrics="²", due_on="9999-12-31", custom_x="1"
+    )
+    assert ask(trained.clerk, registered_at="1950-01-01", executors="Никто > Никто")["kinds"]
+
+
+def test_acceptance_counts_choices_that_were_made(trained):
+    light, road = Rubric.objects.get(name="Освещение"), Rubric.objects.get(name="Дороги")
+    journal, client = Journal.objects.get(type="incoming"), client_of(trained.clerk)
+    assert f'name="shown_rubric" value="{light.pk}"' in hints(trained.clerk, text=LIGHT)
+    for chosen in (light, road):
+        card = {"summary": LIGHT, "journal": journal.pk, "access": "ordinary", "rubrics": chosen.pk}
+        client.post(reverse("desk:register"), card | {"shown_rubric": light.pk}, format="multipart")
+    document = Document.objects.latest("id")
+    offered = client.post(reverse("recommender:executor-hints", args=[document.pk])).text
+    assert [(rate.task, rate.shown, rate.accepted) for rate in acceptance_rates()] == [("rubric", 2, 1)]
+    first = Party.objects.get(pk=offered.split('data-id="')[1].split('"')[0])
+    write_resolution(trained.clerk, document, [Item([first])])
+    assert [rate.share for rate in acceptance_rates() if rate.task == "executor"] == [1]
+
+
+@pytest.mark.parametrize("route", ["recommender:card-panel", "api:document-suggestions", "api:document-forecast"])
+def test_a_hidden_document_is_not_found(office, route):
+    document = register_document(office.clerk, {"summary": LIGHT})
+    assert client_of(office.outsider).get(reverse(route, args=[document.pk])).status_code == 404
+    assert client_of(office.clerk).get(reverse(route, args=[document.pk])).status_code == 200
+
+
+def test_slow_work_with_a_short_term_is_at_risk(office):
+    import_history(150)
+    train()
+    client, due_on = client_of(office.clerk), timezone.localdate() + timedelta(days=12)
+
+    def register(summary, rubric):
+        card = {"summary": summary, "rubrics": [Rubric.objects.get(name=rubric)], "due_on": due_on}
+        return take_in(office.clerk, card, [office.executor.party])
+
+    def queries():
+        run_now(ASSESS_RISKS)
+        with CaptureQueriesContext(connection) as made:
+            assert slow.number in client.get(reverse("recommender:at-risk")).text
+            for route in ("api:at-risk", "api:models", "api:model-runs"):
+                client.get(reverse(route))
+        return len(made)
+
+    slow, quick = register(ROAD, "Дороги"), register(LIGHT, "Освещение")
+    few = queries()
+    assert [row["document"] for row in client.get(reverse("api:at-risk")).json()["results"]] == [slow.pk]
+    assert client_of(office.outsider).get(reverse("api:at-risk")).json()["results"] == []
+    forecast = client.get(reverse("api:document-forecast", args=[quick.pk])).json()
+    assert forecast["document"]["risk"] < 0.4 and list(forecast["tasks"]) == [str(quick.tasks.get().pk)]
+    assert "Risk of delay" in client.get(reverse("recommender:card-panel", args=[slow.pk])).text
+    for _ in range(3):
+        register(ROAD, "Дороги")
+    assert queries() == few
+    Document.objects.filter(pk=slow.pk).update(state="completed")
+    assert slow.pk not in [row["document"] for row in client.get(reverse("api:at-risk")).json()["results"]]

@@ -1,0 +1,80 @@
+import pytest
+from django.core.exceptions import ValidationError
+from django.urls import reverse
+
+from dms.documents.models import Document
+from dms.history.changes import Action
+from dms.jobs.running import run_queued
+from recommender import training
+from recommender.engine import Engine
+from recommender.learning.cases import Case
+from recommender.models import ModelVersion, models_folder, serving_version
+from recommender.schedule import has_news
+from recommender.serving import feature_importances, suggest
+from tests.conftest import client_of
+from tests.recommender.invented import LIGHT, import_history, train
+
+
+def rubric():
+    return next(suggest([Case(text=LIGHT)]))["rubrics"][0]["name"]
+
+
+def test_a_scheduled_run_waits_for_news_and_is_tried_on_unseen_documents(trained):
+    assert not has_news()
+    import_history(30, first=60)
+    assert has_news()
+    result = train(forced=False)
+    version = ModelVersion.objects.get(pk=result["version"])
+    assert (len(version.held_out), version.documents) == (15, 75)
+    assert result["serving"] == (version.score >= version.rival_score)
+    assert not has_news()
+
+
+def test_a_worse_challenger_does_not_serve(trained, monkeypatch):
+    champion = serving_version()
+    import_history(30, first=60)
+    monkeypatch.setattr(training, "MOST_DOCUMENTS", 5)
+    assert not train(forced=False)["serving"]
+    assert serving_version() == champion
+
+
+def test_a_card_restricted_later_leaves_the_model_at_the_next_run(trained):
+    document = Document.objects.earliest("id")
+    Document.objects.filter(pk=document.pk).update(access="restricted")
+    Action("test.restricted", "Restricted").record(trained.clerk, document.pk)
+    assert document.pk in Engine.load(serving_version()).adviser.library.ids
+    assert has_news() and train(forced=False)["serving"]
+    assert document.pk not in Engine.load(serving_version()).adviser.library.ids
+    assert not has_news()
+
+
+def test_a_run_that_dies_leaves_the_old_model_and_is_shown(trained, monkeypatch):
+    champion = serving_version()
+    with monkeypatch.context() as patch, pytest.raises(ValidationError):
+        patch.setattr(training, "add_version", lambda version: 1 / 0)
+        train()
+    assert (serving_version(), rubric()) == (champion, "Освещение")
+    assert "Failed runs" in client_of(trained.admin).get(reverse("recommender:models")).text
+    train()
+    assert len(list(models_folder().iterdir())) == ModelVersion.objects.count() == 2
+
+
+def test_only_an_admin_trains_and_rolls_back(trained):
+    old, admin, clerk = serving_version(), client_of(trained.admin), client_of(trained.clerk)
+    changes = [reverse("api:model-runs"), reverse("api:model-activate", args=[old.pk]), reverse("recommender:train")]
+    assert {clerk.post(url).status_code for url in [*changes, reverse("recommender:models")]} == {403}
+    assert admin.post(changes[0]).status_code == 202
+    assert "waiting its turn" in admin.get(reverse("recommender:models")).text
+    run_queued()
+    assert serving_version() != old
+    admin.post(reverse("recommender:activate", args=[old.pk]))
+    assert serving_version() == old
+    assert sum(share for _, share in feature_importances()["Rubric"]) == pytest.approx(1)
+
+
+def test_a_published_method_serves_when_chosen(trained):
+    admin, url = client_of(trained.admin), reverse("api:model-methods")
+    assert admin.patch(url, {"days": "svm"}, format="json").status_code == 400
+    assert admin.patch(url, {"rubric": "naive-bayes"}, format="json").json()["rubric"] == "naive-bayes"
+    run_queued()
+    assert (serving_version().methods["rubric"], rubric()) == ("naive-bayes", "Освещение")
