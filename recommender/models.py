@@ -47,6 +47,11 @@ class ModelVersion(models.Model):
     def folder(self) -> Path:
         return models_folder() / self.folder_name
 
+    @property
+    def trained_on(self) -> Path:
+        """A JSON list of the ids of the documents that it was trained on."""
+        return self.folder / "documents.json"
+
 
 def models_folder() -> Path:
     return Path(settings.HOME) / "models" / "suggestions"

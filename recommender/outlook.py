@@ -84,11 +84,12 @@ def has_forecasts() -> bool:
 def assess_risks(progress: Progress) -> dict[str, int]:
     """Rebuild the list of work at risk."""
     engine, risks, today = serving_engine(), [], timezone.localdate()
+    if engine is None:
+        return {"at_risk": 0}
     running = Task.objects.filter(state=Task.State.OPEN, due_on__gte=today).values("document")
     watched = visible_to(operator()).filter(Q(due_on__gte=today) | Q(pk__in=running), state=Document.State.OPEN)
     ids = list(watched.values_list("id", flat=True))
-    for start in range(0, len(ids), CHUNK) if engine else ():
-        assert engine is not None
+    for start in range(0, len(ids), CHUNK):
         progress(start / len(ids), "")
         cases = list(cases_of(Document.objects.filter(pk__in=ids[start : start + CHUNK])))
         documents = document_outlooks(engine, cases)

@@ -1,5 +1,7 @@
 """Whether a scheduled training is worth running. The scheduler imports this, so it loads no heavy library."""
 
+import json
+
 from dms.documents.models import Access, Document
 from dms.documents.visibility import learnable
 from dms.history.feed import documents_changed
@@ -26,7 +28,11 @@ def trial_documents(champion: ModelVersion) -> list[int]:
 
 
 def holds_withdrawn(version: ModelVersion) -> bool:
-    """Whether a card that it may have been trained on has since been restricted or annulled."""
+    """Whether a card that it was trained on has since been restricted or annulled."""
     touched = Event.objects.filter(id__gt=version.cursor, document_id__lte=version.newest_document)
     documents = Document.objects.filter(pk__in=touched.values("document_id")).exclude(state=Document.State.DRAFT)
-    return (documents.exclude(access=Access.ORDINARY) | documents.filter(state=Document.State.ANNULLED)).exists()
+    withdrawn = documents.exclude(access=Access.ORDINARY) | documents.filter(state=Document.State.ANNULLED)
+    ids = set(withdrawn.values_list("id", flat=True))
+    return bool(ids) and not (
+        version.trained_on.exists() and ids.isdisjoint(json.loads(version.trained_on.read_text()))
+    )

@@ -1,5 +1,6 @@
 """The training job. A version is a row only once its files are whole, so a killed run changes nothing."""
 
+import json
 import logging
 import shutil
 import uuid
@@ -75,6 +76,7 @@ def _build(version: ModelVersion, progress: Progress) -> None:
     adviser = Adviser.fit(history, tasks, progress=lambda share: progress(0.2 + 0.7 * share, step))
     version.folder.mkdir()
     storage.save(adviser, version.folder / ADVISER_FILE)
+    version.trained_on.write_text(json.dumps([case.id for case in cases]))
     version.documents, version.newest_document = len(cases), max((case.id for case in cases), default=0)
     version.importances = {choice: chooser.importances for choice, chooser in adviser.choosers.items()}
     learned = [task for choice, task in TASKS.items() if choice in adviser.choosers]

@@ -10,7 +10,7 @@ import numpy as np
 from recommender.learning.arrays import slices
 from recommender.learning.cases import Case, History, NotApplicable, Ranking, Task
 from recommender.learning.chooser import Chooser
-from recommender.learning.durations import Durations
+from recommender.learning.durations import Durations, of_documents
 from recommender.learning.library import Library, Reading
 from recommender.learning.questions import TASKS, Choice
 from recommender.learning.terms import text_of
@@ -45,7 +45,9 @@ class Adviser:
                 names = history.names.get(TASKS[choice], {})
                 adviser.choosers[choice] = Chooser.fit(choice, history.cases, names, adviser.library, past)
         progress(0.9)
-        for name, cases in {"document": history.cases, "task": task_cases}.items() if "days" in tasks else ():
+        for name, cases in (
+            {"document": of_documents(history.cases), "task": task_cases}.items() if "days" in tasks else ()
+        ):
             with suppress(NotApplicable):
                 adviser.durations[name] = Durations.fit(cases)
         return adviser

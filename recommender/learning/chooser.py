@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -163,7 +163,7 @@ def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, pas
         parts.append(
             memory.shortlist(*questions, marks[part], past[memory.texts[asked]], known, fitted[part], horizons[part])
         )
-    joined = {
+    joined: dict[str, Any] = {
         name: np.concatenate([getattr(one, name) for one in parts]) for name in ("labels", "real", "signals", "extra")
     }
     listed, chosen = replace(parts[0], **joined), memory.ledger.chosen[first:]

@@ -87,6 +87,11 @@ class Durations:
         return [curve.forecast() or (0, 0, 0) for curve in self.curves(cases)]
 
 
+def of_documents(cases: Sequence[Case]) -> list[Case]:
+    """Cards with only their first executor: how long the route grows is not known when a forecast is wanted."""
+    return [replace(case, chains=(case.above[:1],) if case.above else ()) for case in cases]
+
+
 def _features(case: Case) -> dict[int, float]:
     hour, weekday = int(case.at % 1 * 24), int(case.at) % 7
     marks = [(name, value) for name, values in values_of(case).items() for value in values]

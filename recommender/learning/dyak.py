@@ -4,12 +4,12 @@ from functools import partial
 
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Forecaster, History, NotApplicable, Ranker, Task
-from recommender.learning.durations import Durations
+from recommender.learning.durations import Durations, of_documents
 
 
 def fit(task: Task, history: History) -> Ranker | Forecaster:
     if task == "days":
-        return Durations.fit(history.cases)
+        return Durations.fit(of_documents(history.cases))
     adviser = Adviser.fit(history, tasks=[task])
     if not adviser.choosers:
         raise NotApplicable("too few decisions")

@@ -35,7 +35,7 @@ class Judge:
         targets = right / np.maximum(right.sum(1, keepdims=True), 1)
 
         def slope(batch: Array, outputs: Array) -> Array:
-            return ((_shares(outputs, listed.real[batch]) - targets[batch]) / len(batch)).reshape(-1, 1)
+            return np.asarray((_shares(outputs, listed.real[batch]) - targets[batch]) / len(batch)).reshape(-1, 1)
 
         def inputs(batch: Array) -> Array:
             return np.asarray(signals[batch].reshape(-1, len(centre)))

@@ -72,7 +72,7 @@ class Kernel:
         slow, fast = np.exp(apart / np.float32(-SLOW)), np.exp(apart / np.float32(-FAST))
         alike += np.float32(0.02)
         alike *= np.float32(1 - DRIFT) + np.float32(DRIFT * 0.7) * slow + np.float32(DRIFT * 0.3) * fast
-        return alike
+        return np.asarray(alike)
 
     def fit(self, points: Points, chosen: Array) -> "Replay":
         size = len(chosen)

@@ -74,7 +74,7 @@ class Ledger:
 
     @cached_property
     def _by_label(self) -> Array:
-        return np.r_[0, _postings(((self.chosen + 1) * self.stands)[:, None])]
+        return np.append(0, _postings(((self.chosen + 1) * self.stands)[:, None]))
 
     @cached_property
     def _by_document(self) -> Array:

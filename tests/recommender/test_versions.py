@@ -78,3 +78,11 @@ def test_a_published_method_serves_when_chosen(trained):
     assert admin.patch(url, {"rubric": "naive-bayes"}, format="json").json()["rubric"] == "naive-bayes"
     run_queued()
     assert (serving_version().methods["rubric"], rubric()) == ("naive-bayes", "Освещение")
+
+
+def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
+    import_history(1, first=100, access="restricted")
+    import_history()
+    train()
+    Action("test.touched", "Touched").record(office.clerk, Document.objects.get(access="restricted").pk)
+    assert not has_news()
