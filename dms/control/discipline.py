@@ -9,22 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import (
-    BigIntegerField,
-    Case,
-    Count,
-    Exists,
-    F,
-    OuterRef,
-    Q,
-    QuerySet,
-    Subquery,
-    TextChoices,
-    Value,
-    When,
-)
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
@@ -40,11 +26,9 @@ from dms.control.tables import (
     summed,
     unit_rows,
 )
-from dms.history.models import Event
 from dms.people.models import Party, User
 from dms.resolutions.models import Extension, Task
 from dms.resolutions.models import Report as TaskReport
-from dms.resolutions.reporting import RETURNED
 from dms.resolutions.tree import visible_tasks
 
 
@@ -91,9 +75,6 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
     # A handover takes the waiting report along to a newer task in the same place.
     place = {f"task__{name}": OuterRef(name) for name in ("resolution", "item", "level", "role", "text")}
     taken_along = waiting.filter(task__created_at__gte=cutoff, **place)
-    returned = Event.objects.alias(task=Cast(KT("details__task"), BigIntegerField())).filter(
-        document_id=OuterRef("document"), action=RETURNED.code, task=OuterRef("pk"), at__lt=cutoff
-    )
 
     controlled = [state for state in Task.State if state != Task.State.ARCHIVED]
     # Narrows by index first; `due_then` below is the exact test.
@@ -108,7 +89,7 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
             outcome=Case(
                 When(closed & finished_in_time(scope.period), then=Value("on_time")),
                 When(closed, then=Value("late")),
-                When(Exists(returned), then=Value("returned")),
+                When(returned_at__lt=cutoff, then=Value("returned")),
                 When(Exists(waiting.filter(task=OuterRef("pk"))), then=Value("review")),
                 When(Exists(taken_along), state=Task.State.REPLACED, then=Value("review")),
                 When(due_then__lt=scope.as_of, then=Value("overdue")),

@@ -62,6 +62,7 @@ def first_steps(user: User) -> list[tuple[str, str, bool]]:
         return []
     has_staff = Party.objects.filter(is_unit=True).exists()
     return [
+        (_("Import the old journal, if there is one"), reverse("exchange:import"), has_documents),
         (_("Add units and employees"), reverse("admin:people_party_changelist"), has_staff),
         (_("Add a login for a clerk, who will register documents"), reverse("admin:people_user_add"), has_clerk),
         (_("Check the journals and their number patterns"), reverse("admin:documents_journal_changelist"), False),

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import Access, Document, Journal, Participant
-from dms.documents.visibility import visible_to
 from dms.people.models import User
 from dms.people.roles import substitutions_on
 from dms.resolutions.models import Extension, Task
@@ -27,9 +26,8 @@ class Viewer:
     """What one user can see, worked out once for all the lists on a page."""
 
     def __init__(self, user: User) -> None:
-        self.user, self.documents, self.today = user, visible_to(user), timezone.localdate()
-        self.standing = Standing(user)
-        self.tasks = Task.objects.filter(Exists(self.documents.filter(pk=OuterRef("document"))))
+        self.standing, self.today = Standing(user), timezone.localdate()
+        self.documents, self.tasks = self.standing.documents, Task.objects.filter(self.standing.sees())
         self.open_tasks = self.tasks.filter(state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
         self.open_documents = self.documents.filter(state=Document.State.OPEN)
         self.overdue, self.soon = Q(due_on__lt=self.today), Q(due_on__range=(self.today, self.today + SOON))
@@ -97,9 +95,9 @@ DOCUMENT_LISTS: dict[str, Worklist[Document]] = {
     "drafts": Worklist(_("Drafts"), lambda v: v.documents.filter(state=Document.State.DRAFT)),
     "unassigned": Worklist(_("Documents with no executor"), _unassigned),
     "awaiting-resolution": Worklist(_("Awaiting my resolution"), _awaiting_resolution),
-    "asking-for-time": Worklist(_("Requests for more time"), lambda v: _documents_of(requests_awaiting(v.user))),
+    "asking-for-time": Worklist(_("Requests for more time"), lambda v: _documents_of(requests_awaiting(v.standing))),
     "extension-untold": Worklist(
-        _("Applicant not yet told of an extension"), lambda v: _documents_of(notices_to_send(v.user))
+        _("Applicant not yet told of an extension"), lambda v: _documents_of(notices_to_send(v.standing))
     ),
 }
 LISTS: dict[str, dict[str, Worklist[Any]]] = {"tasks": TASK_LISTS, "documents": DOCUMENT_LISTS}

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.people.admin import DirectoryAdmin, NamedAdmin
@@ -28,8 +29,12 @@ class CalendarAdmin(DirectoryAdmin):
 
 @admin.register(CalendarDay)
 class CalendarDayAdmin(CalendarAdmin):
-    list_display = ["day", "is_working", "note"]
+    list_display = ["day", "sort", "note"]
     date_hierarchy = "day"
+
+    @admin.display(description=_("in the calendar"), ordering="is_working")
+    def sort(self, day: CalendarDay) -> str:
+        return gettext("Working day") if day.is_working else gettext("Day off")
 
 
 @admin.register(CalendarYear)

@@ -141,15 +141,16 @@ def reassign_task(actor: User, task: Task, executor: Party) -> Task:
 def hand_over_task(actor: User, task: Task, successor: Party) -> Task:
     """Give a leaver's task to a successor as it stands: its term, its subtree, and what awaits a decision.
 
+    Nobody opens to another a document that is closed to themselves: such work moves only among its participants.
     Returns the task that carries the work on. A returned task is with its author already, and stays as it is.
     """
     require_role(actor, Role.ADMIN, Role.MANAGER)
     task.refresh_from_db()
-    own = own_parties(actor)
-    if actor.role != Role.ADMIN and task.appointed_id not in subordinates(own):
+    if actor.role != Role.ADMIN and task.appointed_id not in subordinates(own_parties(actor)):
         raise PermissionDenied(_("This is not yours to do."))
-    if successor.pk in own and not can_see(actor, task.document):
-        raise ValidationError({"successor": _("You cannot take over work on a document that is closed to you.")})
+    if not (can_see(actor, task.document) or task.document.participants.filter(party=successor).exists()):
+        message = _("Work on a document that is closed to you can go only to someone who already takes part in it.")
+        raise ValidationError({"successor": message})
     if not task.unfinished:
         raise Conflict(_("This task is no longer open."))
     if task.state == Task.State.RETURNED:

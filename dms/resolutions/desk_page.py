@@ -35,18 +35,18 @@ def _tabs(user: User) -> list[Tab]:
     def extensions(name: str, label: str, rows: QuerySet[Any]) -> Tab:
         return Tab(name, label, Paginator(rows.prefetch_related("document", "asked_by", "notice"), PAGE_SIZE), True)
 
-    standing, waiting = Standing(user), tree.awaiting_decision(user)
-    running = tree.visible_tasks(user).filter(state=Task.State.OPEN)
+    standing = Standing(user)
+    waiting, running = tree.awaiting_decision(standing), Task.objects.filter(standing.sees(), state=Task.State.OPEN)
     tabs = [
         tasks("mine", _("To do"), running.filter(standing.appointed())),
         tasks("reports", _("Reports to review"), waiting.filter(state=Task.State.REPORTED)),
         tasks("returned", _("Returned to me"), waiting.filter(state=Task.State.RETURNED)),
-        extensions("requests", _("Requests for time"), tree.requests_awaiting(user)),
+        extensions("requests", _("Requests for time"), tree.requests_awaiting(standing)),
         tasks("given", _("Given by me"), running.filter(author__in=standing.own)),
     ]
     if user.role == Role.CLERK:
         tabs.append(tasks("unattended", _("Executors without a login"), running.filter(standing.unattended())))
-        tabs.append(extensions("notices", _("Notices to citizens"), tree.notices_to_send(user)))
+        tabs.append(extensions("notices", _("Notices to citizens"), tree.notices_to_send(standing)))
     return tabs
 
 

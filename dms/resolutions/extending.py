@@ -47,8 +47,9 @@ class MoreTime:
 
 
 def may_ask_for_document(standing: rights.Standing, document: Document) -> bool:
-    at_work = document.tasks.filter(standing.works(), state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
-    return keeps(standing.user, document.journal_id) or at_work.exists()
+    if keeps(standing.user, document.journal_id):
+        return True
+    return document.tasks.filter(standing.works(), state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION).exists()
 
 
 @change()

@@ -33,7 +33,9 @@ class ItemForm(forms.Form):
     )
     text = _words(_("What to do"), required=False, rows=2)
     due_on = _day(_("Due"), _("Empty: by the rules."))
-    urgency = forms.ModelChoiceField(Urgency.objects.order_by("rank"), label=_("Urgency"), required=False)
+    urgency = forms.ModelChoiceField(
+        Urgency.objects.order_by("rank"), label=_("Urgency"), required=False, empty_label="—"
+    )
     co_due_on = _day(_("Co-executors due"), _("Empty: by the rules."))
     for_information = forms.BooleanField(label=_("For information: no term and no report"), required=False)
     forwarding = forms.BooleanField(label=_("Forward to the competent body"), required=False)

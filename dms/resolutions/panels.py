@@ -1,9 +1,11 @@
 """What the card says of tasks and terms, for one user."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from dms.documents.models import Document
@@ -14,7 +16,6 @@ from dms.resolutions.extending import may_ask_for_document
 from dms.resolutions.models import Extension, Report, Resolution, Task, Term
 from dms.resolutions.terms import Purpose, Rules
 from dms.resolutions.tree import depth_first, holders
-from dms.resolutions.workdays import unconfirmed_years
 
 DEEPEST_INDENT = 9
 
@@ -28,6 +29,8 @@ class Node:
     # The first task of a numbered item, which shows the item's words.
     opens_item: bool
     shows_text: bool
+    # Given in one go with the task above, by whoever laid out the route.
+    routed: bool
     reports: list[Report]
     extensions: list[tuple[Extension, bool]]
 
@@ -45,13 +48,13 @@ class Tree:
 
 def tree_of(document: Document, standing: rights.Standing) -> Tree:
     tree = Tree(may_resolve=document.state not in UNRESOLVABLE and standing.directs(document))
-    tasks = list(document.tasks.order_by("resolution", "item", "id"))
+    tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
     if not tasks:
         return tree
     reports, extensions = defaultdict(list), defaultdict(list)
-    all_reports = list(Report.objects.filter(task__document=document))
-    all_extensions = list(document.extensions.exclude(task=None))
-    resolutions = document.resolutions.in_bulk()
+    all_reports = list(Report.objects.filter(task__in=[task.pk for task in tasks]))
+    all_extensions = [one for one in _extensions(document) if one.task_id]
+    resolutions = {task.resolution_id: task.resolution for task in tasks}
     _attach_parties([*tasks, *all_reports, *all_extensions, *resolutions.values()])
     for report in all_reports:
         reports[report.task_id].append(report)
@@ -59,7 +62,7 @@ def tree_of(document: Document, standing: rights.Standing) -> Tree:
         extensions[extension.task_id].append(extension)
 
     offered, holding = rights.steps_offered(standing, tasks), holders(tasks)
-    texts = {task.pk: task.text for task in tasks}
+    by_id = {task.pk: task for task in tasks}
     nodes: dict[int, list[Node]] = defaultdict(list)
     last_item = None
     for task in depth_first(tasks):
@@ -69,15 +72,23 @@ def tree_of(document: Document, standing: rights.Standing) -> Tree:
             (one, one.state == Extension.State.ASKED and rights.EXTEND in steps and rights.may_decide(standing, one))
             for one in extensions[task.pk]
         ]
-        shows_text = task.parent_id is not None and task.text != texts[task.parent_id]
-        node = Node(task, steps, task.pk in holding, opens_item, shows_text, reports[task.pk], decidable)
+        above = by_id[task.parent_id] if task.parent_id else None
+        shows_text = above is not None and task.text != above.text
+        routed = above is not None and task.given_by_id == (above.given_by_id or above.author_id)
+        node = Node(task, steps, task.pk in holding, opens_item, shows_text, routed, reports[task.pk], decidable)
         nodes[task.resolution_id].append(node)
     tree.resolutions = [(resolutions[pk], its_nodes) for pk, its_nodes in nodes.items()]
     tree.holders = list(dict.fromkeys(holding.values()))
     return tree
 
 
-def _attach_parties(rows: list[Task | Report | Extension | Resolution]) -> None:
+def _extensions(document: Document) -> list[Extension]:
+    """Read once for both panels."""
+    prefetch_related_objects([document], "extensions")
+    return list(document.extensions.all())
+
+
+def _attach_parties(rows: Sequence[Task | Report | Extension | Resolution]) -> None:
     """Load every person whom the rows name in one query. A dozen joins cost more than the rest of the card."""
     links = [(row, link) for row in rows for link in row._meta.fields if link.related_model is Party]
     parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
@@ -102,10 +113,12 @@ class Calculation:
 def calculation_of(document: Document) -> Calculation:
     rules, running = Rules(document), document.state == Document.State.OPEN
     counted, registration = Term.objects.filter(document=document).first(), rules.registration()
-    extensions = list(document.extensions.filter(task=None).select_related("asked_by", "decided_by", "notice"))
+    extensions = [one for one in _extensions(document) if one.task_id is None]
+    _attach_parties(extensions)
     years = []
     if counted and running:
-        years = unconfirmed_years(counted.starts_on, max(counted.ends_on, document.due_on or counted.due_on))
+        last = max(counted.ends_on, document.due_on or counted.due_on)
+        years = rules.calendar.unconfirmed_years(counted.starts_on, last)
     return Calculation(
         due_on=document.due_on,
         counted=counted,

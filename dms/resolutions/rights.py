@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from dms.documents.models import Access, Document
-from dms.documents.visibility import can_see, keeps, kept_journals
+from dms.documents.models import Access, Document, Participant
+from dms.documents.visibility import keeps, kept_journals, visible_to
 from dms.history.changes import Action, Conflict
 from dms.history.models import Event
 from dms.people.models import Party, Role, User
@@ -47,6 +47,14 @@ class Standing:
     def substituted(self) -> set[int]:
         return substituted_parties(self.user)
 
+    @cached_property
+    def documents(self) -> QuerySet[Document]:
+        return visible_to(self.user)
+
+    def sees(self) -> Exists:
+        """A condition that looks up each row's document, which beats listing all that the user sees."""
+        return Exists(self.documents.filter(pk=OuterRef("document")))
+
     def _as_substitute(self, field: str) -> Q:
         if not self.substituted:
             return NOTHING
@@ -57,6 +65,12 @@ class Standing:
 
     def _as_clerk(self) -> Q:
         return EVERYTHING if self.user.keeps_every_journal else Q(document__journal__in=kept_journals(self.user))
+
+    def _above(self) -> Q:
+        closed_addressee = Q(reason=Participant.Reason.ADDRESSEE) & ~Q(document__access=Access.ORDINARY)
+        let_in = Participant.objects.filter(Q(reason=Participant.Reason.GRANTED) | closed_addressee)
+        inside = Exists(let_in.filter(document=OuterRef("document"), party__in=self.own))
+        return Q(appointed__manager__in=self.own) | Q(appointed__unit__in=self.own) | inside
 
     def appointed(self) -> Q:
         return Q(appointed__in=self.own) | self._as_substitute("appointed")
@@ -74,7 +88,8 @@ class Standing:
         """The author or their substitute. Nobody else judges their own work.
 
         A clerk of the journal or the appointee's manager stands in for an author who is missing or out of
-        reach, and for a clerk who only named the first executor.
+        reach, and for a clerk who only named the first executor. A closed document may have neither inside it,
+        so there its addressee stands in too, and anywhere a manager who was let in: a successor, for one.
         """
         if self.user.is_operator:
             return EVERYTHING
@@ -83,10 +98,9 @@ class Standing:
             reported = Report.objects.filter(author=self.party, state=Report.State.SUBMITTED).values("task")
             deputy = self._as_substitute("author") & ~Q(pk__in=reported)
         if self.user.role in (Role.CLERK, Role.MANAGER):
-            above = Q(appointed__manager__in=self.own) | Q(appointed__unit__in=self.own)
             first_only = Q(parent=None) & ~Q(author__in=managing().values("party"))
             vacant = Q(author=None) | ~Q(author__in=attended()) | first_only
-            deputy |= vacant & self._impartial() & (self._as_clerk() if self.user.role == Role.CLERK else above)
+            deputy |= vacant & self._impartial() & (self._as_clerk() if self.user.role == Role.CLERK else self._above())
         return Q(author__in=self.own) | (deputy & ~Q(appointed__in=self.own))
 
     def principal(self, document: Document) -> Party | None:
@@ -138,7 +152,7 @@ class Step:
         standing = Standing(actor)
         task.refresh_from_db(from_queryset=Task.objects.select_related("document__journal", "appointed", "author"))
         allowed = Task.objects.filter(getattr(standing, self.side)(), pk=task.pk)
-        if not (can_see(actor, task.document) and allowed.exists()):
+        if not allowed.filter(standing.sees()).exists():
             raise PermissionDenied(_("This is not yours to do."))
         if not self.fits(task):
             message = _("This cannot be done to the task as it now stands (%(role)s, %(state)s).")

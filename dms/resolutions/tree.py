@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from dms.documents.models import Document
-from dms.documents.visibility import visible_to
 from dms.people.models import Party, Role, User
 from dms.resolutions.models import Extension, Resolution, Task
 from dms.resolutions.rights import Standing
@@ -39,52 +38,50 @@ def holders(tasks: Sequence[Task]) -> dict[int, Party | None]:
     }
 
 
-def on_visible(user: User, field: str = "document") -> Exists:
-    """A condition that looks up each row's document, which beats listing all that the user sees."""
-    return Exists(visible_to(user).filter(pk=OuterRef(field)))
-
-
 def visible_tasks(user: User) -> QuerySet[Task]:
-    return Task.objects.filter(on_visible(user))
+    return Task.objects.filter(Standing(user).sees())
 
 
 def visible_resolutions(user: User) -> QuerySet[Resolution]:
-    return Resolution.objects.filter(on_visible(user))
+    return Resolution.objects.filter(Standing(user).sees())
 
 
 def visible_extensions(user: User) -> QuerySet[Extension]:
-    return Extension.objects.filter(on_visible(user))
+    return Extension.objects.filter(Standing(user).sees())
 
 
-def tasks_of(user: User) -> QuerySet[Task]:
+def tasks_of(standing: Standing) -> QuerySet[Task]:
     """The open tasks on this user's desk: their own, those they stand in for, and for a clerk the unattended."""
-    return visible_tasks(user).filter(Standing(user).works(), state=Task.State.OPEN)
+    return Task.objects.filter(standing.sees(), standing.works(), state=Task.State.OPEN)
 
 
-def awaiting_decision(user: User) -> QuerySet[Task]:
+def awaiting_decision(standing: Standing) -> QuerySet[Task]:
     """Reports to accept and returned tasks to reassign."""
-    return visible_tasks(user).filter(Standing(user).decides(), state__in=[Task.State.REPORTED, Task.State.RETURNED])
+    return Task.objects.filter(
+        standing.sees(), standing.decides(), state__in=[Task.State.REPORTED, Task.State.RETURNED]
+    )
 
 
-def requests_awaiting(user: User) -> QuerySet[Extension]:
+def requests_awaiting(standing: Standing) -> QuerySet[Extension]:
     """Requests for more time that this user can decide."""
-    standing = Standing(user)
     mine = Q(Exists(Task.objects.filter(standing.decides(), pk=OuterRef("task"))))
     directed = Q(document__in=Resolution.objects.filter(author__in=standing.substituted).values("document"))
-    mine |= Q(task=None) & ~Q(document__subject=standing.party) & (Q() if user.role == Role.MANAGER else directed)
-    return visible_extensions(user).filter(mine, state=Extension.State.ASKED).exclude(asked_by=standing.party)
+    mine |= (
+        Q(task=None) & ~Q(document__subject=standing.party) & (Q() if standing.user.role == Role.MANAGER else directed)
+    )
+    return Extension.objects.filter(standing.sees(), mine, state=Extension.State.ASKED).exclude(asked_by=standing.party)
 
 
-def notices_to_send(user: User) -> QuerySet[Extension]:
+def notices_to_send(standing: Standing) -> QuerySet[Extension]:
     """Extensions of open appeals of which the citizen has not yet been told."""
-    if user.role != Role.CLERK:
+    if standing.user.role != Role.CLERK:
         return Extension.objects.none()
-    granted = visible_extensions(user).filter(statutory=True, state=Extension.State.GRANTED)
+    granted = Extension.objects.filter(standing.sees(), statutory=True, state=Extension.State.GRANTED)
     return granted.filter(
         document__state=Document.State.OPEN, notice__isnull=False, notice__dispatched_at__isnull=True
     ).exclude(notice__state=Document.State.ANNULLED)
 
 
 def searchable_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
-    for pk, name, text in Task.objects.filter(document__in=ids).values_list("document", "appointed__name", "text"):
-        yield pk, f"{name} {text}"
+    tasks = Task.objects.filter(document__in=ids).values_list("document", "appointed__name", "text", "resolution__text")
+    return ((pk, text) for pk, *texts in tasks for text in texts if text)

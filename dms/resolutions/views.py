@@ -1,5 +1,6 @@
 """The pages on which work is given, answered and extended."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,7 @@ from dms.resolutions.extending import MoreTime
 from dms.resolutions.models import Task
 from dms.resolutions.tree import visible_extensions, visible_resolutions, visible_tasks
 from dms.web.forms import refusals_shown_on
+from dms.web.idempotency import once
 
 
 def _delegate(actor: User, task: Task, **item: Any) -> None:
@@ -52,6 +54,17 @@ def _posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def _do_once(request: HttpRequest, change: Callable[..., object], subject: Any, **arguments: Any) -> None:
+    """A double click makes the change once. Django masks the CSRF token anew for each showing of a form."""
+
+    def make() -> Any:
+        change(acting(request), subject, **arguments)
+        return subject
+
+    sent = hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()
+    once(acting(request).username, sent if "csrfmiddlewaretoken" in request.POST else "", None, make)
+
+
 def _form_page(
     request: HttpRequest, form: forms.Form, change: Callable[..., object], subject: object, **context: Any
 ) -> HttpResponse:
@@ -59,7 +72,7 @@ def _form_page(
     back = (context.get("task") or context["document"]).get_absolute_url()
     if form.is_valid():
         with refusals_shown_on(form):
-            change(acting(request), subject, **form.cleaned_data)
+            _do_once(request, change, subject, **form.cleaned_data)
             return redirect(back)
     return render(request, "resolutions/step.html", {"form": form, "back": back, **context})
 
@@ -102,7 +115,7 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "resolutions/next_item.html", {"form": form, "count": int(wanted) + 1, **context})
     if items.is_valid() and (filled := [form for form in items if form.cleaned_data]):
         try:
-            assigning.write_resolution(acting(request), document, [Item(**form.cleaned_data) for form in filled])
+            _do_once(request, assigning.write_resolution, document, items=[Item(**one.cleaned_data) for one in filled])
             return redirect(document)
         except ItemRefused as refusal:
             filled[refusal.index].add_error(None, refusal)
@@ -132,7 +145,7 @@ def extend_document(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def grant(request: HttpRequest, pk: int) -> HttpResponse:
     extension = get_object_or_404(visible_extensions(acting(request)), pk=pk)
-    extending.grant_extension(acting(request), extension)
+    _do_once(request, extending.grant_extension, extension)
     return redirect(extension.task or extension.document)
 
 

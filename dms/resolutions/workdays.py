@@ -3,6 +3,7 @@
 from calendar import SATURDAY, monthrange
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cached_property
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -69,20 +70,24 @@ def next_year_is_missing() -> bool:
     return not CalendarYear.objects.filter(year=timezone.localdate().year + 1).exists()
 
 
-def unconfirmed_years(first: date, last: date) -> list[int]:
-    confirmed = set(CalendarYear.objects.filter(confirmed=True).values_list("year", flat=True))
-    return [year for year in range(first.year, last.year + 1) if year not in confirmed]
-
-
 class Calendar:
     """Reads each year once, when first asked about it."""
 
     def __init__(self) -> None:
         self._years: dict[int, dict[date, bool]] = {}
 
+    @cached_property
+    def _confirmed(self) -> dict[int, bool]:
+        """By each year that has been seeded."""
+        return dict(CalendarYear.objects.values_list("year", "confirmed"))
+
+    def unconfirmed_years(self, first: date, last: date) -> list[int]:
+        return [year for year in range(first.year, last.year + 1) if not self._confirmed.get(year)]
+
     def is_working(self, day: date) -> bool:
         if day.year not in self._years:
-            seed_year(day.year)
+            if day.year not in self._confirmed:
+                seed_year(day.year)
             self._years[day.year] = dict(
                 CalendarDay.objects.filter(day__year=day.year).values_list("day", "is_working")
             )

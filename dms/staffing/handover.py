@@ -1,9 +1,10 @@
 """Steps of leaving that move work. The caller checks permission.
 
-An administrator moves confidential work without seeing it, so nothing here names it in a refusal.
+An administrator does not see confidential work, so nothing here lets anyone new into it or names it in a refusal.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -12,16 +13,17 @@ from django.utils.translation import gettext_lazy
 
 from dms.documents.card import add_participants
 from dms.documents.models import Access, Document, Participant
-from dms.documents.visibility import can_see, visible_to
+from dms.documents.visibility import visible_to
 from dms.history.changes import Action
 from dms.notices.sending import notify
-from dms.people.models import Party, User, operator
-from dms.people.roles import own_parties
+from dms.people.models import Party, Role, User, operator
 from dms.resolutions.assigning import hand_over_task
 from dms.resolutions.models import Task
+from dms.resolutions.rights import attended, to_tell_above
 from dms.resolutions.tree import visible_tasks
 
 PASSED_ON = Action("staffing.passed_on", gettext_lazy("Passed on by an administrator when an employee left"))
+LEFT_BEHIND = Action("staffing.left_behind", gettext_lazy("The executor has left: the task needs another"))
 TAKEN_BACK = Action("staffing.taken_back", gettext_lazy("Given back: the leaving was undone"))
 
 # A returned task is with its author already.
@@ -49,46 +51,38 @@ def hand_over_tasks(actor: User, employee: Party, successor: Party | None, chose
     seen = set(held_tasks(actor, employee).values_list("id", flat=True))
     if not chosen.keys() <= seen:
         raise ValidationError({"tasks": _("One of these tasks is not among the employee's unfinished ones.")})
-    carried_on = []
+    carried_on: list[Task | None] = []
     for task in held_tasks(operator(), employee):
         if task.pk not in seen:
-            carried_on.append(_hand_over_unseen(actor, task, _needed(successor)))
+            carried_on.append(_hand_over_unseen(actor, task, successor))
             continue
         receiver = chosen.get(task.pk) or _needed(successor)
         try:
             carried_on.append(hand_over_task(actor, task, receiver))
         except ValidationError as refusal:
             raise ValidationError({task_field(task.pk): refusal.messages}) from None
-    return [task.pk for task in carried_on]
+    return [task.pk for task in carried_on if task]
 
 
-def _hand_over_unseen(actor: User, task: Task, successor: Party) -> Task:
-    """To the successor or, when the complaint is about them, back to those who gave the task."""
-    admin = own_parties(actor)
-    for receiver in (successor, task.author, task.document.registrar, task.appointed.manager):
-        if receiver is None or receiver.pk in admin:
-            continue
-        try:
-            new = hand_over_task(operator(), task, receiver)
-        except ValidationError:
-            continue
-        PASSED_ON.record(actor, task.document_id, note=receiver.name)
-        return new
-    raise ValidationError({"successor": _("This successor cannot take all the work. Choose another.")})
+def _hand_over_unseen(actor: User, task: Task, successor: Party | None) -> Task | None:
+    """To the successor if they are in the document already, or else back to the author, who can reassign it.
+
+    Failing both it stays where it is, which puts it on the list of the clerk who registered the document.
+    """
+    for receiver in filter(None, (successor, attended().filter(pk=task.author_id or 0).first())):
+        with suppress(ValidationError):
+            return hand_over_task(actor, task, receiver)
+    notify([*to_tell_above(task), task.document.registrar_id], LEFT_BEHIND.record(actor, task.document_id))
+    return None
 
 
 def pass_on_documents(actor: User, employee: Party, successor: Party | None) -> list[int]:
-    """Let the successor into the documents that would otherwise wait for the leaver. Returns their ids."""
+    """Let the successor into what waits for the leaver, as far as the actor sees it. Returns the documents' ids."""
     tasks = Task.objects.filter(document=OuterRef("pk"))
-    parts = Participant.objects.filter(party=employee)
+    addressed = Participant.objects.filter(party=employee, reason=Participant.Reason.ADDRESSEE).values("document")
     waiting = Q(Exists(tasks.filter(author=employee, state__in=Task.UNFINISHED)))
-    waiting |= Q(pk__in=parts.filter(reason=Participant.Reason.ADDRESSEE).values("document")) & Q(
-        ~Exists(tasks), state=Document.State.OPEN
-    )
-    written = parts.filter(reason=Participant.Reason.REGISTRAR).values("document")
-    # Clerks see ordinary cards and drafts in any case.
-    waiting |= Q(pk__in=written) & ~Q(access=Access.ORDINARY)
-    documents = visible_to(operator()).filter(waiting, state__in=[Document.State.OPEN, Document.State.DRAFT])
+    waiting |= Q(~Exists(tasks), pk__in=addressed)
+    documents = visible_to(actor).filter(waiting, state=Document.State.OPEN)
     opened = []
     for document in documents:
         receiver = _needed(successor)
@@ -99,14 +93,20 @@ def pass_on_documents(actor: User, employee: Party, successor: Party | None) -> 
     return opened
 
 
+def custodian_is_needed() -> bool:
+    """Whether a closed document is in progress with no clerk or manager left who can see it and give it out."""
+    logins = User.objects.filter(is_active=True)
+    deciders = logins.filter(role__in=[Role.CLERK, Role.MANAGER]).values("party")
+    is_decider = Q(party__in=deciders) | Q(party__is_unit=True, party__manager__in=deciders)
+    inside = Participant.objects.filter(is_decider, document=OuterRef("pk"))
+    closed = visible_to(operator()).filter(state=Document.State.OPEN).exclude(access=Access.ORDINARY)
+    return not logins.filter(is_custodian=True).exists() and closed.exclude(Exists(inside)).exists()
+
+
 def take_back(actor: User, employee: Party, successor: Party | None, tasks: list[int], documents: list[int]) -> None:
-    """Undo the two steps above. Work that has been finished or reassigned since stays where it is."""
+    """Undo the handover. Work that has been finished or reassigned since stays where it is."""
     for task in Task.objects.filter(pk__in=tasks, state__in=HELD).select_related("document"):
-        if can_see(actor, task.document):
-            hand_over_task(actor, task, employee)
-        else:
-            hand_over_task(operator(), task, employee)
-            TAKEN_BACK.record(actor, task.document_id, note=employee.name)
+        hand_over_task(actor, task, employee)
     Participant.objects.filter(document__in=documents, party=successor, reason=Participant.Reason.GRANTED).delete()
     if documents:
         TAKEN_BACK.record_each(actor, Document.objects.filter(pk__in=documents))

@@ -65,7 +65,7 @@ def _check(actor: User, employee: Party, successor: Party | None, left_on: date)
         raise ValidationError({"successor": _("Choose another employee who still works here.")})
     # Refused whether or not there is confidential work, so that the refusal tells nothing.
     if successor.pk == actor.party_id:
-        message = _("You cannot name yourself: a successor also gets confidential work. You can take single tasks.")
+        message = _("You cannot name yourself: a successor sees the closed work of the units they take over.")
         raise ValidationError({"successor": message})
 
 

@@ -10,7 +10,7 @@ from dms.people.models import Party, Role
 from dms.people.roles import acting, present_parties, require_role
 from dms.staffing import leaving, substituting
 from dms.staffing.forms import HandoverForm, LeaverForm, SubstitutionForm
-from dms.staffing.handover import held_tasks
+from dms.staffing.handover import custodian_is_needed, held_tasks
 from dms.staffing.models import Departure
 from dms.web.forms import refusals_shown_on
 from dms.web.paging import page_of
@@ -52,7 +52,8 @@ def departures(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("staffing:handover", form.cleaned_data["employee"].pk)
     page = page_of(Departure.objects.select_related("employee", "successor"), request.GET.get("cursor"))
-    return render(request, "staffing/departures.html", {"form": form, "page": page})
+    context = {"form": form, "page": page, "custodian_is_needed": custodian_is_needed()}
+    return render(request, "staffing/departures.html", context)
 
 
 def handover(request: HttpRequest, pk: int) -> HttpResponse:

@@ -5,6 +5,7 @@ from io import BytesIO
 import openpyxl
 import pytest
 
+from dms.desk.intake import amend
 from dms.resolutions.assigning import Item, hand_over_task, reassign_task, write_resolution
 from dms.resolutions.closing import cancel_task
 from dms.resolutions.extending import MoreTime, extend_term
@@ -121,6 +122,16 @@ def test_a_report_under_review_is_not_overdue(office, decide, outcome):
         decide(office, task)
         assert counts(office.clerk) == {"review": 1}
         assert counts(office.clerk, as_of="2027-04-02") == {outcome: 1}
+
+
+@pytest.mark.parametrize("corrected", ["26.02", "20.04"])
+def test_correcting_a_cards_term_leaves_a_past_report_alone(office, corrected):
+    with on("15.02"):
+        task = give(office, office.executor.party, due_on=day("22.03"))
+    with on("02.04"):
+        amend(office.clerk, task.document, {"due_on": day(corrected)}, task.document.version)
+        assert counts(office.clerk) == {"overdue": 1}
+        assert counts(office.clerk, as_of="2027-04-02") == {}
 
 
 def test_a_returned_task_is_not_held_against_the_executor(office):

@@ -48,7 +48,7 @@ def test_each_role_starts_with_its_own_work(office):
 
 def test_an_admin_is_led_through_the_first_steps_until_the_office_works(db, request):
     admin = client_of(add_person("first", Role.ADMIN))
-    assert "First steps" in admin.get("/").text
+    assert 'href="/import/">Import the old journal' in admin.get("/").text
     letter(request.getfixturevalue("office"))
     assert "First steps" not in admin.get("/").text
 

@@ -1,42 +1,16 @@
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from dms.desk.intake import take_in
 from dms.documents.models import Journal, Urgency
 from dms.notices.models import Notice
-from dms.people.models import Correspondent, Substitution
+from dms.people.models import Substitution
 from dms.resolutions.assigning import Item, write_resolution
-from dms.resolutions.models import Extension, Task
+from dms.resolutions.models import Extension, Report, Task
+from dms.staffing.leaving import record_leaving
 from tests.conftest import client_of
-
-
-@pytest.fixture(params=["pages", "rest"])
-def do(request):
-    """Takes a step through the pages or REST. Returns the fields refused, or the status of another refusal."""
-
-    def post(user, path, **data):
-        if request.param == "rest":
-            path = path.replace("/ask/", "/ask-extension/").replace("/resolution/", "/resolutions/")
-            reply = client_of(user).post(f"/api/v1{path}", data)
-            return set(reply.json()) if reply.status_code == 400 else reply.status_code > 400 and reply.status_code
-        if items := data.pop("items", None):
-            data = {f"form-{n}-{name}": value for n, item in enumerate(items) for name, value in item.items()}
-            data |= {"form-TOTAL_FORMS": len(items), "form-INITIAL_FORMS": 0}
-        reply = client_of(user).post(path, data, format="multipart")
-        return (
-            set(reply.context["form"].errors)
-            if reply.status_code == 200
-            else reply.status_code >= 400 and reply.status_code
-        )
-
-    return post
-
-
-@pytest.fixture
-def appeal(office, on):
-    card = {"summary": "Нет тепла", "journal": Journal.objects.get(type="appeals")}
-    return take_in(office.clerk, card | {"correspondent": Correspondent.objects.create(name="Иванова")})
 
 
 def give(office, document, **item):
@@ -136,3 +110,95 @@ def test_lists_cost_the_same_however_long(office, appeal):
                 assert client.get(path).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_paper_for_information_completes_when_all_have_read_it(office, on, do):
+    document, readers = take_in(office.clerk, {"summary": "Приказ"}), [office.executor, office.colleague]
+    item = Item([one.party for one in readers], for_information=True)
+    first, second = write_resolution(office.clerk, document, [item]).tasks.all()
+    assert do(office.executor, f"/tasks/{first.pk}/report/", text="Готово") in (409, {"__all__"})
+    assert do(office.executor, f"/tasks/{second.pk}/acknowledge/") == 403
+    for reader, task, state in zip(readers, (first, second), ("open", "completed"), strict=True):
+        assert not do(reader, f"/tasks/{task.pk}/acknowledge/")
+        document.refresh_from_db()
+        assert document.state == state
+
+
+def test_work_never_goes_to_a_complaints_subject_or_to_a_leaver(office, on, do):
+    complaint = take_in(office.clerk, {"summary": "Жалоба", "subject": office.manager.party})
+    task = give(office, complaint)
+    record_leaving(office.admin, office.outsider.party)
+    for party in (office.manager.party, office.unit, office.outsider.party):
+        assert do(office.executor, f"/tasks/{task.pk}/delegate/", executors=[party.pk]) == {"executors"}
+        assert do(office.clerk, f"/tasks/{task.pk}/reassign/", executor=party.pk) == {"executor"}
+    assert not do(office.executor, f"/tasks/{task.pk}/report/", text="Проверено")
+    assert do(office.manager, f"/tasks/{task.pk}/accept/") == 403
+    assert Task.objects.get().state == "reported"
+
+
+def test_a_documents_extension_is_refused_asked_again_and_granted(office, appeal, on, do):
+    task, client = give(office, appeal), client_of(office.executor)
+
+    def ask():
+        return client.post(f"/api/v1/documents/{appeal.pk}/ask-extension/", {"reason": "Запрос", "days": 14})
+
+    first = ask().json()["id"]
+    assert ask().status_code == 409
+    assert do(office.clerk, f"/extensions/{first}/grant/") == 403
+    assert do(office.manager, f"/extensions/{first}/refuse/", comment="") == {"comment"}
+    assert not do(office.manager, f"/extensions/{first}/refuse/", comment="Успеете")
+    assert do(office.manager, f"/extensions/{first}/grant/") == 409
+    assert "Успеете" in card(office.executor, appeal)
+    assert Task.objects.get().due_on == task.due_on
+
+    assert not do(office.manager, f"/extensions/{ask().json()['id']}/grant/")
+    task = Task.objects.get()
+    assert str(task.due_on) == str(task.document.due_on) == "2027-04-15"
+    assert "Open the notice" in client_of(office.clerk).get("/tasks/?tab=notices").text
+
+
+def test_an_appeal_whose_term_ran_out_is_not_extended(office, appeal, on, do):
+    give(office, appeal)
+    on(2, 4)
+    assert do(office.manager, f"/documents/{appeal.pk}/extend/", reason="Не успели", days=10) == {"days"}
+
+
+def test_a_retry_with_the_same_key_does_nothing_twice(office, appeal):
+    def twice(user, path, body):
+        client, key = client_of(user), {"Idempotency-Key": path}
+        first, second = (client.post(f"/api/v1{path}", body, headers=key) for _ in range(2))
+        assert (first.status_code, second.status_code, second.json()["id"]) == (201, 201, first.json()["id"])
+        return first.json()["id"]
+
+    twice(office.clerk, f"/documents/{appeal.pk}/resolutions/", {"items": [{"executors": [office.executor.party_id]}]})
+    top = Task.objects.get().pk
+    child = twice(office.executor, f"/tasks/{top}/delegate/", {"executors": [office.outsider.party_id]})
+    child = twice(office.executor, f"/tasks/{child}/reassign/", {"executor": office.colleague.party_id})
+    twice(office.colleague, f"/tasks/{child}/report/", {"text": "Готово"})
+    twice(office.executor, f"/tasks/{top}/ask-extension/", {"reason": "Запрос", "days": 5})
+    assert [model.objects.count() for model in (Task, Report, Extension)] == [3, 1, 1]
+
+
+def test_imported_work_is_carried_on(office, on, do, tmp_path):
+    journal = tmp_path / "journal.csv"
+    journal.write_text("registered_at,summary,executors,due_on,completed_at\n01.03.2027,Кровля,Executor,26.03.2027,\n")
+    call_command("import", str(journal))
+    task = Task.objects.get()
+    assert "Кровля" in client_of(office.executor).get("/tasks/").text
+    assert not do(office.executor, f"/tasks/{task.pk}/report/", text="Готово")
+    assert not do(office.manager, f"/tasks/{task.pk}/accept/")
+    assert Task.objects.get().document.state == "completed"
+
+
+def test_a_double_click_gives_work_and_time_once(office, on):
+    document, client = take_in(office.clerk, {"summary": "Письмо"}), client_of(office.clerk)
+
+    def click_twice(path, **typed):
+        typed["csrfmiddlewaretoken"] = str(client.get(path).context["csrf_token"])
+        assert [client.post(path, typed, format="multipart").status_code for _ in range(2)] == [302, 302]
+
+    item = {"form-0-executors": office.executor.party_id, "form-0-due_on": "2027-03-15"}
+    click_twice(f"/documents/{document.pk}/resolution/", **item, **{"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 0})
+    for due_on in ("2027-03-16", "2027-03-17"):
+        click_twice(f"/tasks/{Task.objects.get().pk}/extend/", reason="Запрос", days=1)
+        assert str(Task.objects.get().due_on) == due_on

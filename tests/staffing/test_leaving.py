@@ -1,12 +1,16 @@
 import pytest
+from django.core.exceptions import ValidationError
 from rest_framework.test import APIClient
 
-from dms.documents.registering import save_draft
+from dms.documents.access import grant_access
 from dms.documents.visibility import can_see
 from dms.people.accounts import issue_token
 from dms.people.models import Party, Role
+from dms.resolutions.assigning import Item, hand_over_task, reassign_task, write_resolution
 from dms.resolutions.models import Task
 from dms.resolutions.reporting import accept_report, submit_report
+from dms.resolutions.rights import Standing
+from dms.resolutions.tree import tasks_of
 from dms.staffing.leaving import record_leaving, undo_leaving
 from dms.staffing.models import Departure
 from dms.staffing.substituting import name_substitute
@@ -55,8 +59,9 @@ def test_scenario_8_leaving(office, through):
         assert [(one.status_code, one.json()["left_on"]) for one in made] == [(201, "2027-07-01")] * 2
 
     assert (held_by(leaver), held_by(office.outsider)) == ([], terms(second))
-    assert held_by(office.colleague) == terms(first, secret)
+    assert (held_by(office.colleague), held_by(office.manager)) == (terms(first), terms(secret))
     assert not can_see(office.admin, secret.document)
+    assert not can_see(office.colleague, secret.document)
     assert session.get("/notices/").status_code == 302
     assert program.get("/api/v1/notices/").status_code == 401
     assert not signs_in(leaver)
@@ -69,10 +74,31 @@ def test_an_admin_cannot_take_or_steer_confidential_work(office):
     secret = give(office, office.executor.party, access="confidential")
     admin, leaver = client_of(office.admin), {"employee": office.executor.party_id}
     steered = {"successor": office.colleague.party_id, "tasks": [{"task": secret.pk, "to": office.admin.party_id}]}
-    for body, field in [({"successor": office.admin.party_id}, "successor"), (steered, "tasks"), ({}, "successor")]:
+    for body, field in [({"successor": office.admin.party_id}, "successor"), (steered, "tasks")]:
         assert list(admin.post("/api/v1/departures/", leaver | body).json()) == [field]
     assert held_by(office.executor) == terms(secret)
     assert signs_in(office.executor)
+
+
+@pytest.mark.parametrize("actor", ["admin", "manager"])
+def test_closed_work_is_handed_only_to_those_already_inside(office, actor):
+    secret = letter(office, access="restricted", addressees=[office.outsider.party])
+    task = write_resolution(office.clerk, secret, [Item([office.executor.party])]).tasks.get()
+    with pytest.raises(ValidationError, match="already takes part"):
+        hand_over_task(getattr(office, actor), task, office.colleague.party)
+    hand_over_task(getattr(office, actor), task, office.outsider.party)
+    assert held_by(office.outsider) == terms(task)
+
+
+def test_closed_work_reaches_the_registrar_when_its_author_has_left_too(office):
+    secret = give(office, office.executor.party, "09.07", access="confidential")
+    record_leaving(office.admin, office.manager.party, office.outsider.party)
+    record_leaving(office.admin, office.executor.party, office.outsider.party)
+    assert not can_see(office.outsider, secret.document)
+    assert "the task needs another" in client_of(office.clerk).get("/notices/").text
+    assert list(tasks_of(Standing(office.clerk))) == [secret]
+    reassign_task(office.clerk, secret, office.colleague.party)
+    assert held_by(office.colleague) == terms(secret)
 
 
 def test_a_complaint_never_goes_to_the_official_it_is_about(office):
@@ -89,27 +115,37 @@ def test_a_complaint_never_goes_to_the_official_it_is_about(office):
 def test_a_managers_successor_gets_the_unit_the_people_and_the_decisions(office):
     deputy = add_person("deputy", Role.MANAGER, manager=office.colleague.party)
     managers = dict(Party.objects.values_list("id", "manager"))
-    secret = give(office, office.executor.party, access="confidential")
-    unread = letter(office, access="confidential")
-    submit_report(office.executor, secret, "Сделано")
+    task = give(office, office.outsider.party)
+    unread, secret = letter(office), letter(office, access="confidential")
+    submit_report(office.outsider, task, "Сделано")
 
     departure = record_leaving(office.admin, office.manager.party, deputy.party)
     assert set(deputy.party.managed.all()) == {office.unit, office.executor.party, office.colleague.party}
     assert can_see(deputy, unread)
-    accept_report(deputy, secret)
+    assert not can_see(deputy, secret)
+    accept_report(deputy, task)
 
     undo_leaving(office.admin, departure)
     assert dict(Party.objects.values_list("id", "manager")) == managers
     assert not can_see(deputy, unread)
 
 
-def test_a_clerks_confidential_papers_are_not_stranded(office):
-    registered = letter(office, access="confidential", addressees=[])
-    draft = save_draft(office.clerk, {"summary": "Тайна", "access": "confidential"})
-    successor = add_person("second", Role.CLERK)
+def test_closed_work_with_nobody_left_inside_is_opened_by_a_custodian(office):
+    secret = letter(office, access="confidential", addressees=[])
+    task = write_resolution(office.clerk, secret, [Item([office.outsider.party])]).tasks.get()
+    submit_report(office.outsider, task, "Сделано")
+    admin, successor = client_of(office.admin), add_person("second", Role.CLERK)
+    assert "Name a custodian" not in admin.get("/departures/").text
     record_leaving(office.admin, office.clerk.party, successor.party)
-    assert can_see(successor, registered)
-    assert can_see(successor, draft)
+    assert not can_see(successor, secret)
+    assert "Name a custodian" in admin.get("/departures/").text
+
+    successor.is_custodian = True
+    successor.save()
+    assert "Name a custodian" not in admin.get("/departures/").text
+    grant_access(successor, secret, office.manager.party)
+    accept_report(office.manager, task)
+    assert Task.objects.get().state == "done"
 
 
 @pytest.mark.parametrize("prefix", ["", "/api/v1"])

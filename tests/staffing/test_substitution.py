@@ -36,6 +36,7 @@ def test_scenario_8_leave(office, through):
     with on("18.07", 23, 50):
         report = submit_report(substitute, task, "Сделано")
         assert (report.author, report.on_behalf_of) == (substitute.party, office.executor.party)
+        assert "Outsider for Executor" in client_of(office.manager).get(task.get_absolute_url()).text
     with on("19.07", 0, 10):
         assert not opens(substitute, task)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from dms.people.roles import acting
 from dms.resolutions import tree
 from dms.resolutions.models import Extension, Task
+from dms.resolutions.rights import Standing
 
 
 class IdFilter(filters.NumberFilter):  # type: ignore[misc]
@@ -43,7 +44,7 @@ class TaskFilter(filters.FilterSet):  # type: ignore[misc]
         return tasks.filter(overdue if wanted else ~overdue)
 
     def by_waiting(self, tasks: QuerySet[Task], name: str, wanted: str) -> QuerySet[Task]:
-        return tasks & (tree.tasks_of if wanted == "work" else tree.awaiting_decision)(acting(self.request))
+        return tasks & (tree.tasks_of if wanted == "work" else tree.awaiting_decision)(Standing(acting(self.request)))
 
 
 class ExtensionFilter(filters.FilterSet):  # type: ignore[misc]
@@ -57,4 +58,4 @@ class ExtensionFilter(filters.FilterSet):  # type: ignore[misc]
         fields: list[str] = []
 
     def by_waiting(self, extensions: QuerySet[Extension], name: str, wanted: str) -> QuerySet[Extension]:
-        return extensions & tree.requests_awaiting(acting(self.request))
+        return extensions & tree.requests_awaiting(Standing(acting(self.request)))

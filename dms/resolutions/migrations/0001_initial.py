@@ -494,6 +494,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="task",
-            index=models.Index(fields=["state", "due_on"], name="resolutions_state_ad7f5e_idx"),
+            index=models.Index(fields=["state", "due_on", "closed_at"], name="tasks_by_term"),
         ),
     ]

@@ -75,7 +75,11 @@ class Task(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["appointed", "state"]), models.Index(fields=["state", "due_on"])]
+        indexes = [
+            models.Index(fields=["appointed", "state"]),
+            # With `closed_at`, a report finds the few tasks still unfinished on its day without reading the rest.
+            models.Index(fields=["state", "due_on", "closed_at"], name="tasks_by_term"),
+        ]
 
     def __str__(self) -> str:
         return f"Task {self.pk}"
