@@ -65,7 +65,7 @@ def _controlled(user: User, scope: Scope) -> QuerySet[Task]:
     return tasks
 
 
-def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
+def tasks_as_of(user: User, scope: Scope, *, unfinished_only: bool = False) -> QuerySet[Task]:
     """The tasks that count, each with the term that it had then (`due_then`) and its `outcome`."""
     cutoff, span = scope.cutoff, (scope.period.first, scope.period.last)
     closed = Q(closed_at__lt=cutoff)
@@ -79,10 +79,11 @@ def tasks_as_of(user: User, scope: Scope) -> QuerySet[Task]:
     controlled = [state for state in Task.State if state != Task.State.ARCHIVED]
     # Narrows by index first; `due_then` below is the exact test.
     moved_out = moved_later.filter(old_due_on__range=span, task__isnull=False).values_list("task", flat=True)
-    near = Q(state__in=controlled, due_on__range=span) | among(moved_out)
+    counted = ~closed if unfinished_only else ~closed | Q(state=Task.State.DONE)
+    near = Q(counted, state__in=controlled, due_on__range=span) | (counted & among(moved_out))
     return (
         _controlled(user, scope)
-        .filter(near, ~closed | Q(state=Task.State.DONE))
+        .filter(near)
         .annotate(due_then=Case(When(closed, then=F("due_on")), default=Coalesce(Subquery(former_term), "due_on")))
         .filter(due_then__range=span)
         .annotate(
@@ -121,8 +122,9 @@ def _counts(user: User, scope: Scope) -> Iterator[tuple[int, int, str, int]]:
         yield party, part, "on_time", in_time
         yield party, part, "late", count - in_time
     last_days = [one.last for one in period.parts().values()]
-    unfinished = tasks_as_of(user, scope).exclude(closed).order_by().values_list("appointed", "due_then", "outcome")  # type: ignore[misc]
-    for party, due, outcome, count in unfinished.annotate(Count("id")):
+    unfinished = tasks_as_of(user, scope, unfinished_only=True).order_by()
+    by_outcome = unfinished.values_list("appointed", "due_then", "outcome")  # type: ignore[misc]
+    for party, due, outcome, count in by_outcome.annotate(Count("id")):
         yield party, bisect_left(last_days, due), outcome, count
 
 

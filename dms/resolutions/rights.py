@@ -69,7 +69,7 @@ class Standing:
     def _above(self) -> Q:
         closed_addressee = Q(reason=Participant.Reason.ADDRESSEE) & ~Q(document__access=Access.ORDINARY)
         let_in = Participant.objects.filter(Q(reason=Participant.Reason.GRANTED) | closed_addressee)
-        inside = Exists(let_in.filter(document=OuterRef("document"), party__in=self.own))
+        inside = Q(Exists(let_in.filter(document=OuterRef("document"), party__in=self.own)))
         return Q(appointed__manager__in=self.own) | Q(appointed__unit__in=self.own) | inside
 
     def appointed(self) -> Q:
