@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from dms.documents.models import Access, Document, Journal, Participant
+from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import User
 from dms.people.roles import substitutions_on
 from dms.resolutions.models import Extension, Task
@@ -104,5 +104,12 @@ LISTS: dict[str, dict[str, Worklist[Any]]] = {"tasks": TASK_LISTS, "documents": 
 
 
 def digest_sections(user: User) -> list[tuple[StrOrPromise, QuerySet[Document]]]:
+    """What was overdue already when it was imported stays on the lists, but is not mailed every morning."""
     viewer, lists = Viewer(user), [TASK_LISTS[name] for name in ("my-overdue", "my-due-soon", "to-review")]
-    return [(one.title, Document.objects.filter(pk__in=one.rows(viewer).values("document"))) for one in lists]
+    imported_since = Batch.objects.filter(
+        started_at__gt=OuterRef("created_at"), started_at__date__gt=OuterRef("due_on")
+    )
+    stale = Q(Exists(imported_since.filter(document=OuterRef("document"))), state=Task.State.OPEN)
+    return [
+        (one.title, Document.objects.filter(pk__in=one.rows(viewer).exclude(stale).values("document"))) for one in lists
+    ]

@@ -136,12 +136,16 @@ class TermPanel:
     extensions: list[tuple[Extension, bool]]
     may_extend: bool
     may_ask: bool
+    # Only while there is still time to forward the appeal.
+    forwarding: Term | None
 
 
 def term_panel(document: Document, standing: rights.Standing) -> TermPanel:
     calculation = calculation_of(document)
     used_up = any(one.statutory or one.state == Extension.State.ASKED for one in calculation.extensions)
-    extensible = document.state == Document.State.OPEN and not used_up
+    today, forwarding = timezone.localdate(), calculation.forwarding
+    legal = Rules(document).legal() if document.overdue else None
+    extensible = document.state == Document.State.OPEN and not used_up and not (legal and legal.due_on < today)
     may_extend = extensible and standing.manages(document)
     return TermPanel(
         calculation,
@@ -151,4 +155,5 @@ def term_panel(document: Document, standing: rights.Standing) -> TermPanel:
         ],
         may_extend,
         may_ask=extensible and not may_extend and may_ask_for_document(standing, document),
+        forwarding=forwarding if forwarding and today <= forwarding.due_on else None,
     )

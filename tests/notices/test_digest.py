@@ -4,6 +4,7 @@ import socketserver
 import threading
 
 import pytest
+from django.core.management import call_command
 
 from dms.jobs.models import Job
 from dms.jobs.queue import sweep
@@ -64,6 +65,18 @@ def test_a_digest_has_numbers_and_links_but_no_content(office, smtp):
         for heading, task in sections.items()
         for line in (f"{heading}: 1", f"  {task.document}  https://office.test/documents/{task.document_id}/")
     ]
+
+
+def test_what_was_imported_overdue_is_not_mailed(office, smtp, tmp_path):
+    journal = tmp_path / "journal.csv"
+    rows = ["Старое-1,01.02.2027,Executor,26.02.2027,", "Новое-2,01.03.2027,Executor,05.03.2027,"]
+    journal.write_text("\n".join(["number,registered_at,executors,due_on,completed_at", *rows]))
+    with on("02.03"):
+        call_command("import", str(journal))
+    with on("10.03"):
+        send()
+    heading, line = smtp.letters[0].get_content().strip().splitlines()
+    assert (heading, line.split()[0]) == ("My overdue tasks: 1", "Новое-2")
 
 
 def test_one_a_day_and_each_notice_once(office, smtp):

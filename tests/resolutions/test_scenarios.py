@@ -159,8 +159,11 @@ def test_a_documents_extension_is_refused_asked_again_and_granted(office, appeal
 
 def test_an_appeal_whose_term_ran_out_is_not_extended(office, appeal, on, do):
     give(office, appeal)
+    extend = f"/documents/{appeal.pk}/extend/"
+    assert extend in card(office.manager, appeal)
     on(2, 4)
-    assert do(office.manager, f"/documents/{appeal.pk}/extend/", reason="Не успели", days=10) == {"days"}
+    assert extend not in card(office.manager, appeal)
+    assert do(office.manager, extend, reason="Не успели", days=10) == {"days"}
 
 
 def test_a_retry_with_the_same_key_does_nothing_twice(office, appeal):
