@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Filing, FormerFiling, Rubric
 from dms.documents.refiling import Filed, refile_documents
+from dms.documents.visibility import visible_to
 from dms.history.changes import Action, Conflict, change
 from dms.jobs.queue import enqueue
 from dms.people.directories import delete_entry, save_entry
@@ -76,6 +77,10 @@ def _target(suggestion: Suggestion, group: Group, sources: list[Rubric]) -> Rubr
     return namesake or Rubric(name=group.title, parent_id=parent, maps_to_id=maps_to)
 
 
+def _is_new(target: Rubric) -> bool:
+    return target.pk is None or target.retired
+
+
 def _shared(values: Iterable[int | None]) -> int | None:
     distinct = set(values)
     return distinct.pop() if len(distinct) == 1 else None
@@ -96,24 +101,48 @@ def _replaced(filed: Sequence[Filed], old: Collection[int], new: Sequence[int]) 
     return [*kept[:place], *((rubric, result) for rubric in new if rubric not in dict(kept)), *kept[place:]]
 
 
+def _taken(actor: User, suggestion: Suggestion, plan: Plan, group: Group) -> Any:
+    """The ids of the documents that go to a group's rubric, as a query."""
+    if suggestion.change == Change.MERGE:
+        # Also those that are no evidence, restricted ones among them: their rubric goes.
+        return Filing.objects.filter(rubric__in=plan.retired).values_list("document", flat=True)
+    rows = evidence_for(actor).filter(group=group)
+    if plan.sources:
+        # Someone may have filed a document elsewhere since the review.
+        rows = rows.filter(document__filings__rubric__in=plan.sources)
+    return rows.values_list("document", flat=True)
+
+
 def _moves(actor: User, suggestion: Suggestion, plan: Plan) -> dict[int, list[Filed]]:
     sources, moves = {source.pk for source in plan.sources}, {}
     for group, target in plan.targets:
-        # A merge also takes the documents that are no evidence, restricted ones among them: their rubric goes.
-        rows = (
-            Filing.objects.filter(rubric__in=plan.retired)
-            if suggestion.change == Change.MERGE
-            else evidence_for(actor).filter(group=group)
-        )
-        filings = _filings(rows.values("document"))
-        for pk in rows.values_list("document", flat=True):
+        taken = _taken(actor, suggestion, plan, group)
+        filings = _filings(taken)
+        for pk in taken:
             filed = filings[pk]
             # A new subject replaces a document's only rubric, but is added to several.
             old = sources or (set(dict(filed)) if len(filed) == 1 else set())
-            still_there = not sources or not sources.isdisjoint(dict(filed))
-            if still_there and (after := _replaced(filed, old, [target.pk])) != filed:
+            if (after := _replaced(filed, old, [target.pk])) != filed:
                 moves[pk] = after
     return moves
+
+
+def preview_of(actor: User, suggestion: Suggestion) -> dict[str, Any]:
+    """What applying would do, counting only the documents that the user may see."""
+    suggestion = held(actor, suggestion)
+    withhold_words([suggestion])
+    plan = plan_of(suggestion)
+
+    def arriving(group: Group, target: Rubric) -> int:
+        documents = visible_to(actor).filter(pk__in=_taken(actor, suggestion, plan, group))
+        staying = target.pk and suggestion.change == Change.SPLIT
+        return (documents.exclude(filings__rubric=target) if staying else documents).count()
+
+    targets = [
+        {"rubric": target, "is_new": _is_new(target), "responsible": group.responsible, "documents": arriving(group, target)}
+        for group, target in plan.targets
+    ]
+    return {"targets": targets, "retired": plan.retired}
 
 
 @change()
@@ -121,7 +150,7 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
     suggestion, started = held(actor, suggestion, version), timezone.now()
     withhold_words([suggestion])
     plan = plan_of(suggestion)
-    introduced = [target for _, target in plan.targets if target.pk is None or target.retired]
+    introduced = [target for _, target in plan.targets if _is_new(target)]
     created = [target for target in introduced if target.pk is None]
     altered: dict[int, dict[str, list[Any]]] = {}
 

@@ -5,7 +5,8 @@ from datetime import date, timedelta
 from typing import TypedDict
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,6 +18,7 @@ from dms.jobs.queue import enqueue
 from dms.people.models import Party, Role, User
 from dms.people.roles import require_role
 from dms.text.names import one_line
+from dms.web.paging import Page, page_of
 from rubrics.apps import REVIEW
 from rubrics.models import Evidence, Group, Suggestion
 from rubrics.words import learned_words_usable
@@ -48,8 +50,30 @@ def withhold_words(suggestions: Sequence[Suggestion]) -> None:
                 group.keywords = []
 
 
+def suggestion_for(user: User, pk: int) -> Suggestion:
+    found = get_object_or_404(suggestions_for(user), pk=pk)
+    withhold_words([found])
+    return found
+
+
+def page_of_suggestions(user: User, state: str, cursor: str | None) -> Page[Suggestion]:
+    listed = suggestions_for(user).filter(state=state).defer("picture")
+    page = page_of(listed, cursor, "strength" if state == Suggestion.State.OPEN else "id")
+    withhold_words(page.rows)
+    return page
+
+
+def latest_job() -> Job | None:
+    return Job.objects.filter(kind=REVIEW).order_by("created_at").last()
+
+
 def evidence_for(user: User) -> QuerySet[Evidence]:
-    return Evidence.objects.filter(document__in=visible_to(user) & learnable())
+    return Evidence.objects.filter(Exists((visible_to(user) & learnable()).filter(pk=OuterRef("document"))))
+
+
+def evidence_rows(user: User, suggestion: Suggestion) -> QuerySet[Evidence]:
+    rows = evidence_for(user).filter(suggestion=suggestion).select_related("document__body")
+    return rows.prefetch_related("document__filings__rubric")
 
 
 def held(actor: User, suggestion: Suggestion, version: int | None = None) -> Suggestion:

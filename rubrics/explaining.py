@@ -1,6 +1,7 @@
 """A suggestion in plain words and pictures."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
@@ -22,8 +23,13 @@ MOST_COLUMNS = 36
 MOSTLY_LATE = 0.5
 
 Change = Suggestion.Change
-Trend = tuple[list[str], dict[str, list[int]]]
-"""The first month of each period, and the counts of each series."""
+
+
+@dataclass
+class Trend:
+    # The first month of each period, and the counts of each series.
+    periods: list[str]
+    series: dict[str, list[int]]
 
 
 def group_label(group: Group) -> str:
@@ -77,12 +83,12 @@ def mostly_late(suggestion: Suggestion) -> bool:
 
 
 def groups_of(user: User, suggestion: Suggestion) -> list[dict[str, Any]]:
-    evidence = evidence_for(user).order_by("id")
+    evidence = evidence_for(user).select_related("document__body").order_by("id")
     return [
         {
             "group": group,
             "count": evidence.filter(group=group).count(),
-            "examples": [one.document for one in evidence.filter(group=group).select_related("document")[:EXAMPLES]],
+            "examples": [one.document for one in evidence.filter(group=group)[:EXAMPLES]],
         }
         for group in suggestion.groups.all()
     ]
@@ -97,7 +103,7 @@ def trend(user: User, series: Mapping[str, QuerySet[Document]]) -> Trend:
     dates = Document.objects.filter(registered_at__lte=timezone.now())
     ends = [dates.aggregate(end=end("registered_at"))["end"] for end in (Min, Max)]
     if ends[0] is None:
-        return [], {}
+        return Trend([], {})
     first, last = (moment.year * 12 + moment.month - 1 for moment in map(timezone.localtime, ends))
     step = next((months for months in (1, 3) if last - first < months * MOST_COLUMNS), 12)
     edges = [_month(number) for number in range(first - first % step, last + step + 1, step)][-MOST_COLUMNS - 1 :]
@@ -106,7 +112,11 @@ def trend(user: User, series: Mapping[str, QuerySet[Document]]) -> Trend:
         for index, (start, end) in enumerate(pairwise(edges))
     }
     counts = {name: list((visible_to(user) & some).aggregate(**periods).values()) for name, some in series.items()}
-    return [f"{start:%m.%Y}" for start in edges[:-1]], counts
+    return Trend([f"{start:%m.%Y}" for start in edges[:-1]], counts)
+
+
+def volume_of(user: User, rubric: Rubric) -> Trend:
+    return trend(user, {rubric.name: Document.objects.filter(filings__rubric=rubric)})
 
 
 def trend_of(user: User, suggestion: Suggestion) -> Trend:
@@ -117,7 +127,7 @@ def trend_of(user: User, suggestion: Suggestion) -> Trend:
 
 
 def trend_chart(found: Trend) -> Chart | None:
-    return bar_chart(*found) if any(map(any, found[1].values())) else None
+    return bar_chart(found.periods, found.series) if any(map(any, found.series.values())) else None
 
 
 def _labels(suggestion: Suggestion) -> list[str]:

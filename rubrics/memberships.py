@@ -47,7 +47,7 @@ def misfits(user: User, verdict: str | None = None) -> QuerySet[Document]:
     require_role(user, *CURATORS)
     verdicts = [verdict] if verdict else Reading.Verdict.values
     doubted = visible_to(user).filter(reading__verdict__in=verdicts, reading__confirmed=False)
-    listed = doubted.exclude(state=Document.State.ANNULLED).select_related("reading").defer("reading__roles")
+    listed = doubted.exclude(state=Document.State.ANNULLED).select_related("reading", "body").defer("reading__roles")
     return listed.prefetch_related("filings__rubric")
 
 

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from dms.documents.visibility import learnable
 from dms.history.feed import latest_cursor
+from dms.jobs.queue import is_night
 from rubrics.models import Bookmark, Review, Suggestion
 
-NIGHT_HOURS = range(1, 6)
 # An archive that has grown by this share, as after an import, is not left until the night.
 GROWTH = 0.25
 FEWEST_NEW = 20
@@ -20,7 +20,7 @@ def review_is_due() -> bool:
         return learnable().exists()
     age = timezone.now() - review.at
     # A computer that is switched off at night gets its review in the day.
-    if age > timedelta(hours=12 if timezone.localtime().hour in NIGHT_HOURS else 30):
+    if age > timedelta(hours=12 if is_night() else 30):
         return True
     postponed = Suggestion.objects.filter(state=Suggestion.State.POSTPONED, postponed_until__lte=timezone.localdate())
     grown = learnable().filter(pk__gt=review.last_document).count() > max(review.documents * GROWTH, FEWEST_NEW)

@@ -21,6 +21,8 @@ def prepare_demo() -> str:
             import_rows(operator(), "demo", invented_rows, progress=progress)
             if apps.is_installed("recommender"):
                 run_now("recommender.train", progress)
+            if apps.is_installed("rubrics"):
+                run_now("rubrics.review", progress)
     password, lines = secrets.token_urlsafe(9), []
     for login, (role, party) in LOGINS.items():
         user = User.objects.filter(username=login).first() or User(username=login, role=role, party=party())

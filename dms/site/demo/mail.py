@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from dms.exchange.rows import Row, read_row
-from dms.site.demo.town import town
+from dms.site.demo.town import rubrics_of, town
 
 DOCUMENTS = 2000
 DAYS = 730
@@ -19,10 +19,19 @@ def invented_rows() -> Iterator[Row]:
     today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     moments = (today - timedelta(random.randint(1, DAYS), minutes=-random.randint(540, 1050)) for _ in range(DOCUMENTS))
     for index, at in enumerate(sorted(moments)):
-        topics = [topic for topic in town()["topics"] if at.month in topic.get("months", [at.month])]
+        topics = [topic for topic in town()["topics"] if _is_topical(topic, at.month, (today - at).days)]
         [topic] = random.choices(topics, [topic["weight"] for topic in topics])
         cells = _letter(random, topic) | _handling(random, topic, at, today)
         yield read_row(cells | {"external_id": f"demo-{index + 1}", "registered_at": at.isoformat()})
+
+
+def _is_topical(topic: dict[str, Any], month: int, age: int) -> bool:
+    return month in topic.get("months", [month]) and bool(topic.get("until", 0) <= age <= topic.get("since", DAYS))
+
+
+def _facts(random: Random, topic: dict[str, Any]) -> list[str]:
+    joined = [other for other in town()["topics"] if other.get("rubric") in topic.get("joins", [])]
+    return [fact for source in joined or [topic] for fact in random.sample(source["facts"], random.randint(1, 3))]
 
 
 def _letter(random: Random, topic: dict[str, Any]) -> dict[str, str]:
@@ -31,7 +40,7 @@ def _letter(random: Random, topic: dict[str, Any]) -> dict[str, str]:
     place = {"street": f"ул. {random.choice(words['streets'])}", "house": random.randint(1, 90)}
     sentences = [
         random.choice(form["openings"]),
-        *random.sample(topic["facts"], random.randint(1, 3)),
+        *_facts(random, topic),
         *random.sample(words["asides"], random.randint(0, 2)),
         f"{random.choice(form['requests'])} {random.choice(topic['wishes'])}.",
     ]
@@ -42,7 +51,7 @@ def _letter(random: Random, topic: dict[str, Any]) -> dict[str, str]:
         "correspondent": random.choice(form.get("senders", [citizen])),
         "summary": random.choice(topic["summaries"]).format(**place),
         "text": " ".join(sentences).format(**place),
-        "rubrics": topic["rubric"],
+        "rubrics": random.choice(rubrics_of(topic)),
         "urgency": "Оперативно" if form["journal"] == "incoming" and random.random() < 0.15 else "",
     }
 

@@ -16,6 +16,10 @@ def town() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("town.toml").read_text(encoding="utf-8"))
 
 
+def rubrics_of(topic: dict[str, Any]) -> list[str]:
+    return topic.get("filed") or [topic["rubric"]]
+
+
 def _employee(unit: int, place: int) -> Callable[[], Party]:
     return lambda: Party.objects.get(name=town()["units"][unit]["staff"][place][0])
 
@@ -40,6 +44,7 @@ def found_town() -> None:
             person = Party.objects.create(name=name, position=position, unit=unit, manager=unit.manager or mayor)
             mayor, unit.manager = mayor or person, unit.manager or person
         unit.save()
-    for topic in town()["topics"]:
+    for topic in (topic for topic in town()["topics"] if "section" in topic):
         section, _ = Rubric.objects.get_or_create(name=topic["section"])
-        Rubric.objects.create(name=topic["rubric"], parent=section, responsible=Party.objects.get(name=topic["unit"]))
+        for name in rubrics_of(topic):
+            Rubric.objects.get_or_create(name=name, parent=section, responsible=Party.objects.get(name=topic["unit"]))

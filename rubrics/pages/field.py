@@ -1,0 +1,91 @@
+"""Rubrics and their words, the card's panel, and the queue of doubtful documents."""
+
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from dms.documents.models import Filing, Rubric
+from dms.documents.visibility import visible_document, visible_to
+from dms.people.models import Role
+from dms.people.roles import acting, require_role
+from dms.text.names import fold
+from dms.web.forms import form_page, refusals_shown_on
+from dms.web.paging import page_of
+from rubrics import explaining, memberships, words
+from rubrics.forms import NewRubricForm, WordForm
+from rubrics.models import Reading
+
+WORDS_SHOWN = 30
+MOVERS_SHOWN = 8
+NOTICEABLE_SHIFT = 0.05
+
+
+def rubrics(request: HttpRequest) -> HttpResponse:
+    user = require_role(acting(request), *memberships.CURATORS)
+    found = Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))).select_related("parent", "responsible")
+    page = page_of(found, request.GET.get("cursor"), "key", rising=True)
+    filings = Filing.objects.filter(rubric__in=page.rows, document__in=visible_to(user))
+    counts = dict(filings.order_by().values_list("rubric").annotate(Count("id")))
+    rows = [(rubric, counts.get(rubric.pk, 0)) for rubric in page.rows]
+    return render(request, "rubrics/rubrics.html", {"page": page, "rows": rows})
+
+
+def new_rubric(request: HttpRequest) -> HttpResponse:
+    user = require_role(acting(request), Role.ADMIN)
+    form, back = NewRubricForm(request.POST or None), reverse("rubrics:rubrics")
+    return form_page(request, form, lambda **typed: words.start_rubric(user, **typed), _("New rubric"), back)
+
+
+def rubric(request: HttpRequest, pk: int) -> HttpResponse:
+    user = require_role(acting(request), *memberships.CURATORS)
+    found = get_object_or_404(Rubric.objects.select_related("parent", "responsible", "maps_to"), pk=pk)
+    form = WordForm(request.POST or None, initial={"weight": words.KEY_WORD_WEIGHT})
+    if form.is_valid():
+        with refusals_shown_on(form):
+            word, pressed = form.cleaned_data["word"], request.POST.get("action")
+            if pressed == "release":
+                words.release_word(user, found, word)
+            else:
+                words.set_word(user, found, word, 0 if pressed == "ban" else form.cleaned_data["weight"])
+            return redirect(request.get_full_path())
+    known = words.words_of(found)
+    present = [word for word in known if word.weight or word.source != "learned"]
+    shown = [word for place, word in enumerate(present) if place < WORDS_SHOWN or word.source != "learned"]
+    moved = sorted((word for word in known if word.shift), key=lambda word: word.shift or 0)
+    context = {
+        "rubric": found,
+        "form": form,
+        "words": present if "all" in request.GET else shown,
+        "more": "all" not in request.GET and len(present) > len(shown),
+        "risen": [word for word in moved[::-1][:MOVERS_SHOWN] if (word.shift or 0) >= NOTICEABLE_SHIFT],
+        "faded": [word for word in moved[:MOVERS_SHOWN] if (word.shift or 0) <= -NOTICEABLE_SHIFT],
+        "trend": explaining.trend_chart(explaining.volume_of(user, found)),
+    }
+    return render(request, "rubrics/rubric.html", context)
+
+
+def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
+    membership = memberships.membership_of(visible_document(request.user, pk))
+    curator = acting(request).role in memberships.CURATORS
+    return render(request, "rubrics/card_panel.html", {**membership, "curator": curator})
+
+
+def misfits(request: HttpRequest) -> HttpResponse:
+    verdict = request.GET.get("verdict", Reading.Verdict.MISFILED)
+    if verdict not in Reading.Verdict.values:
+        raise Http404
+    page = page_of(memberships.misfits(acting(request), verdict), request.GET.get("cursor"))
+    nearest = memberships.nearest_rubrics(document.reading for document in page.rows)
+    rows = [(document, nearest[document.pk][:2]) for document in page.rows]
+    context = {"page": page, "rows": rows, "verdict": verdict, "verdicts": Reading.Verdict.choices}
+    return render(request, "rubrics/misfits.html", context)
+
+
+@require_POST
+def confirm(request: HttpRequest, pk: int) -> HttpResponse:
+    """Answers with nothing, which takes the row's place in the queue."""
+    memberships.confirm_filing(acting(request), visible_document(request.user, pk))
+    return HttpResponse()

@@ -1,0 +1,127 @@
+"""The admin's pages for the review."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from dms.history.changes import Conflict
+from dms.people.models import Role, User
+from dms.people.roles import acting, require_role
+from dms.web.forms import form_page, refusals_shown_on
+from dms.web.paging import page_of
+from rubrics import deciding, explaining
+from rubrics.applying import apply_suggestion, preview_of, undo_suggestion
+from rubrics.forms import GroupsForm, MoveForm, PostponeForm, RulesForm
+from rubrics.models import Review, ReviewRules, Suggestion
+from rubrics.rules import set_rules
+
+
+def _found(request: HttpRequest, pk: int) -> Suggestion:
+    return deciding.suggestion_for(acting(request), pk)
+
+
+def review(request: HttpRequest) -> HttpResponse:
+    user, state = acting(request), request.GET.get("state", Suggestion.State.OPEN)
+    if request.method == "POST":
+        deciding.ask_for_review(user)
+        return redirect("rubrics:review")
+    if state not in Suggestion.State.values:
+        raise Http404
+    page = deciding.page_of_suggestions(user, state, request.GET.get("cursor"))
+    rows = [(suggestion, explaining.headline(suggestion)) for suggestion in page.rows]
+    context = {"state": state, "states": Suggestion.State.choices, "review": Review.latest(), "job": deciding.latest_job()}
+    return render(request, "rubrics/review.html", {"page": page, "rows": rows, **context})
+
+
+def progress(request: HttpRequest) -> HttpResponse:
+    require_role(acting(request), Role.ADMIN)
+    job = deciding.latest_job()
+    return render(request, "rubrics/progress.html", {"job": job}) if job and job.pending else HttpResponseClientRefresh()
+
+
+def suggestion(request: HttpRequest, pk: int) -> HttpResponse:
+    user, found = acting(request), _found(request, pk)
+    form = GroupsForm(found, request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            if form.groups:
+                deciding.edit_groups(user, found, form.edits(), form.cleaned_data["version"])
+            return redirect("rubrics:suggestion" if "save" in request.POST else "rubrics:preview", pk)
+    groups, picture = explaining.groups_of(user, found), explaining.picture_of(user, found)
+    for group, fields in zip(groups, form.by_group(), strict=False):
+        group["fields"] = fields
+    context = {
+        "suggestion": found,
+        "title": explaining.headline(found),
+        "explanation": explaining.explanation(found),
+        "mostly_late": explaining.mostly_late(found),
+        "form": form,
+        "groups": groups,
+        "trend": explaining.trend_chart(explaining.trend_of(user, found)),
+        "picture": picture,
+        "scatter": picture and explaining.picture_chart(picture),
+    }
+    return render(request, "rubrics/suggestion.html", context)
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    user, found = acting(request), _found(request, pk)
+    try:
+        if request.method == "POST":
+            apply_suggestion(user, found, GroupsForm.base_fields["version"].clean(request.POST.get("version")))
+            messages.success(request, _("The change is applied, and the models are being retrained."))
+            return redirect(found)
+        context = {"suggestion": found, "title": explaining.headline(found), **preview_of(user, found)}
+    except (ValidationError, Conflict) as refusal:
+        messages.error(request, " ".join(getattr(refusal, "messages", [str(refusal)])))
+        return redirect(found)
+    return render(request, "rubrics/preview.html", context)
+
+
+def evidence(request: HttpRequest, pk: int) -> HttpResponse:
+    user, found = acting(request), _found(request, pk)
+    form = MoveForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            deciding.move_documents(user, found, **form.cleaned_data)
+            return redirect(request.get_full_path())
+    groups = {str(group.pk): explaining.group_label(group) for group in found.groups.all()}
+    shown = request.GET.get("group", next(iter(groups)))
+    rows = deciding.evidence_rows(user, found).filter(group=int(shown) if shown in groups else None)
+    page = page_of(rows, request.GET.get("cursor"), rising=True)
+    context = {"suggestion": found, "title": explaining.headline(found), "groups": groups, "shown": shown}
+    return render(request, "rubrics/evidence.html", {"form": form, "page": page, **context})
+
+
+def postpone(request: HttpRequest, pk: int) -> HttpResponse:
+    user, found = acting(request), _found(request, pk)
+    form = PostponeForm(request.POST or None, initial={"until": timezone.localdate() + deciding.USUAL_POSTPONEMENT})
+
+    def act(**typed: object) -> None:
+        deciding.postpone_suggestion(user, found, form.cleaned_data["until"])
+
+    return form_page(request, form, act, explaining.headline(found), reverse("rubrics:review"), submit=_("Postpone"))
+
+
+def _button(act: Callable[[User, Suggestion], Suggestion]) -> Callable[..., HttpResponse]:
+    return require_POST(lambda request, pk: redirect(act(acting(request), _found(request, pk))))
+
+
+dismiss = _button(deciding.dismiss_suggestion)
+reopen = _button(deciding.reopen_suggestion)
+undo = _button(undo_suggestion)
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    user = require_role(acting(request), Role.ADMIN)
+    form = RulesForm(request.POST or None, instance=ReviewRules.current())
+    back = reverse("rubrics:review")
+    return form_page(request, form, lambda **values: set_rules(user, values), _("Costs and thresholds"), back)

@@ -1,0 +1,29 @@
+"""Changing the review's thresholds and costs."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext_lazy
+
+from dms.history.changes import Action, change
+from dms.jobs.queue import enqueue
+from dms.people.models import Role, User
+from dms.people.roles import require_role
+from rubrics.apps import REVIEW
+from rubrics.models import ReviewRules
+
+RULES_SET = Action("rubrics.rules_set", gettext_lazy("Costs and thresholds of the rubric review changed"))
+
+
+@change()
+def set_rules(actor: User, values: Mapping[str, float]) -> ReviewRules:
+    require_role(actor, Role.ADMIN)
+    rules = ReviewRules.current()
+    changes = {name: [getattr(rules, name), new] for name, new in values.items() if getattr(rules, name) != new}
+    for name, value in values.items():
+        setattr(rules, name, value)
+    rules.full_clean()
+    if changes:
+        rules.save()
+        RULES_SET.record(actor, changes=changes)
+        enqueue(REVIEW)
+    return rules
