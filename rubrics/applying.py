@@ -139,7 +139,12 @@ def preview_of(actor: User, suggestion: Suggestion) -> dict[str, Any]:
         return (documents.exclude(filings__rubric=target) if staying else documents).count()
 
     targets = [
-        {"rubric": target, "is_new": _is_new(target), "responsible": group.responsible, "documents": arriving(group, target)}
+        {
+            "rubric": target,
+            "is_new": _is_new(target),
+            "responsible": group.responsible,
+            "documents": arriving(group, target),
+        }
         for group, target in plan.targets
     ]
     return {"targets": targets, "retired": plan.retired}

@@ -145,7 +145,9 @@ def picture_of(user: User, suggestion: Suggestion) -> list[dict[str, Any]]:
         {
             "name": str(rubrics.get(series["rubric"], "…")) if series["rubric"] else next(labels),
             "points": [
-                {"document": pk, "number": numbers[pk], "x": x, "y": y} for pk, x, y in series["points"] if pk in numbers
+                {"document": pk, "number": numbers[pk], "x": x, "y": y}
+                for pk, x, y in series["points"]
+                if pk in numbers
             ],
         }
         for series in suggestion.picture

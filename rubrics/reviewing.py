@@ -139,7 +139,7 @@ def _draft(field: Field, proposal: Proposal, rubrics: Sequence[Rubric], late: Ar
     names = describing.kept_names(found, [rubric.name for rubric in concerned], words)
     members = [archive.ids[rows].tolist() for rows in found.groups]
     groups = [
-        Group(name=name[: LONGEST_NAME], keywords=keywords, responsible_id=_responsible(concerned, documents))
+        Group(name=name[:LONGEST_NAME], keywords=keywords, responsible_id=_responsible(concerned, documents))
         for name, keywords, documents in zip(names, words, members, strict=True)
     ]
     return Draft(suggestion, {rubric.pk for rubric in concerned}, groups, members)

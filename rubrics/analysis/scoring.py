@@ -62,7 +62,9 @@ class Lexicon:
         stacked, out = sparse.vstack(self.folds).tocoo(), io.BytesIO()
         used, columns = np.unique(stacked.col, return_inverse=True)
         terms = np.array(list(self.vocabulary), str)[used]
-        np.savez_compressed(out, rubrics=self.rubrics, terms=terms, rows=stacked.row, columns=columns, data=stacked.data)
+        np.savez_compressed(
+            out, rubrics=self.rubrics, terms=terms, rows=stacked.row, columns=columns, data=stacked.data
+        )
         return out.getvalue()
 
     @classmethod

@@ -33,7 +33,9 @@ def overridden(weights: Matrix, overrides: Overrides) -> Matrix:
     if not overrides:
         return weights
     places = tuple(np.array(list(overrides), np.int32).T)
-    given, marks = (sparse.csr_array((values, places), weights.shape) for values in (list(overrides.values()), [1] * len(overrides)))
+    given, marks = (
+        sparse.csr_array((values, places), weights.shape) for values in (list(overrides.values()), [1] * len(overrides))
+    )
     return (weights - weights.multiply(marks) + given).astype(np.float32).tocsr()
 
 

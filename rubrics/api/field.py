@@ -87,7 +87,9 @@ def _rubric(request: Request, pk: int) -> Rubric:
 
 def _rubric_page(request: Request, pk: int, status: int = 200) -> Response:
     rubric = _rubric(request, pk)
-    page = {name: getattr(rubric, name) for name in ("id", "name", "code", "locked", "retired", "responsible", "maps_to")}
+    page = {
+        name: getattr(rubric, name) for name in ("id", "name", "code", "locked", "retired", "responsible", "maps_to")
+    }
     page |= {"words": words.words_of(rubric), "volume": explaining.volume_of(acting(request), rubric)}
     return Response(RubricPageSerializer(page).data, status)
 
@@ -112,7 +114,8 @@ class Misfits(generics.GenericAPIView[Any]):
     filter_backends = []
 
     @extend_schema(
-        parameters=[OpenApiParameter("verdict", str, enum=Reading.Verdict.values)], responses=MisfitSerializer(many=True)
+        parameters=[OpenApiParameter("verdict", str, enum=Reading.Verdict.values)],
+        responses=MisfitSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
         """Documents that fit nowhere or look misfiled, newest first."""
@@ -126,7 +129,9 @@ class Misfits(generics.GenericAPIView[Any]):
 
 
 class Rubrics(APIView):
-    @extend_schema(request=NewRubricSerializer, responses={201: RubricPageSerializer}, parameters=[IDEMPOTENCY_PARAMETER])
+    @extend_schema(
+        request=NewRubricSerializer, responses={201: RubricPageSerializer}, parameters=[IDEMPOTENCY_PARAMETER]
+    )
     def post(self, request: Request) -> Response:
         """Start a rubric from key words."""
         typed = validated(NewRubricSerializer, request)

@@ -105,7 +105,9 @@ class GroupEditsSerializer(SeenVersionSerializer):
 
 
 class RegroupingSerializer(Strict):
-    documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**63 - 1), max_length=MOST_MOVED)
+    documents = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**63 - 1), max_length=MOST_MOVED
+    )
     group = serializers.IntegerField(allow_null=True, help_text="Null leaves them where they are filed.")
 
 
@@ -140,7 +142,9 @@ class ReviewRun(APIView):
         """When the rubrics were last reviewed, and whether a review is under way."""
         require_role(acting(request), Role.ADMIN)
         review, job = Review.latest(), deciding.latest_job()
-        return Response(ReviewRunSerializer({"reviewed_at": review and review.at, "state": job and job.state}).data, status)
+        return Response(
+            ReviewRunSerializer({"reviewed_at": review and review.at, "state": job and job.state}).data, status
+        )
 
     @extend_schema(request=None, responses={202: ReviewRunSerializer})
     def post(self, request: Request) -> Response:
@@ -175,7 +179,9 @@ class Changes(generics.GenericAPIView[Any]):
         """Suggested changes: open ones strongest first, others newest first."""
         state = serializers.ChoiceField(Suggestion.State.values).run_validation(request.GET.get("state", "open"))
         page = deciding.page_of_suggestions(acting(request), state, request.GET.get("cursor"))
-        return Response({"results": RubricChangeSerializer(page.rows, many=True).data, "next": next_link(request, page)})
+        return Response(
+            {"results": RubricChangeSerializer(page.rows, many=True).data, "next": next_link(request, page)}
+        )
 
 
 class ChangeDetail(APIView):

@@ -7,136 +7,309 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('documents', '0002_usual_journals'),
-        ('people', '0001_initial'),
+        ("documents", "0002_usual_journals"),
+        ("people", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Bookmark',
+            name="Bookmark",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('cursor', models.BigIntegerField(default=0)),
-                ('finished', models.BooleanField(default=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("cursor", models.BigIntegerField(default=0)),
+                ("finished", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='Reading',
+            name="Reading",
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='reading', serialize=False, to='documents.document')),
-                ('text_digest', models.BigIntegerField()),
-                ('parsed', models.BooleanField(db_index=True, default=False)),
-                ('edition', models.BigIntegerField(db_index=True)),
-                ('verdict', models.CharField(blank=True, choices=[('misfiled', 'Looks misfiled'), ('nowhere', 'Fits no rubric')], db_index=True, max_length=10)),
-                ('confirmed', models.BooleanField(default=False)),
-                ('nearest', models.JSONField(default=list)),
-                ('roles', models.JSONField(null=True)),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reading",
+                        serialize=False,
+                        to="documents.document",
+                    ),
+                ),
+                ("text_digest", models.BigIntegerField()),
+                ("parsed", models.BooleanField(db_index=True, default=False)),
+                ("edition", models.BigIntegerField(db_index=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[("misfiled", "Looks misfiled"), ("nowhere", "Fits no rubric")],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("confirmed", models.BooleanField(default=False)),
+                ("nearest", models.JSONField(default=list)),
+                ("roles", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Review',
+            name="Review",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('documents', models.PositiveIntegerField()),
-                ('last_document', models.BigIntegerField()),
-                ('withheld', models.JSONField(default=list)),
-                ('lexicon', models.BinaryField()),
-                ('whole_calibration', models.JSONField()),
-                ('parsed_calibration', models.JSONField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("documents", models.PositiveIntegerField()),
+                ("last_document", models.BigIntegerField()),
+                ("withheld", models.JSONField(default=list)),
+                ("lexicon", models.BinaryField()),
+                ("whole_calibration", models.JSONField()),
+                ("parsed_calibration", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
-            name='ReviewRules',
+            name="ReviewRules",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('alpha', models.FloatField(default=0.4, help_text='Below this degree a document does not belong to a rubric.', validators=[django.core.validators.MinValueValidator(0.01), django.core.validators.MaxValueValidator(0.99)], verbose_name='alpha')),
-                ('beta', models.FloatField(default=0.7, help_text='From this degree it clearly belongs.', validators=[django.core.validators.MinValueValidator(0.01), django.core.validators.MaxValueValidator(0.99)], verbose_name='beta')),
-                ('fewest_documents', models.PositiveIntegerField(default=8, help_text='Fewer than this never raise a suggestion.', validators=[django.core.validators.MinValueValidator(3), django.core.validators.MaxValueValidator(200)], verbose_name='fewest documents')),
-                ('recent_days', models.PositiveIntegerField(default=365, help_text='New subjects and junctions are looked for in this period.', validators=[django.core.validators.MinValueValidator(14), django.core.validators.MaxValueValidator(3650)], verbose_name='recent period, days')),
-                ('quiet_days', models.PositiveIntegerField(default=400, help_text='Keep it over a year, or seasonal rubrics will be offered for retirement.', validators=[django.core.validators.MinValueValidator(30), django.core.validators.MaxValueValidator(3650)], verbose_name='silence before retirement, days')),
-                ('misfiling_cost', models.PositiveIntegerField(default=20, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000)], verbose_name='cost of a misfiled document, minutes')),
-                ('hard_answer_cost', models.PositiveIntegerField(default=45, help_text='For a document that was rerouted, shared between executors, extended or late.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000)], verbose_name='cost of a hard answer, minutes')),
-                ('handling_cost', models.PositiveIntegerField(default=5, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(10000)], verbose_name='cost of a document under the changed rubrics, minutes')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "alpha",
+                    models.FloatField(
+                        default=0.4,
+                        help_text="Below this degree a document does not belong to a rubric.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.01),
+                            django.core.validators.MaxValueValidator(0.99),
+                        ],
+                        verbose_name="alpha",
+                    ),
+                ),
+                (
+                    "beta",
+                    models.FloatField(
+                        default=0.7,
+                        help_text="From this degree it clearly belongs.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0.01),
+                            django.core.validators.MaxValueValidator(0.99),
+                        ],
+                        verbose_name="beta",
+                    ),
+                ),
+                (
+                    "fewest_documents",
+                    models.PositiveIntegerField(
+                        default=8,
+                        help_text="Fewer than this never raise a suggestion.",
+                        validators=[
+                            django.core.validators.MinValueValidator(3),
+                            django.core.validators.MaxValueValidator(200),
+                        ],
+                        verbose_name="fewest documents",
+                    ),
+                ),
+                (
+                    "recent_days",
+                    models.PositiveIntegerField(
+                        default=365,
+                        help_text="New subjects and junctions are looked for in this period.",
+                        validators=[
+                            django.core.validators.MinValueValidator(14),
+                            django.core.validators.MaxValueValidator(3650),
+                        ],
+                        verbose_name="recent period, days",
+                    ),
+                ),
+                (
+                    "quiet_days",
+                    models.PositiveIntegerField(
+                        default=400,
+                        help_text="Keep it over a year, or seasonal rubrics will be offered for retirement.",
+                        validators=[
+                            django.core.validators.MinValueValidator(30),
+                            django.core.validators.MaxValueValidator(3650),
+                        ],
+                        verbose_name="silence before retirement, days",
+                    ),
+                ),
+                (
+                    "misfiling_cost",
+                    models.PositiveIntegerField(
+                        default=20,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="cost of a misfiled document, minutes",
+                    ),
+                ),
+                (
+                    "hard_answer_cost",
+                    models.PositiveIntegerField(
+                        default=45,
+                        help_text="For a document that was rerouted, shared between executors, extended or late.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="cost of a hard answer, minutes",
+                    ),
+                ),
+                (
+                    "handling_cost",
+                    models.PositiveIntegerField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="cost of a document under the changed rubrics, minutes",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Thesaurus',
+            name="Thesaurus",
             fields=[
-                ('rubric', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='documents.rubric')),
-                ('weights', models.JSONField()),
-                ('earlier', models.JSONField()),
+                (
+                    "rubric",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="documents.rubric",
+                    ),
+                ),
+                ("weights", models.JSONField()),
+                ("earlier", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
-            name='Suggestion',
+            name="Suggestion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('change', models.CharField(choices=[('junction', 'Junction'), ('split', 'Split'), ('new', 'New rubric'), ('retire', 'Retirement'), ('merge', 'Merge')], max_length=10)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('postponed', 'Postponed'), ('applied', 'Applied'), ('dismissed', 'Dismissed')], default='open', max_length=10)),
-                ('strength', models.FloatField()),
-                ('certainty', models.FloatField()),
-                ('saving', models.FloatField()),
-                ('misfiled', models.FloatField()),
-                ('hard', models.FloatField()),
-                ('facts', models.JSONField(default=dict)),
-                ('picture', models.JSONField(default=list)),
-                ('edited', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=1)),
-                ('raised_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('decided_at', models.DateTimeField(null=True)),
-                ('postponed_until', models.DateField(null=True)),
-                ('rubrics', models.ManyToManyField(related_name='+', to='documents.rubric')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "change",
+                    models.CharField(
+                        choices=[
+                            ("junction", "Junction"),
+                            ("split", "Split"),
+                            ("new", "New rubric"),
+                            ("retire", "Retirement"),
+                            ("merge", "Merge"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("postponed", "Postponed"),
+                            ("applied", "Applied"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("strength", models.FloatField()),
+                ("certainty", models.FloatField()),
+                ("saving", models.FloatField()),
+                ("misfiled", models.FloatField()),
+                ("hard", models.FloatField()),
+                ("facts", models.JSONField(default=dict)),
+                ("picture", models.JSONField(default=list)),
+                ("edited", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("decided_at", models.DateTimeField(null=True)),
+                ("postponed_until", models.DateField(null=True)),
+                ("rubrics", models.ManyToManyField(related_name="+", to="documents.rubric")),
             ],
         ),
         migrations.CreateModel(
-            name='Group',
+            name="Group",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(blank=True, max_length=500)),
-                ('keywords', models.JSONField(default=list)),
-                ('responsible', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='people.party')),
-                ('suggestion', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='groups', to='rubrics.suggestion')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(blank=True, max_length=500)),
+                ("keywords", models.JSONField(default=list)),
+                (
+                    "responsible",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="people.party"
+                    ),
+                ),
+                (
+                    "suggestion",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="groups", to="rubrics.suggestion"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='Evidence',
+            name="Evidence",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='documents.document')),
-                ('group', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='evidence', to='rubrics.group')),
-                ('suggestion', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='evidence', to='rubrics.suggestion')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="documents.document"
+                    ),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evidence",
+                        to="rubrics.group",
+                    ),
+                ),
+                (
+                    "suggestion",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="evidence", to="rubrics.suggestion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Application',
+            name="Application",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField()),
-                ('moves', models.JSONField()),
-                ('introduced', models.JSONField()),
-                ('created', models.JSONField()),
-                ('altered', models.JSONField()),
-                ('suggestion', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='application', to='rubrics.suggestion')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField()),
+                ("moves", models.JSONField()),
+                ("introduced", models.JSONField()),
+                ("created", models.JSONField()),
+                ("altered", models.JSONField()),
+                (
+                    "suggestion",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="application", to="rubrics.suggestion"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='SetWord',
+            name="SetWord",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('term', models.CharField(max_length=80)),
-                ('weight', models.FloatField()),
-                ('rubric', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='documents.rubric')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("term", models.CharField(max_length=80)),
+                ("weight", models.FloatField()),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="documents.rubric"
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('rubric', 'term'), name='one_weight_a_word')],
+                "constraints": [models.UniqueConstraint(fields=("rubric", "term"), name="one_weight_a_word")],
             },
         ),
     ]

@@ -37,14 +37,21 @@ def review(request: HttpRequest) -> HttpResponse:
         raise Http404
     page = deciding.page_of_suggestions(user, state, request.GET.get("cursor"))
     rows = [(suggestion, explaining.headline(suggestion)) for suggestion in page.rows]
-    context = {"state": state, "states": Suggestion.State.choices, "review": Review.latest(), "job": deciding.latest_job()}
+    context = {
+        "state": state,
+        "states": Suggestion.State.choices,
+        "review": Review.latest(),
+        "job": deciding.latest_job(),
+    }
     return render(request, "rubrics/review.html", {"page": page, "rows": rows, **context})
 
 
 def progress(request: HttpRequest) -> HttpResponse:
     require_role(acting(request), Role.ADMIN)
     job = deciding.latest_job()
-    return render(request, "rubrics/progress.html", {"job": job}) if job and job.pending else HttpResponseClientRefresh()
+    return (
+        render(request, "rubrics/progress.html", {"job": job}) if job and job.pending else HttpResponseClientRefresh()
+    )
 
 
 def suggestion(request: HttpRequest, pk: int) -> HttpResponse:
