@@ -170,7 +170,7 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
         alter(target, retired=False, responsible_id=group.responsible_id)
         Group.objects.filter(pk=group.pk).update(name=group.title)
     moves = _moves(actor, suggestion, plan)
-    before = refile_documents(actor, moves)
+    before = refile_documents(actor, moves) if moves else {}
     for rubric in plan.retired:
         alter(rubric, retired=True)
     Application.objects.create(
@@ -196,7 +196,8 @@ def undo_suggestion(actor: User, suggestion: Suggestion) -> Suggestion:
         raise Conflict(_("This suggestion has not been applied."))
     _require_last(done)
     moves = _moves_back(done)
-    refile_documents(actor, moves)
+    if moves:
+        refile_documents(actor, moves)
     # Within the day no report has closed on the change, so it can go without a trace. Later its rubrics must stay.
     traceless = timezone.localdate(done.at) == timezone.localdate()
     if traceless:

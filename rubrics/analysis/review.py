@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from rubrics.analysis.archive import Array
 from rubrics.analysis.findings import Field, Finding, Rules
 from rubrics.analysis.junction import junctions
@@ -35,19 +37,27 @@ def gain(misfiled: float, hard: float, rules: Rules) -> float:
     return misfiled * rules.misfiling_cost + hard * rules.hard_answer_cost - (misfiled + hard) * rules.handling_cost
 
 
+def _findings(field: Field) -> list[Finding]:
+    """The same documents can look like a junction, a new subject and half of a split. The first of these wins."""
+    found = [*retirements(field), *merges(field)]
+    dying = {one.rubrics for one in found if one.change == "retire"}
+    explained = np.zeros(len(field.archive), bool)
+    for search in (junctions, new_subjects, splits):
+        fresh = [one for one in search(field) if all(explained[rows].mean() < 0.5 for rows in one.groups)]
+        for one in fresh:
+            explained[one.rows] = True
+        found += [one for one in fresh if one.rubrics not in dying]
+    return found
+
+
 def review(field: Field, was_hard: Array) -> list[Proposal]:
     """The changes worth making, strongest first. `was_hard` marks the documents that were hard to answer."""
     if not len(field.archive):
         return []
-    findings = [found for search in (junctions, splits, retirements, merges) for found in search(field)]
-    between = {row for found in findings if found.change == "junction" for row in found.rows.tolist()}
-    findings += [new for new in new_subjects(field) if len(between & set(new.rows.tolist())) < len(new.rows) / 2]
-    dying = {found.rubrics for found in findings if found.change == "retire"}
     proposals = []
-    for found in findings:
+    for found in _findings(field):
         hard = 0 if found.change == "retire" else found.affected * float(was_hard[found.rows].mean())
         saving = found.certainty * gain(found.affected - hard, hard, field.rules)
-        pointless = found.change == "split" and found.rubrics in dying
-        if found.certainty >= LEAST_CERTAINTY and saving > 0 and not pointless:
+        if found.certainty >= LEAST_CERTAINTY and saving > 0:
             proposals.append(Proposal(found, found.affected - hard, hard, saving))
     return sorted(proposals, key=lambda proposal: -proposal.strength)

@@ -12,6 +12,8 @@ STARTS = 3
 ROUNDS = 8
 # Copies of one form letter must not pass for a subject, so no two documents count as more alike than this.
 LIKENESS_CAP = 0.2
+# Where all the mail is much alike, the cap is this many times its usual likeness instead.
+CAP_OVER_USUAL = 3
 # Any few documents can be cut in two; the separation of a group this small counts half.
 SMALL_GROUP = 10
 DOUBTFUL, CLEAR = 0.55, 0.9
@@ -36,9 +38,9 @@ def splits(field: Field) -> Iterator[Finding]:
 def _likeness(archive: Archive, rows: Array) -> Array:
     """Of each two documents, over what any two documents of the office have in common."""
     vectors = archive.vectors[rows]
-    common = vectors @ archive.centre
-    likeness: Array = (vectors @ vectors.T).toarray().clip(max=LIKENESS_CAP)
-    likeness += archive.centre @ archive.centre - np.add.outer(common, common)
+    common, usual = vectors @ archive.centre, archive.centre @ archive.centre
+    likeness: Array = (vectors @ vectors.T).toarray().clip(max=max(LIKENESS_CAP, CAP_OVER_USUAL * usual))
+    likeness += usual - np.add.outer(common, common)
     np.fill_diagonal(likeness, 0)
     return likeness
 

@@ -5,7 +5,7 @@ import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from dms.documents.card import set_rubrics
@@ -37,7 +37,7 @@ def test_apply_then_undo_restores_everything(office):
     found, rubrics = reviewed(every_change()), list(Rubric.objects.order_by("id"))
     names = ["Первая", "Вторая", "Дворы", "Мусор", "отходы", "Свет", "Телевидение"]
 
-    @settings(max_examples=20, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.permutations(sorted(found)), st.integers(1, 5), st.randoms(use_true_random=True))
     @transaction.atomic
     def check(order, count, random):

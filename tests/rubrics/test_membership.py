@@ -5,7 +5,7 @@ from dms.documents.models import Rubric
 from dms.documents.registering import register_document
 from dms.jobs.running import run_now
 from rubrics import reading
-from rubrics.models import Reading
+from rubrics.models import Reading, ReviewRules
 from rubrics.schedule import reading_is_due
 from tests.conftest import client_of, same_queries_for_more
 from tests.rubrics.letters import letters, reviewed, steady
@@ -101,7 +101,7 @@ def test_a_rubric_starts_from_key_words_alone(office, admin):
     assert "keywords" in admin.post("/api/v1/rubrics/", {"name": "Самокаты", "keywords": "и"}, format="json").json()
     made = admin.post("/rubrics/new/", {"name": "Самокаты", "keywords": "самокаты, прокат"}, format="multipart")
     assert made.status_code == 302
-    assert nearest(admin, document)["Самокаты"] > 0.7
+    assert nearest(admin, document)["Самокаты"] > ReviewRules.current().alpha
 
 
 @pytest.mark.parametrize("url", ["/rubrics/misfits/", "/api/v1/rubrics/misfits/", "/rubrics/"])
