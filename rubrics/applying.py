@@ -166,6 +166,8 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
         if changes or rubric.pk is None:
             altered[save_entry(actor, rubric).pk] = changes
 
+    # A retired rubric that comes back brings its old documents, and undo must leave those with it.
+    revived = _filings(Filing.objects.filter(rubric__in=[one for one in introduced if one.pk]).values("document"))
     for group, target in plan.targets:
         alter(target, retired=False, responsible_id=group.responsible_id)
         Group.objects.filter(pk=group.pk).update(name=group.title)
@@ -173,10 +175,11 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
     before = refile_documents(actor, moves) if moves else {}
     for rubric in plan.retired:
         alter(rubric, retired=True)
+    before = revived | before
     Application.objects.create(
         suggestion=suggestion,
         at=started,
-        moves={pk: [before[pk], after] for pk, after in moves.items()},
+        moves={pk: [before[pk], after] for pk, after in (revived | moves).items()},
         introduced=[rubric.pk for rubric in introduced],
         created=[rubric.pk for rubric in created],
         altered=altered,
@@ -238,8 +241,8 @@ def _moves_back(done: Application) -> dict[int, list[Filed]]:
     moves = {}
     for pk, filed in _filings(touched.values("document")).items():
         before, after = recorded.get(pk, ([], []))
-        gained = {*done.introduced, *(dict(after).keys() - dict(before).keys())}
-        if filed == after:
+        gained = {*done.introduced, *dict(after)} - dict(before).keys()
+        if filed == after != before:
             moves[pk] = before
         elif not gained.isdisjoint(dict(filed)):
             lost = [rubric for rubric, _ in before if rubric not in dict(after)]

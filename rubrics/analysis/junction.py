@@ -16,6 +16,8 @@ DOUBTFUL, CLEAR = 5.0, 7.0
 WITHIN_THE_PAIR = 3.0
 # The weaker subject must be this dense in a document, compared with its rubric's usual documents.
 DENSE_ENOUGH = 0.1
+# Each rubric must have got this share of the documents. If one takes them all, its own subject has merely drifted.
+DIVIDED = 0.15
 # Favours a rubric's strong words over its many weak ones.
 EMPHASIS = 1.5
 
@@ -27,7 +29,7 @@ def junctions(field: Field) -> Iterator[Finding]:
         if np.count_nonzero(late[ranked] < 1) < fewest or not field.active[list(pair)].all():
             continue
         [surprise], [chosen] = surge(late[ranked][None], fewest)
-        if surprise < DOUBTFUL:
+        if surprise < DOUBTFUL or min(np.isin(ranked[chosen], archive.members[one]).mean() for one in pair) < DIVIDED:
             continue
         # Neither a busy season of one rubric nor longer texts all round make a junction.
         both = np.union1d(*(archive.members[rubric] for rubric in pair))

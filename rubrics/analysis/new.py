@@ -12,6 +12,8 @@ SEEDS_AT_ONCE = 100
 GROWTH = (5, 10, 20)
 LARGEST_GROUP = 300
 CENTRE_TERMS = 40
+# A document this much less like its group than most are got in only by being recent.
+STRANGER = 0.25
 # A misfit has less than this part of alpha in the rubric that it is filed under.
 FAR = 0.08
 # Surprise, as minus log10 of a chance. Thousands of groups are tried, so it must be high.
@@ -45,10 +47,13 @@ def _surges(field: Field, pool: Array) -> Iterator[tuple[float, Array]]:
     for some in np.array_split(seeds, len(seeds) // SEEDS_AT_ONCE + 1):
         groups = some[:, None]
         for size in (*GROWTH, LARGEST_GROUP):
-            groups = largest((_centres(vectors, groups, centre) @ by_term).toarray(), size)
+            likeness = (_centres(vectors, groups, centre) @ by_term).toarray()
+            groups = largest(likeness, size)
         surprises, chosen = surge(late[groups], fewest)
         for place in np.flatnonzero(surprises >= DOUBTFUL):
-            yield surprises[place], pool[groups[place, chosen[place]]]
+            members = groups[place, chosen[place]]
+            alike = likeness[place, members] >= STRANGER * np.median(likeness[place, members])
+            yield surprises[place], pool[members[alike]]
 
 
 def _centres(vectors: Matrix, groups: Array, background: Array) -> Matrix:

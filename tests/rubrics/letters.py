@@ -31,7 +31,7 @@ SUBJECTS = {
     "television": "телевизор антенна приставка канал сигнал вещание пульт экран",
     "scooters": "самокат прокат скорость курьер пешеход шлем стоянка аккумулятор",
 }
-COMMON = "улица дом житель неделя вопрос ответ мера город район администрация сосед месяц".split()
+COMMON = "улица дом житель неделя вопрос ответ мера город район администрация сосед месяц"
 DAYS = 1095
 
 
@@ -48,7 +48,7 @@ def letters(subjects, rubrics, count, *, newest=1, oldest=DAYS, words=4):
 
     def text():
         own = [word for subject in subjects.split() for word in random.sample(SUBJECTS[subject].split(), words)]
-        return " ".join(own + random.sample(COMMON, 3))
+        return " ".join(own + random.sample(COMMON.split(), 3))
 
     return [
         Letter(random.uniform(newest, oldest), text(), random.choice(rubrics.split() or [""])) for _ in range(count)

@@ -1,11 +1,12 @@
 from datetime import timedelta
+from random import Random
 
 import pytest
 import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from dms.documents.card import set_rubrics
@@ -37,8 +38,9 @@ def test_apply_then_undo_restores_everything(office):
     found, rubrics = reviewed(every_change()), list(Rubric.objects.order_by("id"))
     names = ["Первая", "Вторая", "Дворы", "Мусор", "отходы", "Свет", "Телевидение"]
 
-    @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=12, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.permutations(sorted(found)), st.integers(1, 5), st.randoms(use_true_random=True))
+    @example(["retire", "junction", "split", "merge", "new"], 5, Random(20692926))
     @transaction.atomic
     def check(order, count, random):
         for document in random.sample(list(Document.objects.order_by("id")), 25):

@@ -33,6 +33,7 @@ QUIET = {
     "a new subject with its own rubric": lambda: letters("scooters", "Самокаты", 40, oldest=90),
     "a rare rubric": lambda: letters("television", "Телевидение", 4, newest=600),
     "longer texts": lambda: letters("water", "Вода", 20, oldest=60, words=8),
+    "a second subject that clerks agree about": lambda: letters("water roads", "Вода", 8, oldest=60),
     "no words": lambda: [Letter(age, "123", "Свет") for age in range(1, 40)],
 }
 
