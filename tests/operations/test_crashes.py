@@ -1,10 +1,14 @@
 """Nothing acknowledged is lost, and nothing is left half done."""
 
+import csv
 import resource
+from datetime import UTC, datetime, timedelta
 
 import requests
 
-from tests.operations.traffic import Traffic
+from tests.installation import eventually
+from tests.operations.traffic import RECOVERY_SECONDS, Traffic, everything_in
+from tests.rubrics.letters import CHANGES, letters, steady
 
 
 def test_the_server_is_killed_during_registration_and_upload(installation):
@@ -25,3 +29,83 @@ def test_the_disk_refuses_writes_for_a_while(installation):
     assert traffic.register(server.url)
     traffic.check(installation, server.url)
     assert requests.get(f"{server.url}/health/").ok
+
+
+def journal_of(mail, path):
+    now = datetime.now(UTC)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = [[(now - timedelta(one.age)).isoformat(), one.text, one.rubric] for one in mail]
+        csv.writer(file).writerows([["registered_at", "summary", "rubrics"], *rows])
+    return path
+
+
+def test_the_worker_is_killed_during_an_import(installation, tmp_path):
+    api, server = installation.api("boris", "admin"), installation.serve()
+    with journal_of(letters("light", "Свет", 4000), tmp_path / "old.csv").open("rb") as file:
+        started = f"/api/v1/imports/{api.post(f'{server.url}/api/v1/imports/', files={'file': file}).json()['id']}/"
+    eventually(lambda: (api.get(server.url + started).json()["progress"] or 0) > 0.4)
+    server.kill()
+
+    url = installation.serve().url
+
+    def documents_seen():
+        states = api.get(f"{url}/api/v1/documents/?facets=1").json()["facets"]["state"]
+        return sum(state["count"] for state in states)
+
+    assert documents_seen() == 0
+    assert eventually(documents_seen, RECOVERY_SECONDS) == 4000
+    installation.run("verify")
+
+
+def test_the_worker_is_killed_during_training(installation, tmp_path):
+    installation.run("import", journal_of(steady(), tmp_path / "old.csv"))
+    installation.run("train")
+    api, server = installation.api("boris", "admin"), installation.serve()
+
+    def state_of(run, url):
+        return next(one["state"] for one in api.get(f"{url}/api/v1/models/runs/").json()["results"] if one["id"] == run)
+
+    run = api.post(f"{server.url}/api/v1/models/runs/").json()["id"]
+    eventually(lambda: state_of(run, server.url) == "running")
+    server.kill()
+
+    url = installation.serve().url
+    offered = api.post(f"{url}/api/v1/suggestions/", json={"summary": "Не горит фонарь на столбе"}).json()
+    assert offered["rubrics"][0]["name"] == "Свет"
+    eventually(lambda: state_of(run, url) == "done", RECOVERY_SECONDS)
+
+
+# A request that dies after it has moved the documents, at the moment when it queues the retraining.
+KILLED_WHILE_APPLYING = """
+import os
+from django.db import connection
+from django.test import Client
+
+def die_at_the_end(execute, sql, *arguments):
+    if sql.startswith('INSERT INTO "jobs_job"'):
+        os.kill(os.getpid(), 9)
+    return execute(sql, *arguments)
+
+with connection.execute_wrapper(die_at_the_end):
+    Client(headers={headers}).post("{path}", {{}}, "application/json")
+"""
+
+
+def test_the_web_process_is_killed_during_a_rubric_change(installation, tmp_path):
+    installation.run("import", journal_of(steady() + CHANGES["split"](), tmp_path / "old.csv"))
+    installation.run("rubrics", "review")
+    api, url = installation.api("boris", "admin"), installation.serve("--web-only").url
+
+    def filing():
+        documents = everything_in(api, f"{url}/api/v1/documents/")
+        return everything_in(api, f"{url}/api/v1/directories/rubrics/"), [one["rubrics"] for one in documents]
+
+    [split] = everything_in(api, f"{url}/api/v1/rubrics/changes/")
+    before, path = filing(), f"/api/v1/rubrics/changes/{split['id']}/apply/"
+    headers = {"Host": "localhost", "Authorization": api.headers["Authorization"]}
+    assert (
+        installation.attempt("shell", "-c", KILLED_WHILE_APPLYING.format(headers=headers, path=path)).returncode == -9
+    )
+    assert filing() == before
+    assert api.post(url + path, json={}).ok
+    assert filing() != before

@@ -127,7 +127,14 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
         return documents.filter(pk__in=values.values("document"))
 
 
+ADDED: list[str] = []
+
+
 def add_filter(name: str, extra: Any) -> None:
-    """Give the journal and REST one more filter. A higher part calls this from its `api_urls` module."""
+    """Give the journal and REST one more choice among entries. A higher part calls this from its `api_urls` module.
+
+    The page shows it once there is an entry to choose.
+    """
+    ADDED.append(name)
     extra.field_name = extra.field_name or name
     DocumentFilter.base_filters[name] = extra

@@ -10,9 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from dms.documents.models import CustomField
 from dms.documents.search.facets import Facet, facets
-from dms.documents.search.filters import overdue_now
+from dms.documents.search.filters import ADDED, overdue_now
 from dms.documents.search.finding import Found, as_rows, filtered, filters_of, find
 
 MOST_PRINTED = 1000
@@ -74,7 +73,9 @@ def journal(request: HttpRequest) -> HttpResponse:
     if filters.is_valid():
         found = find(filters, request.GET.get("cursor"))
         context |= {"found": found, "page": found.page, **_counts(request, found)}
-    hidden = ["q", *([] if CustomField.objects.exists() else ["field", "value"])]
+    fields = filters.form.fields
+    unused = [name for name in ("field", *ADDED) if not fields[name].queryset.exists()]
+    hidden = ["q", *unused, *(["value"] if "field" in unused else [])]
     context["fields"] = [field for field in filters.form.visible_fields() if field.name not in hidden]
     context["in_use"] = list(_filters_in_use(request, filters.form))
     return render(request, "search/journal.html", context, status=200 if filters.is_valid() else 400)
