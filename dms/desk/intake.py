@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.desk.replies import reopen_if_unanswered
@@ -15,6 +16,7 @@ from dms.history.changes import Conflict, change
 from dms.people.models import Party, User
 from dms.resolutions.assigning import Item, write_resolution
 from dms.resolutions.closing import cancel_open_tasks, finish_open_tasks
+from dms.resolutions.models import Task
 from dms.resolutions.terms import apply_term, revise_term
 from dms.text.names import clean
 
@@ -39,11 +41,13 @@ def take_in(
 
 @change()
 def amend(actor: User, document: Document, card: Card, version: int | None) -> None:
-    """Correct a card, and its term when the urgency or the date changed."""
+    """Correct a card, and its term when the kind, the urgency or the date changed."""
     document.refresh_from_db()
-    urgency, due_on = document.urgency_id, document.due_on
+    kind, urgency, due_on = document.kind_id, document.urgency_id, document.due_on
     correct_document(actor, document, card, version)
-    if (urgency, due_on) != (document.urgency_id, document.due_on):
+    if card.get("subject") and document.tasks.filter(appointed=document.subject, state__in=Task.UNFINISHED).exists():
+        raise ValidationError({"subject": _("This person is working on the complaint. Reassign their task first.")})
+    if (kind, urgency, due_on) != (document.kind_id, document.urgency_id, document.due_on):
         revise_term(actor, document, due_on)
 
 

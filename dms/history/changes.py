@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -57,7 +58,10 @@ class Action:
 
     def record_each(self, actor: Actor, documents: QuerySet[Any]) -> None:
         """One row for each document, in one statement, so that a large set holds the lock only briefly."""
-        ids, parameters = documents.order_by().values("id").query.sql_with_params()
+        try:
+            ids, parameters = documents.order_by().values("id").query.sql_with_params()
+        except EmptyResultSet:
+            return
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         with connection.cursor() as cursor:
             cursor.execute(

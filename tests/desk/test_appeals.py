@@ -140,3 +140,9 @@ def test_annulment_cancels_the_work_and_keeps_the_card(clerk):
     )
     assert set(Task.objects.values_list("state", flat=True)) == {"cancelled"}
     assert clerk.patch(f"{DOCUMENTS}{registered['id']}/", {"summary": "Другое"}).status_code == 409
+
+
+def test_a_complaint_cannot_turn_out_to_be_about_its_own_executor(clerk):
+    url = f"{DOCUMENTS}{appeal(clerk)['id']}/"
+    assert clerk.patch(url, {"subject": "Executor"}).json().keys() == {"subject"}
+    assert clerk.patch(url, {"subject": "Colleague"}).json()["subject"]["name"] == "Colleague"
