@@ -6,7 +6,7 @@ from dms.documents.models import Kind, Rubric
 from dms.people.roles import present_parties, substitutions_on
 from dms.text.words import lemmas
 from recommender.learning.adviser import Adviser
-from recommender.learning.cases import RANKING_TASKS, Case, Ranking, Task
+from recommender.learning.cases import Case, Ranking, Task
 from recommender.learning.newcomers import FULL_FIT, fit_to
 from recommender.learning.terms import text_of
 
@@ -25,7 +25,7 @@ class Roster:
             "rubric": {rubric[0]: rubric[1] for rubric in rubrics},
             "executor": {party[0]: party[1] for party in parties},
         }
-        self.uses = {task: adviser.uses(task) for task in RANKING_TASKS}
+        self.uses = adviser.uses
         self.responsible = {pk: party for pk, _, _, party in rubrics if party}
         self.new_rubrics = [rubric for rubric in rubrics if self.uses["rubric"].get(rubric[0], 0) < SETTLED]
         self.new_parties = [party for party in parties if party[0] not in self.uses["executor"]]
@@ -37,7 +37,7 @@ class Roster:
 
     def starts(self, task: Task, case: Case, rubrics: Ranking) -> dict[int, float]:
         """Chances for newcomers. `rubrics` are the card's own, or else those suggested for it."""
-        text, starts = set(lemmas(text_of(case))), {}
+        text, starts = set(lemmas(text_of(case)) if not case.above else ()), {}
         if task == "kind":
             starts = {pk: fit_to(text, name) / 2 for pk, name in self.names[task].items() if pk not in self.uses[task]}
         elif task == "rubric":

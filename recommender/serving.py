@@ -36,7 +36,7 @@ def serving_engine() -> "Engine | None":
 
     try:
         return engine_of(version)
-    except (OSError, BadZipFile, EOFError) as failure:
+    except (OSError, BadZipFile, EOFError, KeyError, ValueError) as failure:
         raise Conflict(_("The model's files are missing or damaged. An administrator can train it again.")) from failure
 
 

@@ -1,14 +1,16 @@
 """All of an office's models together."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from recommender.learning.arrays import slices
-from recommender.learning.cases import Case, History, NotApplicable, Ranking, Task
+from recommender.learning.cases import RANKING_TASKS, Case, History, NotApplicable, Ranking, Task
 from recommender.learning.chooser import Chooser
 from recommender.learning.durations import Durations, of_documents
 from recommender.learning.library import Library, Reading
@@ -69,21 +71,24 @@ class Adviser:
                         rankings[part.start + row] = ranking
         return rankings
 
-    def uses(self, task: Task) -> dict[int, int]:
+    @cached_property
+    def uses(self) -> dict[Task, Counter[int]]:
         """How often each id has been chosen."""
-        found: dict[int, int] = {}
+        found: dict[Task, Counter[int]] = {task: Counter() for task in RANKING_TASKS}
         for chooser in self.choosers.values():
-            if TASKS[chooser.memory.form.choice] == task:
-                found |= {pk: found.get(pk, 0) + count for pk, count in chooser.memory.ledger.uses.items()}
+            found[TASKS[chooser.memory.form.choice]].update(chooser.memory.ledger.uses)
         return found
+
+    @cached_property
+    def _passed_on(self) -> dict[int, float]:
+        if "delegate" not in self.choosers:
+            return {}
+        ledger = self.choosers["delegate"].memory.ledger
+        return dict(enumerate(np.bincount(ledger.entries.above, ledger.stands / ledger.entries.together).tolist()))
 
     def passes_on(self, executor: int) -> bool:
         """Whether this executor has handed down most of the work that they were given."""
-        if "delegate" not in self.choosers:
-            return False
-        ledger = self.choosers["delegate"].memory.ledger
-        passed = (ledger.stands & (ledger.entries.above == executor)) @ (1 / ledger.entries.together)
-        return bool(passed > self.uses("executor").get(executor, 0) / 2)
+        return self._passed_on.get(executor, 0) > self.uses["executor"][executor] / 2
 
     def updated(self, changed: Collection[int], cases: Sequence[Case]) -> Self:
         """Without retraining: `cases` are those of the `changed` documents that may still be learned from."""

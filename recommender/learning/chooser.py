@@ -147,18 +147,17 @@ def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, pas
 
     marks = points.marks[rows]
     fitted = np.vstack([replay.of_rows(rows[stops == stop], stop) for stop in cuts])
-    alike = replay.matrix[rows]
     blanked = np.flatnonzero(random.random(len(rows)) < HALF_FILLED)
     if memory.form.fields and len(blanked):
         kept = random.random((len(blanked), len(memory.form.fields))) < random.random((len(blanked), 1)) * 0.7
         marks[blanked, : len(memory.form.fields)] *= kept
-        alike[blanked] = memory.kernel.between(replace(points[rows[blanked]], marks=marks[blanked]))
-        fitted[blanked] = replay.of_others(alike[blanked], stops[blanked])
+        replay.matrix[rows[blanked]] = memory.kernel.between(replace(points[rows[blanked]], marks=marks[blanked]))
+        fitted[blanked] = replay.of_others(replay.matrix[rows[blanked]], stops[blanked])
 
     parts = []
     for part in slices(len(rows), 128):
         asked = rows[part]
-        known = alike[part] * (np.arange(len(entries)) < stops[part, None])
+        known = replay.matrix[asked] * (np.arange(len(entries)) < stops[part, None])
         questions = [cases[row] for row in asked], [chains[row] for row in asked]
         parts.append(
             memory.shortlist(*questions, marks[part], past[memory.texts[asked]], known, fitted[part], horizons[part])

@@ -25,6 +25,8 @@ FEWEST_USES = 5
 FIRST_WORDS = 30
 HELD_BACK = 0.2
 HIDDEN, EPOCHS, RATE, DECAY = 16, 6, 0.01, 10.0
+# A short history gives too few steps in that many epochs.
+SMALL_HISTORY, SMALL_HISTORY_REPEATS = 2000, 4
 # A case's weight halves over this share of the history.
 HALF_LIFE = 0.5
 LEVELS = np.array([0.1, 0.5, 0.9])
@@ -155,6 +157,7 @@ class _Sample:
             return np.asarray((special.expit(outputs) - ended[batch]) * exposed[batch] / len(batch))
 
         network = Network.starting_at(np.zeros((len(self.features), 1)), usual, HIDDEN, 0.05, 0)
+        epochs *= SMALL_HISTORY_REPEATS if stop < SMALL_HISTORY else 1
         network.learn(self.inputs.__getitem__, np.arange(stop), slope, epochs=epochs, rate=RATE, decay=DECAY)
         return Durations(np.r_[edges, edges[-1] + 0.3], self.features, network, 1)
 

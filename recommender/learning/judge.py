@@ -56,8 +56,10 @@ class Judge:
     def without_each_topic(self, listed: Shortlist, rows: slice) -> Iterator[tuple[str, Array]]:
         """The shares if a topic's signals said the same of every candidate."""
         signals, topics = listed.signals[rows], np.array(listed.topics)
-        for topic in dict.fromkeys(listed.topics):
-            levelled = np.where(topics == topic, signals.mean(1, keepdims=True), signals)
+        mean = signals.mean(1, keepdims=True)
+        differs = (signals != signals[:, :1]).any((0, 1))
+        for topic in dict.fromkeys(topics[differs].tolist()):
+            levelled = np.where(topics == topic, mean, signals)
             yield topic, self.shares(levelled, listed.real[rows])
 
     def importances(self, listed: Shortlist, right: Array) -> dict[str, float]:

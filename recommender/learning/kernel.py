@@ -18,10 +18,10 @@ MOST_LABELS = 500
 SAMPLE = 1000
 ROUNDS = 6
 # As shares of the time that the window spans.
-SLOW, FAST, FURTHEST = 0.15, 0.02, 0.03
-DRIFT = 0.5
+SLOW, FAST, FURTHEST = 0.4, 0.02, 0.03
+DRIFT = 0.4
 SQUARE = 0.5
-NOISE = 0.5
+LEAST_NOISE, MOST_NOISE = 0.15, 1.0
 
 
 @dataclass
@@ -44,6 +44,8 @@ class Kernel:
     span: float
     # Of the text, and then of each column of marks.
     weights: Array
+    # How much of a decision no card explains.
+    noise: float
     # The labels that it answers for, and each decision's pull towards each.
     labels: Array
     pull: Array
@@ -53,7 +55,7 @@ class Kernel:
         counts = np.bincount(chosen)
         labels = np.argsort(-counts, kind="stable")[: min(MOST_LABELS, np.count_nonzero(counts))]
         span = max(float(np.ptp(np.quantile(points.at, [0.05, 1]))), 1.0)
-        return cls(points.at, points.marks, span, _weights(points, chosen), labels, np.zeros(0))
+        return cls(points.at, points.marks, span, *_weights(points, chosen), labels, np.zeros(0))
 
     def between(self, points: Points, stop: int | None = None) -> Array:
         """The likeness of each point to each decision of the window before `stop`."""
@@ -79,7 +81,7 @@ class Kernel:
         matrix = np.zeros((size, size), np.float32)
         for part in slices(size, 64):
             matrix[part, : part.stop] = self.between(points[part], part.stop)
-        matrix[np.diag_indices(size)] += NOISE
+        matrix[np.diag_indices(size)] += self.noise
         factor = linalg.cholesky(matrix.T, check_finite=False).T
         targets = (chosen[:, None] == self.labels).astype(np.float32)
         whitened = linalg.solve_triangular(factor, targets, lower=True, check_finite=False)
@@ -103,8 +105,8 @@ class Replay:
         return np.asarray((projected * (np.arange(len(self.factor)) < stops[:, None])) @ self.whitened)
 
 
-def _weights(points: Points, chosen: Array) -> Array:
-    """The weights under which the office's latest decisions are most likely; they add up to one."""
+def _weights(points: Points, chosen: Array) -> tuple[Array, float]:
+    """The weights, adding up to one, and the noise under which the office's latest decisions are most likely."""
     marks, chosen = points.marks[-SAMPLE:], chosen[-SAMPLE:]
     parts = np.array(
         [points.likeness[-SAMPLE:, -SAMPLE:], *((column[:, None] == column) & (column != 0) for column in marks.T)],
@@ -119,5 +121,6 @@ def _weights(points: Points, chosen: Array) -> Array:
         explained, expected = np.tensordot(parts, pull @ pull.T, 2), np.tensordot(parts, inverse, 2)
         weights *= np.clip(explained / np.maximum(expected, 1e-9) * len(chosen) / (pull * targets).sum(), 0.1, 10)
         weights[-1] = max(weights[-1], weights.sum() / 20)
+    noise = float(np.clip(weights[-1] / weights[:-2].sum(), LEAST_NOISE, MOST_NOISE))
     weights = weights[:-2] / weights[:-2].sum()
-    return np.where(weights > 0.002, weights, 0).astype(np.float32)
+    return np.where(weights > 0.002, weights, 0).astype(np.float32), noise

@@ -31,6 +31,8 @@ class Reading:
     closeness: Array
 
     def __getitem__(self, rows: Array | slice) -> "Reading":
+        if np.array_equal(np.arange(len(self.likeness))[rows], np.arange(len(self.likeness))):
+            return self
         return Reading(self.vectors[rows], self.likeness[rows], self.neighbours[rows], self.closeness[rows])
 
 

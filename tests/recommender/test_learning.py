@@ -8,7 +8,7 @@ from recommender.learning import dyak, storage
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Case, History, NotApplicable
 from recommender.learning.durations import Durations
-from recommender.learning.kernel import NOISE, Kernel, Points
+from recommender.learning.kernel import Kernel, Points
 from tests.recommender.invented import LIGHT, ROAD, cases
 
 NOW = 20_300
@@ -53,7 +53,7 @@ def test_new_decisions_count_without_training_and_leave_when_withdrawn(adviser):
     ids = [case.id for case in news]
     informed = adviser.updated(ids, news)
     assert first(informed, "executor", text="Во дворе бродячие собаки", rubrics=(7,))[0] == 77
-    assert informed.updated(ids, news).uses("executor")[77] == 3
+    assert informed.updated(ids, news).uses["executor"][77] == 3
     assert 77 not in dict(informed.updated(ids, []).rank("executor", [Case(at=NOW, text="Бродячие собаки")])[0])
 
 
@@ -102,7 +102,9 @@ def test_the_replay_equals_a_kernel_fitted_on_the_past_alone():
     )
     kernel = Kernel.prepare(points, chosen)
     replay, alike = kernel.fit(points, chosen), kernel.between(points)
-    direct = alike[30:, :25] @ np.linalg.solve(alike[:25, :25] + NOISE * np.eye(25), chosen[:25, None] == kernel.labels)
+    direct = alike[30:, :25] @ np.linalg.solve(
+        alike[:25, :25] + kernel.noise * np.eye(25), chosen[:25, None] == kernel.labels
+    )
     assert replay.of_rows(np.arange(30, 40), 25) == pytest.approx(direct, abs=1e-4)
     assert replay.of_others(alike[30:], np.full(10, 25)) == pytest.approx(direct, abs=1e-4)
 
