@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.db.models.functions import Left, TruncDate
 from django.utils import timezone
 
@@ -18,11 +18,8 @@ from rubrics.analysis.counting import counted
 from rubrics.analysis.terms import READ_CHARACTERS, readable
 
 CHUNK = 2000
-
-
-def with_text(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """Adds `opening`, as much of the text as is analysed."""
-    return documents.annotate(opening=Left("body__text", READ_CHARACTERS))
+# As much of the text as is analysed.
+OPENING = Left("body__text", READ_CHARACTERS)
 
 
 def office_archive(rubrics: Sequence[int], last_document: int) -> Archive:
@@ -31,8 +28,8 @@ def office_archive(rubrics: Sequence[int], last_document: int) -> Archive:
     ids, moments = [], []
 
     def texts() -> Iterator[tuple[int, str]]:
-        cards = with_text(documents).order_by("registered_at", "id")
-        for pk, at, summary, text in cards.values_list("id", "registered_at", "summary", "opening").iterator(CHUNK):
+        cards = documents.order_by("registered_at", "id")
+        for pk, at, summary, text in cards.values_list("id", "registered_at", "summary", OPENING).iterator(CHUNK):
             ids.append(pk)
             moments.append(in_days(at))
             yield pk, readable(summary, text)

@@ -1,6 +1,6 @@
 """A document's nearest rubrics, and the queue of documents that fit nowhere or look misfiled."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -30,6 +30,14 @@ def nearest_rubrics(readings: Iterable[Reading]) -> dict[int, list[dict[str, Any
         return near | {"rubric": rubrics[near["rubric"]], "mu": mu, "rho0": round(1 - near["rho1"], 4)}
 
     return {pk: [described(near) for near in nearest if near["rubric"] in rubrics] for pk, nearest in stored.items()}
+
+
+def with_nearest(documents: Sequence[Any]) -> Sequence[Any]:
+    """Gives each document of the queue its `nearest` rubrics."""
+    nearest = nearest_rubrics(document.reading for document in documents)
+    for document in documents:
+        document.nearest = nearest[document.pk]
+    return documents
 
 
 def membership_of(document: Document) -> dict[str, Any]:

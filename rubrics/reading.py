@@ -22,7 +22,7 @@ from rubrics.analysis.scoring import Lexicon
 from rubrics.analysis.syntax import parse, unparsed
 from rubrics.analysis.terms import digest, readable
 from rubrics.apps import REVIEW
-from rubrics.corpus import with_text
+from rubrics.corpus import OPENING
 from rubrics.models import Bookmark, Reading, Review, ReviewRules
 from rubrics.words import set_weights
 
@@ -126,7 +126,7 @@ def _read(waiting: QuerySet[Document], scorer: Scorer, *, parsing: bool) -> int:
     ids = list(waiting.values_list("id", flat=True)[: PARSED_AT_ONCE if parsing else SCORED_AT_ONCE])
     if not ids:
         return 0
-    cards = with_text(Document.objects.filter(pk__in=ids)).values_list("id", "summary", "opening")
+    cards = Document.objects.filter(pk__in=ids).values_list("id", "summary", OPENING)
     texts, stored = {pk: readable(summary, text) for pk, summary, text in cards}, Reading.objects.in_bulk(ids)
     rewritten = [pk for pk in stored if stored[pk].text_digest != digest(texts[pk])]
     readings = [

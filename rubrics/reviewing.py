@@ -76,7 +76,9 @@ def run_review(progress: Progress) -> dict[str, int]:
         Review.objects.exclude(pk=outcome.pk).delete()
         Thesaurus.objects.all().delete()
         Thesaurus.objects.bulk_create(
-            Thesaurus(pk, *words) for pk, *words in zip(ids, now, earlier, strict=True) if pk in remaining
+            Thesaurus(rubric_id=pk, weights=weights, earlier=former)
+            for pk, weights, former in zip(ids, now, earlier, strict=True)
+            if pk in remaining
         )
         # A change applied or undone meanwhile has queued another review, and these findings predate it.
         overtaken = Event.objects.filter(id__gt=cursor, action__in=[APPLIED.code, UNDONE.code]).exists()
@@ -102,7 +104,7 @@ def _field(archive: Archive, memberships: Memberships, rubrics: Sequence[Rubric]
 def _parsed_calibration(archive: Archive, lexicon: Lexicon) -> Calibration | None:
     row_of = {int(archive.ids[row]): row for row in np.flatnonzero(np.diff(archive.filed.indptr))}
     parsed = Reading.objects.filter(parsed=True).order_by("-pk").values_list("pk", "roles")[:MOST_PARSED_LESSONS]
-    lessons = {pk: roles for pk, roles in parsed if pk in row_of}
+    lessons = {pk: roles for pk, roles in parsed if roles and pk in row_of}
     if len(lessons) < FEWEST_TO_CALIBRATE:
         return None
     rho1 = rho(lexicon.mus(list(lessons), list(lessons.values())), 1)[:, : archive.filed.shape[1]]

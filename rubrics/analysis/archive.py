@@ -108,7 +108,7 @@ class Archive:
 
     @cached_property
     def has_text(self) -> Array:
-        return np.diff(self.vectors.indptr) > 0
+        return np.asarray(np.diff(self.vectors.indptr) > 0)
 
     @cached_property
     def members(self) -> list[Array]:

@@ -24,7 +24,7 @@ def retirements(field: Field) -> Iterator[Finding]:
     # Time is counted in filed documents, so that a lull in the whole office retires nothing.
     clock = np.cumsum(np.diff(archive.filed.indptr) > 0)
     needed = np.log10(max(field.changeable.sum(), 1) / CHANCE_OF_A_FALSE_ALARM)
-    for rubric in np.flatnonzero(field.changeable):
+    for rubric in np.flatnonzero(field.changeable).tolist():
         filed = archive.members[rubric]
         for strays in range(min(len(filed) // DOCUMENTS_A_STRAY, MOST_STRAYS) + 1):
             rows = filed[: len(filed) - strays]

@@ -54,7 +54,7 @@ class Lexicon:
         """Roles by documents by rubrics."""
         found, folds = np.empty((len(ROLES), len(ids), len(self.rubrics))), fold_of(np.array(ids))
         for fold in np.unique(folds):
-            places = np.flatnonzero(folds == fold)
+            places = np.flatnonzero(folds == fold).tolist()
             found[:, places] = role_mus([documents[place] for place in places], self.vocabulary, self.folds[fold])
         return found
 

@@ -21,7 +21,7 @@ DOUBTFUL, CLEAR = 0.55, 0.9
 
 def splits(field: Field) -> Iterator[Finding]:
     archive, fewest = field.archive, field.rules.fewest_documents
-    for rubric in np.flatnonzero(field.leaves):
+    for rubric in np.flatnonzero(field.leaves).tolist():
         members = archive.sole_members[rubric]
         if len(members) < 2 * fewest:
             continue

@@ -122,10 +122,7 @@ class Misfits(generics.GenericAPIView[Any]):
         verdicts = serializers.ChoiceField(Reading.Verdict.values, allow_null=True)
         verdict = verdicts.run_validation(request.query_params.get("verdict"))
         page: Any = self.paginate_queryset(memberships.misfits(acting(request), verdict))
-        nearest = memberships.nearest_rubrics(document.reading for document in page)
-        for document in page:
-            document.nearest = nearest[document.pk]
-        return self.get_paginated_response(MisfitSerializer(page, many=True).data)
+        return self.get_paginated_response(MisfitSerializer(memberships.with_nearest(page), many=True).data)
 
 
 class Rubrics(APIView):

@@ -78,8 +78,7 @@ def misfits(request: HttpRequest) -> HttpResponse:
     if verdict not in Reading.Verdict.values:
         raise Http404
     page = page_of(memberships.misfits(acting(request), verdict), request.GET.get("cursor"))
-    nearest = memberships.nearest_rubrics(document.reading for document in page.rows)
-    rows = [(document, nearest[document.pk][:2]) for document in page.rows]
+    rows = memberships.with_nearest(page.rows)
     context = {"page": page, "rows": rows, "verdict": verdict, "verdicts": Reading.Verdict.choices}
     return render(request, "rubrics/misfits.html", context)
 
