@@ -12,8 +12,10 @@ from dms.people.models import Role
 from dms.people.roles import acting, require_role
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
+from recommender.acceptance import acceptance_rates
 from recommender.evaluation.models import Evaluation
 from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation
+from recommender.serving import feature_importances
 
 
 class EvaluationSerializer(serializers.ModelSerializer[Evaluation]):
@@ -34,11 +36,22 @@ class EvaluationJobSerializer(serializers.Serializer[Any]):
     error = serializers.CharField(allow_blank=True)
 
 
+class AcceptanceSerializer(serializers.Serializer[Any]):
+    task = serializers.CharField()
+    month = serializers.DateField()
+    shown = serializers.IntegerField()
+    accepted = serializers.IntegerField()
+
+
 class QualitySerializer(serializers.Serializer[Any]):
     evaluation = EvaluationSerializer(allow_null=True)
     evaluation_job = EvaluationJobSerializer(allow_null=True)
     comparison = EvaluationSerializer(allow_null=True)
     comparison_job = EvaluationJobSerializer(allow_null=True)
+    acceptance = AcceptanceSerializer(many=True)
+    importances = serializers.DictField(
+        child=serializers.DictField(child=serializers.FloatField()), help_text="By model, each signal's share of 1."
+    )
 
 
 class EvaluationOrderSerializer(serializers.Serializer[Any]):
@@ -55,6 +68,8 @@ class Quality(APIView):
             "evaluation_job": latest_job(all_methods=False),
             "comparison": latest_evaluation(all_methods=True),
             "comparison_job": latest_job(all_methods=True),
+            "acceptance": acceptance_rates(),
+            "importances": {model: dict(signals) for model, signals in feature_importances().items()},
         }
         return Response(QualitySerializer(quality).data)
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.web.charts import Chart, line_chart, scatter_chart
+from recommender.acceptance import Rate
 from recommender.evaluation.apps import OWN
 from recommender.evaluation.models import Evaluation
 from recommender.evaluation.wording import TASKS, figure, percent, table_of
@@ -18,6 +19,7 @@ METHOD_NAMES = {
     "addressee": gettext_lazy("Send it to the addressee"),
     "median": gettext_lazy("The median duration"),
 }
+CHOICES = {"kind": TASKS["kind"], "rubric": TASKS["rubric"], "executor": gettext_lazy("Executor")}
 # A few documents take years, and would squeeze the rest of the chart into a corner.
 PLOTTED_SHARE = 0.9
 
@@ -68,3 +70,10 @@ def _forecasts(points: Sequence[Mapping[str, Any]]) -> Chart:
         return [(point["forecast"], point["fact"], title % point) for point in shown]
 
     return scatter_chart({_("Within the interval"): dots(True), _("Outside the interval"): dots(False)}, diagonal=True)
+
+
+def acceptance_chart(rates: Sequence[Rate]) -> Chart | None:
+    months = sorted({rate.month for rate in rates})
+    shares = {(rate.task, rate.month): round(rate.share * 100, 1) for rate in rates}
+    series = {title: [shares.get((task, month)) for month in months] for task, title in CHOICES.items()}
+    return line_chart([f"{month:%m.%Y}" for month in months], series, "%") if rates else None

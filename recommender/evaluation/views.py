@@ -7,9 +7,11 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from dms.people.models import Role
 from dms.people.roles import acting, require_role
+from recommender.acceptance import acceptance_rates
 from recommender.evaluation import panels
 from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation
 from recommender.evaluation.wording import skipped_lines, tables
+from recommender.serving import feature_importances
 
 
 def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
@@ -45,6 +47,13 @@ def methods(request: HttpRequest) -> HttpResponse:
     context = _state(request, all_methods=True)
     context["tables"] = tables(context["evaluation"].rows) if context["evaluation"] else []
     return render(request, "evaluation/methods.html", context)
+
+
+@require_safe
+def in_use(request: HttpRequest) -> HttpResponse:
+    require_role(acting(request), Role.ADMIN)
+    context = {"acceptance": panels.acceptance_chart(acceptance_rates()), "importances": feature_importances()}
+    return render(request, "evaluation/in_use.html", context)
 
 
 @require_safe

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,13 +7,14 @@ from playwright.sync_api import expect
 
 from dms.jobs.models import Job
 from dms.jobs.running import run_queued
-from recommender.evaluation import runs
+from recommender.acceptance import Rate
+from recommender.evaluation import panels, runs
 from recommender.evaluation.apps import EVALUATE
 from recommender.evaluation.models import Evaluation
 from recommender.methods import METHODS
 from tests.conftest import client_of
 
-PAGES = ["/quality/", "/quality/methods/", "/quality/progress/", "/api/v1/quality/"]
+PAGES = ["/quality/", "/quality/methods/", "/quality/in-use/", "/quality/progress/", "/api/v1/quality/"]
 
 
 @pytest.fixture
@@ -96,3 +99,12 @@ def test_the_schedule_repeats_an_evaluation_only_when_there_are_new_documents(of
     assert not runs.is_outdated()
     journal(3)
     assert runs.is_outdated()
+
+
+def test_acceptance_is_charted_by_month():
+    rates = [Rate("kind", date(2024, 1, 1), 4, 3), Rate("executor", date(2024, 2, 1), 5, 1)]
+    assert [dot["title"] for dot in panels.acceptance_chart(rates).dots] == [
+        "01.2024, Kind: 75%",
+        "02.2024, Executor: 20%",
+    ]
+    assert panels.acceptance_chart([]) is None
