@@ -40,5 +40,5 @@ class RecommenderConfig(AppConfig):
         fill("choose-executor", "recommender/choice_hook.html")
         fill("card.side", "recommender/card_hook.html", 20)
         fill("task.details", "recommender/task_hook.html")
-        fill("nav", "recommender/nav.html", 45)
+        fill("nav.control", "recommender/nav.html", 45)
         fill("nav.admin", "recommender/nav_admin.html", 40)

@@ -19,16 +19,16 @@ NEGLIGIBLE = 0.02
 class Roster:
     def __init__(self, adviser: Adviser) -> None:
         rubrics = list(Rubric.objects.filter(retired=False).values_list("id", "name", "keywords", "responsible"))
-        parties = list(present_parties().values_list("id", "name", "position", "is_unit", "unit", "manager"))
         self.names: dict[Task, dict[int, str]] = {
             "kind": dict(Kind.objects.values_list("id", "name")),
             "rubric": {rubric[0]: rubric[1] for rubric in rubrics},
-            "executor": {party[0]: party[1] for party in parties},
+            "executor": dict(present_parties().values_list("id", "name")),
         }
         self.uses = adviser.uses
         self.responsible = {pk: party for pk, _, _, party in rubrics if party}
         self.new_rubrics = [rubric for rubric in rubrics if self.uses["rubric"].get(rubric[0], 0) < SETTLED]
-        self.new_parties = [party for party in parties if party[0] not in self.uses["executor"]]
+        never_chosen = present_parties().filter(pk__in=self.names["executor"].keys() - self.uses["executor"].keys())
+        self.new_parties = list(never_chosen.values_list("id", "name", "position", "is_unit", "unit", "manager"))
 
     @cached_property
     def substitutes(self) -> dict[int, int]:

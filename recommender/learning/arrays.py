@@ -24,8 +24,9 @@ def largest(scores: Array, count: int) -> tuple[Array, Array]:
         columns = np.argpartition(ties_broken, -count, axis=1)[:, -count:]
     else:
         columns = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
-    columns = np.take_along_axis(columns, np.argsort(-np.take_along_axis(scores, columns, 1), kind="stable"), 1)
-    return columns, np.take_along_axis(scores, columns, 1)
+    rows = np.arange(len(scores))[:, None]
+    columns = columns[rows, np.argsort(-scores[rows, columns], kind="stable")]
+    return columns, scores[rows, columns]
 
 
 def sums(shape: tuple[int, int], rows: Array, columns: Array, weights: Array) -> Array:

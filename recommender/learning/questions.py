@@ -42,10 +42,10 @@ class Form:
 
     def pair_up(self, weights: Array) -> None:
         """Pair the weightiest fields with each other and, in delegation, with whoever delegates."""
-        best = [int(column) for column in np.argsort(-weights[: len(self.fields)])[:4] if weights[column]]
-        self.pairs = [list(pair) for pair in combinations(best[:3], 2)]
+        best = [int(column) for column in np.argsort(-weights[: len(self.fields)])[:5] if weights[column]]
+        self.pairs = [list(pair) for pair in combinations(best, 2)]
         if self.choice == "delegate":
-            self.pairs += [[column, len(self.fields)] for column in best]
+            self.pairs += [[column, len(self.fields)] for column in best[:4]]
 
     def keys(self, marks: Array) -> Array:
         """The ledger's keys: any card at all, each mark, each pair, and all the paired marks at once."""

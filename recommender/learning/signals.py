@@ -72,7 +72,7 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
         columns.extend((topic, prior, value) for value in values)
 
     def listed(scores: Array) -> Array:
-        return np.take_along_axis(scores, labels, 1)
+        return np.asarray(scores[np.arange(count)[:, None], labels])
 
     fitted, named = listed(evidence.fitted), listed(evidence.named)
     add("card", fitted * 3, _logged(fitted.clip(0)), prior=0.8)
