@@ -19,7 +19,7 @@ from rubrics.models import Suggestion
 from rubrics.schedule import review_is_due
 from rubrics.words import words_of
 from tests.conftest import client_of
-from tests.rubrics.letters import CHANGES, Letter, every_change, letters, receive, reviewed, steady
+from tests.rubrics.letters import CHANGES, SUBJECTS, Letter, every_change, letters, receive, reviewed, steady
 
 
 def test_the_command_lists_suggestions_strongest_first(office):
@@ -110,8 +110,9 @@ def test_documents_restricted_later_leave_the_words_and_the_evidence_at_once(off
     # Even from an admin who may read them.
     office.admin.is_custodian = True
     office.admin.save()
-    for evidence in new.evidence.all():
-        correct_document(operator(), evidence.document, {"access": "restricted"}, None)
+    for document in Document.objects.all():
+        if document.summary.split()[0] in SUBJECTS["scooters"].split():
+            correct_document(operator(), document, {"access": "restricted"}, None)
     assert telling() == []
     run_now("rubrics.read")
     assert Job.objects.filter(kind="rubrics.review", state="queued").exists()
