@@ -113,7 +113,7 @@ def writes(site: Site) -> None:
         made.append(clerk.call("/api/v1/documents/", "POST", json=card).json()["id"])
 
     def register_by_form() -> None:
-        typed = {"journal": 1, "access": "ordinary", "executors": site.busiest.pk, "key": get_random_string(20)}
+        typed = {"journal": 1, "access": "ordinary", "executors": site.busiest.pk}
         assert clerk.call("/documents/new/", "POST", data=next(site.cards) | typed).status_code == 302
 
     def on_each(name: str, visitor: Visitor, path: str, ids: list[int], method: str = "POST", **options) -> None:

@@ -28,7 +28,7 @@ def list_response(
 ) -> HttpResponse:
     labels, rows = dict(outcomes), rows.order_by(order, "id")
     if request.GET.get("export"):
-        return list_workbook(title, rows, labels)
+        return list_workbook(acting(request), title, rows, labels)
     if request.GET.get("whole"):
         page: Page[Any] = Page(list(with_details(rows)[:MOST_PRINTED]), None)
     else:

@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from dms.documents.access import log_accesses
 from dms.documents.models import Document
+from dms.people.models import User
 from dms.resolutions.models import Task
 from dms.web.spreadsheets import xlsx_response
 
@@ -19,7 +21,7 @@ def with_details(rows: QuerySet[Any]) -> QuerySet[Any]:
     return rows.prefetch_related("correspondent")
 
 
-def list_workbook(name: str, rows: QuerySet[Any], outcomes: dict[str, Any]) -> HttpResponse:
+def list_workbook(user: User, name: str, rows: QuerySet[Any], outcomes: dict[str, Any]) -> HttpResponse:
     """`outcomes` words the `outcome` of a report's rows. Other lists show the state."""
     if rows.model is Task:
         due = "due_then" if outcomes else "due_on"
@@ -29,6 +31,12 @@ def list_workbook(name: str, rows: QuerySet[Any], outcomes: dict[str, Any]) -> H
         columns = {"number": _("Number"), "registered_at": _("Registered on"), "summary": _("Summary")}
         columns |= {"correspondent__name": _("Correspondent"), "due_on": _("Term")}
     labels = outcomes or dict((Task if rows.model is Task else Document).State.choices)
+
+    log_accesses(
+        user,
+        Document.objects.filter(pk__in=rows.order_by().values("document" if rows.model is Task else "pk")),
+        "export",
+    )
 
     def lines() -> Iterator[list[Any]]:
         for *cells, state in rows.values_list(*columns, "outcome" if outcomes else "state").iterator():

@@ -42,4 +42,5 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
+    log_access(acting(request), document, "card")
     return render(request, "desk/history.html", {"lines": history_of(document)})

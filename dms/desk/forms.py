@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from typing import Any
 
 from django import forms
@@ -56,8 +55,6 @@ class CardForm(forms.Form):
     received_on = forms.DateField(label=_("Received on"), required=False, widget=DayInput)
     co_applicants = pick_many(_("Other applicants"), Correspondent.objects.none(), "correspondents")
     subject = pick_one(_("Complaint about"), Party.objects.all(), "employees")
-    # One key for each showing of the form, so that a double click registers once.
-    key = forms.CharField(required=False, max_length=64, widget=forms.HiddenInput, initial=lambda: uuid.uuid4().hex)
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     # A digest of each field as the form first showed it, which tells what this editor changed.
     seen = forms.JSONField(required=False, widget=forms.HiddenInput)

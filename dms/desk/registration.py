@@ -1,11 +1,9 @@
 """The card form's pages: registration, drafts and correction."""
 
-import hashlib
-
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -26,7 +24,7 @@ from dms.people.directories import save_entry
 from dms.people.models import Correspondent, Role, User
 from dms.people.roles import acting, require_role
 from dms.web.forms import refusals_shown_on
-from dms.web.idempotency import once
+from dms.web.idempotency import submit_once
 
 LAST_JOURNAL = "last_journal"
 
@@ -51,15 +49,10 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _handle(request: HttpRequest, form: CardForm, document: Document | None, title: str) -> HttpResponse:
-    user, others_changes = acting(request), None
+    others_changes = None
     if form.is_valid():
-        # A double click sends the same content twice; going back and typing another letter does not.
-        content = repr(
-            [request.path, sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")]
-        )
-        key = hashlib.sha256(content.encode()).hexdigest()
         with refusals_shown_on(form):
-            saved = Document.objects.get(pk=once(user.username, key, None, lambda: _save(request, form, document)))
+            saved = get_object_or_404(Document, pk=submit_once(request, lambda: _save(request, form, document)))
             return _after_saving(request, saved, form.registered)
         if document and form.is_stale():
             others_changes = [line for line in history_of(document) if line.changes][:3]

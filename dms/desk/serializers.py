@@ -1,15 +1,19 @@
 from typing import Any
 
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from dms.documents.directory_api import known_correspondents
 from dms.documents.linking import earlier_appeals, links_of, possible_duplicates
 from dms.documents.models import Access, Document, Journal, Kind, Link, Result, Rubric, Urgency
 from dms.documents.models.cards import LONGEST_SUMMARY
 from dms.documents.serializers import DocumentRowSerializer
 from dms.documents.visibility import visible_to
 from dms.people.models import Correspondent, Party
+from dms.people.roles import acting
 from dms.text.names import fold
 from dms.web.api import Reference, Strict
 
@@ -73,12 +77,20 @@ class DocumentSerializer(DocumentRowSerializer):
         return [appeal.pk for appeal, _replies in earlier_appeals(self.context["user"], applicants, document.pk)]
 
 
-class Sender(Reference):
+class KnownCorrespondent(Reference):
+    def get_queryset(self) -> Any:
+        return known_correspondents(acting(self.context["request"]))
+
+
+class Sender(KnownCorrespondent):
     """A name that the directory lacks is a new correspondent, not yet saved."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, str) and fold(data):
-            known = {one.merged_into or one for one in Correspondent.objects.filter(key=fold(data))}
+            spelt = Correspondent.objects.filter(key=fold(data)).values(
+                survivor=Coalesce("merged_into", "id", output_field=BigIntegerField())
+            )
+            known = list(self.get_queryset().filter(pk__in=spelt)[:2])
             if len(known) <= 1:
                 return (
                     known.pop()
@@ -99,8 +111,8 @@ class CardSerializer(Strict):
     urgency = Reference(queryset=Urgency.objects.all(), **OPTIONAL)
     access = serializers.ChoiceField(Access.choices, required=False)
     rubrics = Reference(queryset=Rubric.objects.all(), many=True, required=False)
-    correspondent = Sender(queryset=Correspondent.objects.filter(merged_into=None), **OPTIONAL)
-    co_applicants = Reference(queryset=Correspondent.objects.filter(merged_into=None), many=True, required=False)
+    correspondent = Sender(**OPTIONAL)
+    co_applicants = KnownCorrespondent(many=True, required=False)
     sender_number = serializers.CharField(max_length=100, **TEXT)
     sender_date = serializers.DateField(**OPTIONAL)
     received_on = serializers.DateField(**OPTIONAL)

@@ -1,6 +1,7 @@
 """Confidential and restricted documents: who looked at them, and letting someone in."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -15,9 +16,16 @@ WITHDRAWN = Action("document.access_withdrawn", gettext_lazy("Access withdrawn")
 
 
 def log_access(user: User, document: Document, what: str) -> None:
-    """`what` is "card", "export", or a file's name. Ordinary documents are not logged."""
+    """`what` is "card", "search", "export", or a file's name. Ordinary documents are not logged."""
     if document.access != Access.ORDINARY:
-        Viewing.objects.create(document=document, login=user.username, name=str(user), what=what[:300])
+        log_accesses(user, Document.objects.filter(pk=document.pk), what)
+
+
+def log_accesses(user: User, documents: QuerySet[Document], what: str) -> None:
+    closed = documents.exclude(access=Access.ORDINARY).order_by().values_list("id", flat=True)
+    Viewing.objects.bulk_create(
+        Viewing(document_id=pk, login=user.username, name=str(user), what=what[:300]) for pk in closed
+    )
 
 
 def _require_custodian(actor: User, document: Document) -> None:

@@ -88,6 +88,7 @@ def annul_document(actor: User, document: Document, reason: str) -> None:
     document.save(update_fields=["state"])
     Body.objects.filter(pk=document.pk).update(annulment_reason=reason)
     ANNULLED.record(actor, document.pk, note=reason)
+    reindex([document.pk])
 
 
 def may_set_results(user: User, document: Document) -> bool:

@@ -24,7 +24,10 @@ def known_correspondents(user: User) -> QuerySet[Correspondent]:
     everyone = Correspondent.objects.filter(merged_into=None)
     if user.role in (Role.CLERK, Role.ADMIN):
         return everyone
-    return everyone.filter(Exists(visible_to(user).filter(correspondent=OuterRef("pk"))))
+    theirs = visible_to(user)
+    return everyone.filter(
+        Exists(theirs.filter(correspondent=OuterRef("pk"))) | Exists(theirs.filter(co_applicants=OuterRef("pk")))
+    )
 
 
 DIRECTORIES: dict[str, Callable[[User], QuerySet[Any]]] = {

@@ -6,15 +6,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Document
-from dms.documents.search.index import reindex
 from dms.history.changes import Action, change
+from dms.people.directories import entry_renamed
 from dms.people.models import Correspondent, Role, User
 from dms.people.roles import require_role
 
 MERGED = Action("directory.merged", gettext_lazy("Correspondents merged"))
 MOVED = Action("document.correspondent_merged", gettext_lazy("Correspondent merged with another"))
-
-REINDEXED_AT_ONCE = 500
 
 
 @change()
@@ -35,7 +33,6 @@ def merge_correspondents(actor: User, extra: Correspondent, survivor: Correspond
     signatures = Document.co_applicants.through.objects
     signed = signatures.filter(correspondent=extra)
     touched = Document.objects.filter(Q(correspondent=extra) | Q(pk__in=signed.values("document")))
-    ids = list(touched.values_list("id", flat=True))
     MOVED.record_each(actor, touched)
     touched.update(version=F("version") + 1)
     Document.objects.filter(correspondent=extra).update(correspondent=survivor)
@@ -44,5 +41,4 @@ def merge_correspondents(actor: User, extra: Correspondent, survivor: Correspond
     signatures.filter(correspondent=survivor, document__correspondent=survivor).delete()
     Correspondent.objects.filter(Q(pk=extra.pk) | Q(merged_into=extra)).update(merged_into=survivor)
     MERGED.record(actor, extra=extra.pk, survivor=survivor.pk, note=f"{extra} → {survivor}")
-    for start in range(0, len(ids), REINDEXED_AT_ONCE):
-        reindex(ids[start : start + REINDEXED_AT_ONCE])
+    entry_renamed.send(Correspondent, entry=survivor)

@@ -5,10 +5,8 @@ import re
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -41,12 +39,6 @@ LATER = {"executors", "task_tree", "due_on", "completed_at", "card_state", "rubr
 BARE_COUNT = re.compile(r"([0-9]{1,6})\D{0,2}")
 
 _folded = lru_cache(1000)(fold)
-
-
-def chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, ROWS_A_CHUNK)):
-        yield chunk
 
 
 def columns_of(row: Row) -> Values:

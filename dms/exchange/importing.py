@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from dms.documents.models import Batch, CustomField, Document, Journal
 from dms.documents.search.index import prepare, store
 from dms.exchange.batches import move_counters, only_import, open_batch, publish
-from dms.exchange.checking import LEFT_OUT, NEW, Check, changed_in_file, chunks, taken_number
+from dms.exchange.checking import LEFT_OUT, NEW, ROWS_A_CHUNK, Check, changed_in_file, taken_number
 from dms.exchange.columns import JOURNAL
 from dms.exchange.models import NewEntry, Origin, PendingUpdate
 from dms.exchange.options import Options
@@ -28,6 +28,7 @@ from dms.jobs.kinds import Progress, unwatched
 from dms.people.models import Party, Role, User
 from dms.people.named import LONGEST_NAME
 from dms.people.roles import require_role
+from dms.text.batches import batched
 from dms.text.names import one_line
 
 Reader = Callable[[Report], Iterable[Row]]
@@ -59,7 +60,7 @@ def run_import(
     with nullcontext() if dry_run else only_import(progress):
         check = Check(actor, options, report)
         with check.closing():
-            for rows in chunks(read(report)):
+            for rows in batched(read(report), ROWS_A_CHUNK):
                 check.add(rows)
                 # The length of the file is not known yet, so the bar only nears the end of its share.
                 share = CHECKING_SHARE * len(check.matches) / (len(check.matches) + 20_000)
@@ -86,7 +87,7 @@ class _Import:
                 counts = self.check.counts.items()
                 move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
                 self._note_new_entries()
-        for rows in chunks(read(Report())):
+        for rows in batched(read(Report()), ROWS_A_CHUNK):
             chunk = list(zip(range(done, done + len(rows)), rows, matches[done : done + len(rows)], strict=False))
             done += len(rows)
             if self.batch:

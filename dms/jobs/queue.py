@@ -75,6 +75,12 @@ def sweep() -> None:
             logger.exception("Could not tell whether %s is due", kind.name)
 
 
+def latest_job(kind: str) -> Job | None:
+    """The one that is running, or else the newest."""
+    jobs = Job.objects.filter(kind=kind).order_by("-created_at")
+    return jobs.filter(state=Job.State.RUNNING).first() or jobs.first()
+
+
 def has_pulse() -> bool:
     return Pulse.objects.filter(at__gt=timezone.now() - SILENT_AFTER).exists()
 
@@ -86,7 +92,7 @@ def is_night() -> bool:
 def _is_due(kind: JobKind) -> bool:
     if kind.every is None:
         return False
-    latest = Job.objects.filter(kind=kind.name).order_by("-created_at").first()
+    latest = latest_job(kind.name)
     if latest and (latest.pending or timezone.now() - latest.created_at < kind.every):
         return False
     return kind.when is None or bool(import_string(kind.when)())

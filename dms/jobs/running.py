@@ -10,8 +10,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, connection
-from django.db.models import F
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -58,7 +58,7 @@ def run_now(kind: str, /, progress: Progress = unwatched, **arguments: Any) -> A
     job = Job.objects.create(kind=kind, arguments=arguments, state=Job.State.RUNNING, attempts=100)
     with _heartbeat(job):
         perform(job, progress)
-    if job.state == Job.State.FAILED:
+    if job.state != Job.State.DONE:
         raise ValidationError(job.error)
     return job.result
 
@@ -78,8 +78,14 @@ def _claim(job_id: int) -> Job | None:
     job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).first()
     if job is None or Job.objects.filter(kind=job.kind, arguments=job.arguments, state=Job.State.RUNNING).exists():
         return None
-    Job.objects.filter(pk=job_id).update(state=Job.State.RUNNING, seen_at=timezone.now(), attempts=F("attempts") + 1)
+    job.state, job.seen_at, job.attempts = Job.State.RUNNING, timezone.now(), job.attempts + 1
+    job.save()
     return job
+
+
+def _this_run(job: Job) -> QuerySet[Job]:
+    """Matches nothing once the job was taken for lost and given to another worker."""
+    return Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
 
 
 def perform(job: Job, watcher: Progress = unwatched) -> None:
@@ -89,13 +95,17 @@ def perform(job: Job, watcher: Progress = unwatched) -> None:
         nonlocal last_written
         watcher(share, step)
         if time.monotonic() - last_written > PROGRESS_SECONDS:
-            Job.objects.filter(pk=job.pk).update(progress=share, step=str(step)[:300])
+            _this_run(job).update(progress=share, step=str(step)[:300])
             last_written = time.monotonic()
 
     try:
         job.result = import_string(KINDS[job.kind].function)(progress, **job.arguments)
     except ValidationError as refusal:
         _finish(job, "\n".join(refusal.messages))
+    except (InterfaceError, OperationalError) as outage:
+        # The job stays as it is: without a heartbeat it is soon run again.
+        logger.exception("%s lost the database", job)
+        job.error = type(outage).__name__
     except Exception as failure:
         logger.exception("%s failed", job)
         # Admins read this, and an exception's message may quote a restricted document.
@@ -106,9 +116,7 @@ def perform(job: Job, watcher: Progress = unwatched) -> None:
 
 def _finish(job: Job, error: str = "") -> None:
     job.state, job.error = Job.State.FAILED if error else Job.State.DONE, error
-    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(
-        state=job.state, error=error, result=job.result, progress=1, finished_at=timezone.now()
-    )
+    _this_run(job).update(state=job.state, error=error, result=job.result, progress=1, finished_at=timezone.now())
 
 
 def _perform_in_child(job: Job, limit: timedelta) -> None:
@@ -129,7 +137,7 @@ def _heartbeat(job: Job) -> Iterator[None]:
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
             try:
-                Job.objects.filter(pk=job.pk).update(seen_at=timezone.now())
+                _this_run(job).update(seen_at=timezone.now())
             except DatabaseError:
                 logger.warning("Missed a heartbeat of %s", job)
             finally:

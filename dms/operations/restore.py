@@ -38,8 +38,11 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
     progress(0, _("Checking the backup"))
     manifest = _checked_manifest(path)
     with ZipFile(path) as archive, TemporaryDirectory(dir=settings.HOME, prefix=".restore-") as scratch:
-        for name in manifest["sha256"]:
-            if not name.startswith("tables/"):
+        for name, digest in manifest["sha256"].items():
+            part, _slash, inside = name.partition("/")
+            # A file that was already damaged when it was saved must not replace a copy that is here.
+            is_worse = part == "files" and not name.endswith(digest) and (stored_folders()[part] / inside).exists()
+            if part != "tables" and not is_worse:
                 archive.extract(name, scratch)
         # A stored file is named by its content, so adding it early harms nothing.
         _move_all(Path(scratch, "files"), stored_folders()["files"])
@@ -122,7 +125,21 @@ def _load(archive: ZipFile, migrations: list[Migration], progress: Progress) -> 
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)
+        _skip_ids_in_history()
         connection.check_constraints()
+
+
+def _skip_ids_in_history() -> None:
+    """A deleted draft's history outlives it, and a new card must not inherit that with its id."""
+    ids = "SELECT document_id AS id FROM history_event UNION ALL SELECT id FROM documents_document"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT max(id) FROM ({ids}) AS used")
+        [last] = cursor.fetchone()
+        if last and connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(pg_get_serial_sequence('documents_document', 'id'), %s)", [last])
+        elif last:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = 'documents_document'")
+            cursor.execute("INSERT INTO sqlite_sequence VALUES ('documents_document', %s)", [last])
 
 
 def _move_all(source: Path, target: Path) -> None:

@@ -7,12 +7,13 @@ which is what lets a later version restore an earlier backup.
 import base64
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import IO, Any
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field
+
+from dms.text.batches import batched
 
 Migration = tuple[str, str]
 
@@ -58,5 +59,5 @@ def load_table(model: Any, lines: IO[bytes]) -> None:
     # Migrations put in default rows, such as the usual journals; the backup has its own.
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
-    while rows := list(map(row_in, islice(lines, ROWS_AT_ONCE))):
+    for rows in batched(map(row_in, lines), ROWS_AT_ONCE):
         model._base_manager.bulk_create(rows)

@@ -17,7 +17,7 @@ from dms.text.names import fold, one_line
 ENTRY_SAVED = Action("directory.saved", gettext_lazy("Directory entry saved"))
 ENTRY_DELETED = Action("directory.deleted", gettext_lazy("Directory entry deleted"))
 
-# Sent with `entry` inside the transaction, for parts that keep a copy of names.
+# Sent with `entry` inside the transaction, for parts that keep a copy of names and addresses.
 entry_renamed = Signal()
 
 M = TypeVar("M", bound=Model)
@@ -64,7 +64,7 @@ def save_entry(actor: User, entry: M) -> M:
     if "password" in changes:
         changes["password"] = ["", ""]
     ENTRY_SAVED.record(actor, directory=entry._meta.label_lower, id=entry.pk, note=str(entry), changes=changes)
-    if before and "name" in changes:
+    if before and changes.keys() & {"name", "address"}:
         entry_renamed.send(type(entry), entry=entry)
     return entry
 

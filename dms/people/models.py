@@ -123,7 +123,8 @@ class User(AbstractBaseUser):
 
 def operator() -> User:
     """Who commands and background jobs act as. It is never stored, so nobody can sign in as it."""
-    user = User(username="operator", role=Role.ADMIN)
+    # No login can have brackets in its name.
+    user = User(username="(operator)", role=Role.ADMIN)
     user.is_operator = True
     return user
 

@@ -1,7 +1,7 @@
 """The pages on which work is given, answered and extended."""
 
-import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -20,8 +20,8 @@ from dms.resolutions.assigning import Item, ItemRefused
 from dms.resolutions.extending import MoreTime
 from dms.resolutions.models import Task
 from dms.resolutions.tree import visible_extensions, visible_resolutions, visible_tasks
-from dms.web.forms import refusals_shown_on
-from dms.web.idempotency import once
+from dms.web.forms import form_page, posted
+from dms.web.idempotency import submit_once
 
 
 def _delegate(actor: User, task: Task, **item: Any) -> None:
@@ -50,19 +50,12 @@ STEP_PAGES: list[tuple[rights.Step, type[forms.Form], Callable[..., object]]] = 
 ]
 
 
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
 def _do_once(request: HttpRequest, change: Callable[..., object], subject: Any, **arguments: Any) -> None:
-    """A double click makes the change once. Django masks the CSRF token anew for each showing of a form."""
-
     def make() -> Any:
         change(acting(request), subject, **arguments)
         return subject
 
-    sent = hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()
-    once(acting(request).username, sent if "csrfmiddlewaretoken" in request.POST else "", None, make)
+    submit_once(request, make)
 
 
 def _form_page(
@@ -70,11 +63,8 @@ def _form_page(
 ) -> HttpResponse:
     """Make the change and go back to the card, or show the form with what was typed."""
     back = (context.get("task") or context["document"]).get_absolute_url()
-    if form.is_valid():
-        with refusals_shown_on(form):
-            _do_once(request, change, subject, **form.cleaned_data)
-            return redirect(back)
-    return render(request, "resolutions/step.html", {"form": form, "back": back, **context})
+    act = partial(_do_once, request, change, subject)
+    return form_page(request, form, act, back=back, template="resolutions/step.html", **context)
 
 
 def step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
@@ -88,7 +78,7 @@ def step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     options: Any = {"document": task.document} if form_class is own.ItemForm else {}
     return _form_page(
         request,
-        form_class(_posted(request), **options),
+        form_class(posted(request), **options),
         change,
         task,
         title=chosen.label,
@@ -107,7 +97,7 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
     route = [one.strip() for one in request.GET.get("route", "").split(",")][: assigning.MOST_EXECUTORS]
     route = [one for one in route if one.isdecimal() and len(one) < 19]
     draft = None if request.method == "POST" else [{"executors": route[:1], "route": route[1:]}]
-    items: Any = own.ItemFormSet(_posted(request), initial=draft, form_kwargs={"document": document})
+    items: Any = own.ItemFormSet(posted(request), initial=draft, form_kwargs={"document": document})
     context = {"document": document, "parent": None, "most": assigning.MOST_ITEMS}
 
     if (wanted := request.GET.get("item", "")) in map(str, range(assigning.MOST_ITEMS)):
@@ -139,7 +129,7 @@ def extend_document(request: HttpRequest, pk: int) -> HttpResponse:
         title, change = _("Ask to extend the term"), _ask
     else:
         raise PermissionDenied
-    return _form_page(request, own.MoreTimeForm(_posted(request)), change, document, title=title, document=document)
+    return _form_page(request, own.MoreTimeForm(posted(request)), change, document, title=title, document=document)
 
 
 @require_POST
@@ -154,5 +144,5 @@ def refuse(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         extending.require_decider(acting(request), extension)
     context = {"title": _("Refuse the extension"), "document": extension.document, "task": extension.task}
-    form = own.CommentForm(_posted(request))
+    form = own.CommentForm(posted(request))
     return _form_page(request, form, extending.refuse_extension, extension, extension=extension, **context)

@@ -34,7 +34,9 @@ def main() -> None:
         django.setup()
         if command not in BACKGROUND:
             translation.activate(terminal_language())
-        if command not in WITHOUT_SETUP and not {"-h", "--help"} & set(sys.argv):
+        # A backup of PostgreSQL saves the schema as it is, also just before an upgrade.
+        as_it_is = command in WITHOUT_SETUP or (command == "backup" and not settings.EMBEDDED_DATABASE)
+        if not as_it_is and not {"-h", "--help"} & set(sys.argv):
             prepare_database(migrate=settings.EMBEDDED_DATABASE or command in ("migrate", "serve"))
         execute_from_command_line(["dyak", *sys.argv[1:]])
     except BrokenPipeError:

@@ -88,3 +88,8 @@ def form_page(
             act(**form.cleaned_data)
             return redirect(back)
     return render(request, template, {"form": form, "title": title, "back": back, **context})
+
+
+def posted(request: HttpRequest) -> Any:
+    """A form's data. Unlike `request.POST or None`, it binds a form that was sent with every field empty."""
+    return request.POST if request.method == "POST" else None

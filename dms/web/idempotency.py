@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
@@ -45,3 +46,12 @@ def create_once(request: Request, create: Callable[[], Model], content: object =
     """`once` for a REST call. `content` stands in for a body that is not JSON."""
     sent = [request.path, request.data if content is None else content]
     return once(request.user.get_username(), request.headers.get(HEADER, ""), sent, create)
+
+
+def submit_once(request: HttpRequest, create: Callable[[], Model]) -> int:
+    """`once` for a page's form: a double click sends the very same request twice.
+
+    Django masks the CSRF token anew for each showing of a form, so typing the same again is another request.
+    """
+    sent = hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()
+    return once(request.user.get_username(), sent if "csrfmiddlewaretoken" in request.POST else "", None, create)

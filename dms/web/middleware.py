@@ -22,3 +22,14 @@ class RefusalMiddleware:
         if isinstance(error, Conflict):
             return render(request, "web/refused.html", {"reasons": [str(error)]}, status=409)
         return None
+
+
+def private_pages(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """On a shared computer, Back after signing out must not show a document."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return respond

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.documents.visibility import learnable
 from dms.history.changes import Action, change
+from dms.jobs import queue
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
@@ -29,7 +30,7 @@ def latest_evaluation(all_methods: bool) -> Evaluation | None:
 
 
 def latest_job(all_methods: bool) -> Job | None:
-    return Job.objects.filter(kind=COMPARE if all_methods else EVALUATE).order_by("created_at", "id").last()
+    return queue.latest_job(COMPARE if all_methods else EVALUATE)
 
 
 @change()

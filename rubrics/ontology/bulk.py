@@ -6,6 +6,8 @@ from itertools import chain
 from django.db import connection
 from django.db.models import Model
 
+from dms.text.batches import batched
+
 ROWS_AT_ONCE = 1000
 
 
@@ -15,8 +17,7 @@ def put_rows(model: type[Model], key: Sequence[str], rows: Sequence[Sequence[obj
     otherwise = f"UPDATE SET {value} = excluded.{value}" if value else "NOTHING"
     row = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            some = rows[start : start + ROWS_AT_ONCE]
+        for some in batched(rows, ROWS_AT_ONCE):
             cursor.execute(
                 f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES {', '.join([row] * len(some))} "
                 f"ON CONFLICT ({', '.join(key)}) DO {otherwise}",

@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy
 
 from dms.history.changes import Action, change
 from dms.history.feed import documents_changed
-from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User
 from dms.people.roles import require_role
@@ -46,12 +45,6 @@ def outdated_axes() -> QuerySet[Axis]:
 
 def classes_are_behind() -> bool:
     return outdated_axes().exists()
-
-
-def latest_job(kind: str) -> Job | None:
-    """The one that is running, or else the newest."""
-    jobs = Job.objects.filter(kind=kind).order_by("-created_at")
-    return jobs.filter(state=Job.State.RUNNING).first() or jobs.first()
 
 
 @change()

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from django.db.models import QuerySet
 
 from dms.documents.models import Document
 from dms.documents.visibility import learnable
 from dms.files.texts import texts_of
+from dms.text.batches import batched
 from recommender.archive import cases_of
 from recommender.learning.cases import Case
 from rubrics.ontology.semantics.terms import READ_CHARACTERS, SAMPLE
@@ -19,8 +19,7 @@ CHUNK = 1000
 
 def with_files(documents: QuerySet[Document]) -> Iterator[Case]:
     """Cases whose text goes on with that of their files."""
-    cases = cases_of(documents)
-    while chunk := list(islice(cases, CHUNK)):
+    for chunk in batched(cases_of(documents), CHUNK):
         attached = defaultdict(list)
         for pk, text in texts_of([case.id for case in chunk]):
             attached[pk].append(text[:READ_CHARACTERS])

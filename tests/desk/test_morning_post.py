@@ -12,9 +12,10 @@ from tests.browser import choose
 from tests.conftest import PASSWORD, add_person, client_of
 
 
-def submit(client, **typed):
+def submit(client, key, **typed):
+    """`key` stands for the CSRF token, which differs with each showing of the form."""
     form = {"journal": Journal.objects.get(type="incoming").pk, "access": "ordinary", "summary": "Письмо"}
-    return client.post("/documents/new/", form | typed, format="multipart")
+    return client.post("/documents/new/", form | typed | {"csrfmiddlewaretoken": key}, format="multipart")
 
 
 def type_with_tabs(page, first, *others):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from dms.jobs import kinds
@@ -65,3 +65,20 @@ def test_a_periodic_job_starts_when_its_time_has_come():
     Job.objects.update(created_at=LONG_AGO)
     sweep()
     assert Job.objects.count() == 2
+
+
+def outlived(progress):
+    """Falls silent for long enough that another worker takes the job, and then fails."""
+    Job.objects.update(attempts=2)
+    raise ZeroDivisionError
+
+
+def loses_the_database(progress):
+    raise OperationalError
+
+
+@pytest.mark.parametrize("function", ["outlived", "loses_the_database"])
+def test_a_stale_or_interrupted_run_does_not_decide_the_outcome(function):
+    kinds.KINDS["divide"] = kinds.JobKind("divide", f"{__name__}.{function}")
+    run(enqueue("divide").pk)
+    assert Job.objects.get().state == "running"

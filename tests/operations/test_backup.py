@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.installation import Installation
+from tests.operations.traffic import everything_in
 
 LETTERS = [("Не горят фонари", "Освещение", "Громов С.Н. > Лебедев И.А."), ("Течёт крыша", "Кровля", "Ким В.С.")]
 
@@ -49,6 +50,8 @@ def saved(tmp_path_factory):
         url = f"{office.serve('--web-only').url}/api/v1/documents/"
         pk = api.post(url, json={"summary": "С приложением"}).json()["id"]
         assert api.post(f"{url}{pk}/files/", files={"file": ("Акт.txt", "Акт осмотра".encode())}).status_code == 201
+        draft = api.post(url, json={"summary": "Черновик", "draft": True}).json()["id"]
+        assert api.delete(f"{url}{draft}/").ok
     finally:
         office.stop()
     office.run("backup", folder / "backup.zip")
@@ -75,6 +78,8 @@ def test_a_backup_restores_whole_on_either_database_and_back(saved, installation
             numbers.append(api.post(url, json={"summary": "Новое", "executors": ["Ким В.С."]}).json()["number"])
         second.result()
     assert numbers[0] == "01-12/2"
+    deleted = [one for one in everything_in(api, url.replace("documents", "changes")) if "draft" in one["action"]]
+    assert deleted == [], "a new card took the id, and so the history, of the deleted draft"
     embedded = Installation(tmp_path / "embedded")
     embedded.run("restore", tmp_path / "second.zip")
     embedded.run("verify")

@@ -15,6 +15,9 @@ def test_the_server_is_killed_during_registration_and_upload(installation):
     traffic, server = Traffic(installation.api("anna", "clerk")), installation.serve()
     with traffic.flowing(server.url):
         server.kill()
+    # What the embedded broker is left with when the kill falls between creating a message and writing it.
+    (installation.home / "queue").mkdir(exist_ok=True)
+    (installation.home / "queue" / "0_cut.files.msg").touch()
     traffic.check(installation, installation.serve().url)
 
 

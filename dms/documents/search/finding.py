@@ -9,6 +9,7 @@ from django.db.models import Case, OuterRef, Prefetch, QuerySet, Subquery, TextF
 from django.db.models.functions import Left
 from django.http import HttpRequest
 
+from dms.documents.access import log_access
 from dms.documents.models import Body, Document, Filing
 from dms.documents.search.filters import DocumentFilter
 from dms.documents.search.index import texts_by_document
@@ -80,6 +81,7 @@ def find(filters: DocumentFilter, cursor: str | None) -> Found:
     row: Any
     for row in page.rows:
         row.snippet = highlighter.snippet(texts[row.pk])
+        log_access(filters.request.user, row, "search")
     return Found(page, counted, highlighter, len(hits), capped)
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.models import Entry
 from dms.history.changes import change
+from dms.text.batches import batched
 from dms.text.query import HEAD_END, own_number_term
 from dms.text.terms import terms_of
 
@@ -69,19 +70,19 @@ def store(prepared: dict[int, str]) -> None:
 
 
 def unindex(ids: Sequence[int]) -> None:
-    for batch in _batches(ids):
+    for batch in batched(ids, BATCH):
         Entry.objects.filter(pk__in=batch).delete()
 
 
 def reindex(ids: Sequence[int]) -> None:
     """Call it in the transaction that changed these documents."""
-    for batch in _batches(ids):
+    for batch in batched(ids, BATCH):
         store(prepare(batch))
 
 
 def mend(ids: Sequence[int]) -> None:
     """Reindex many documents while others go on working: the lock is taken for one batch at a time."""
-    for batch in _batches(ids):
+    for batch in batched(ids, BATCH):
         with change():
             unindex(batch)
             reindex(batch)
@@ -92,7 +93,7 @@ def stale_documents() -> list[int]:
     documents = Document.objects.exclude(batch__published=False)
     strays = Entry.objects.exclude(pk__in=Document.objects.values("id"))
     stale = list(strays.values_list("id", flat=True))
-    for batch in _batches(list(documents.order_by("id").values_list("id", flat=True))):
+    for batch in batched(documents.order_by("id").values_list("id", flat=True), BATCH):
         if suspects := _differing(batch):
             # A card may have been saved between the two reads.
             with change():
@@ -103,7 +104,3 @@ def stale_documents() -> list[int]:
 def _differing(ids: Sequence[int]) -> list[int]:
     stored = dict(Entry.objects.filter(pk__in=ids).values_list("id", "terms"))
     return [pk for pk, terms in prepare(ids).items() if stored.get(pk) != terms]
-
-
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 from dms.documents.search.finding import as_rows
 from dms.documents.visibility import visible_to
 from dms.people.roles import acting
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import posted, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics.ontology.classes import delete_axis, delete_class, save_axis, save_class
 from rubrics.ontology.finding import class_sizes, unclassified, with_definitions
 from rubrics.ontology.forms import AxisForm, ClassForm, DefinitionForm, ExamplesForm
 from rubrics.ontology.models import Axis, DocumentClass
-from rubrics.ontology.pages.common import for_admins, posted
+from rubrics.ontology.pages.common import for_admins
 
 
 @for_admins

@@ -17,7 +17,3 @@ def for_admins(view: View) -> View:
         return view(request, **arguments)
 
     return checked
-
-
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None

@@ -7,17 +7,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from dms.jobs.queue import latest_job
 from dms.people.roles import acting
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import posted, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics.ontology.apps import PROPOSE
 from rubrics.ontology.concepts import HIERARCHICAL, delete_concept, inclusions, save_concept
 from rubrics.ontology.finding import concepts_named
 from rubrics.ontology.forms import ConceptForm
 from rubrics.ontology.models import Concept, DocumentClass, Link, Proposal
-from rubrics.ontology.pages.common import for_admins, posted
+from rubrics.ontology.pages.common import for_admins
 from rubrics.ontology.proposals import accept_proposals, decline_proposals, open_proposals, request_proposals
-from rubrics.ontology.state import latest_job
 
 
 @for_admins

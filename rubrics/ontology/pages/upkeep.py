@@ -6,14 +6,15 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from dms.jobs.queue import latest_job
 from dms.people.roles import acting
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import posted, refusals_shown_on
 from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
 from rubrics.ontology.exchange import export_ontology, import_ontology
 from rubrics.ontology.forms import FormulaForm, ImportForm
-from rubrics.ontology.pages.common import for_admins, posted
+from rubrics.ontology.pages.common import for_admins
 from rubrics.ontology.rdf.thesaurus import Syntax, Vocabulary
-from rubrics.ontology.state import choose_formula, classes_are_behind, index_state, latest_job
+from rubrics.ontology.state import choose_formula, classes_are_behind, index_state
 
 EXPORTS: dict[str, tuple[Vocabulary, Syntax]] = {
     "skos.ttl": ("skos", "turtle"),

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.documents.visibility import visible_document
+from dms.jobs.queue import latest_job
 from dms.people.roles import acting
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
@@ -23,7 +24,7 @@ from rubrics.ontology.models import Axis, Concept, DocumentClass, Proposal
 from rubrics.ontology.pages import upkeep
 from rubrics.ontology.proposals import accept_proposals, decline_proposals, open_proposals, request_proposals
 from rubrics.ontology.rest import serializers as shapes
-from rubrics.ontology.state import choose_formula, classes_are_behind, index_is_behind, index_state, latest_job
+from rubrics.ontology.state import choose_formula, classes_are_behind, index_is_behind, index_state
 
 Handler = TypeVar("Handler", bound=Callable[..., Response])
 
