@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.documents.visibility import learnable, visible_to
 from dms.history.changes import Action, Conflict, change
+from dms.jobs import queue
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Party, Role, User
@@ -64,7 +65,7 @@ def page_of_suggestions(user: User, state: str, cursor: str | None) -> Page[Sugg
 
 
 def latest_job() -> Job | None:
-    return Job.objects.filter(kind=REVIEW).order_by("created_at").last()
+    return queue.latest_job(REVIEW)
 
 
 def evidence_for(user: User) -> QuerySet[Evidence]:

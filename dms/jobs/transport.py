@@ -6,8 +6,8 @@ from typing import Any
 from kombu.transport import filesystem
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class Channel(filesystem.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)
         except ValueError:
@@ -15,5 +15,5 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
             raise Empty from None
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel
