@@ -56,14 +56,15 @@ def _write(archive: ZipFile, progress: Progress) -> list[str]:
         migrations = sorted(MigrationLoader(connection).applied_migrations)
         # Stored files and models never change once written, so all that the snapshot names is on disk now.
         # Models go first, because old versions are pruned.
-        digests |= _copy_folder(archive, "models")
+        digests |= _copy_folder(archive, "models", ZIP_DEFLATED)
         models = models_at(migrations)
         for done, model in enumerate(models):
             progress(done / len(models) / 2, _("Saving the database"))
             name = f"tables/{model._meta.label_lower}.jsonl"
             digests[name] = _add(archive, name, table_lines(model), ZIP_DEFLATED)
         progress(0.5, _("Saving the files"))
-        digests |= _copy_folder(archive, "files")
+        # Scans, PDFs and office files are compressed already.
+        digests |= _copy_folder(archive, "files", ZIP_STORED)
         copied = {Path(name).name for name, digest in digests.items() if Path(name).name == digest}
         faults = file_faults(lambda content: content.sha256 in copied)
     manifest = {"format": FORMAT, "made_at": timezone.now().isoformat(), "migrations": migrations, "sha256": digests}
@@ -88,14 +89,14 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _copy_folder(archive: ZipFile, prefix: str) -> dict[str, str]:
+def _copy_folder(archive: ZipFile, prefix: str, compression: int) -> dict[str, str]:
     digests, folder = {}, stored_folders()[prefix]
     for path in sorted(folder.rglob("*")):
         inside = path.relative_to(folder)
         if path.is_file() and not any(part.startswith(".") for part in inside.parts):
             with suppress(FileNotFoundError), path.open("rb") as file:
                 name = f"{prefix}/{inside.as_posix()}"
-                digests[name] = _add(archive, name, iter(partial(file.read, 2**20), b""), ZIP_STORED)
+                digests[name] = _add(archive, name, iter(partial(file.read, 2**20), b""), compression)
     return digests
 
 
