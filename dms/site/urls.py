@@ -26,6 +26,9 @@ admin.site.unregister(TOTPDevice)
 admin.site.site_header = admin.site.site_title = _("Dyak")
 admin.site.index_title = _("Directories and rules")
 
+# "View on site" would look up any row of any model, and so tell an admin which hidden documents exist.
+directories = [route for route in admin.site.get_urls() if getattr(route, "name", None) != "view_on_site"]
+
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
@@ -41,7 +44,7 @@ urlpatterns = [
     path("health/", views.health, name="health"),
     path("language/", login_not_required(set_language), name="language"),
     path("admin/login/", SignIn.as_view(), name="admin-sign-in"),
-    path("admin/", admin.site.urls),
+    path("admin/", (directories, "admin", admin.site.name)),
     path("api/v1/", include((api, "api"))),
     *routes_in("urls"),
 ]

@@ -65,7 +65,15 @@ class MultiPicker(Picker, forms.SelectMultiple):
     pass
 
 
-class OrderedChoicesField(forms.ModelMultipleChoiceField[Any]):
+class ChoicesField(forms.ModelMultipleChoiceField[Any]):
+    def clean(self, value: Any) -> Any:
+        # SQLite cannot compare with an integer this long, and Django guards only single lookups.
+        if any(len(str(pk)) > LONGEST_ID for pk in value or []):
+            raise ValidationError(self.error_messages["invalid_list"], code="invalid_list")
+        return super().clean(value)
+
+
+class OrderedChoicesField(ChoicesField):
     """Several entries in the order chosen, where the first one leads."""
 
     def clean(self, value: Any) -> Any:

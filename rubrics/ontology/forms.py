@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from dms.documents.models import Document
 from dms.people.models import User
 from dms.people.named import LONGEST_NAME
-from dms.web.forms import MultiPicker, Picker
+from dms.web.forms import ChoicesField, MultiPicker, Picker
 from rubrics.ontology.concepts import LANGUAGE, Description, relations_of
 from rubrics.ontology.finding import possible_examples
 from rubrics.ontology.models import Concept, Condition, IndexState, Link, main_language
@@ -32,8 +32,8 @@ class OntologyMultiPicker(OntologyPicker, MultiPicker):
     pass
 
 
-def concepts_field(label: Any, help_text: Any = "") -> forms.ModelMultipleChoiceField[Concept]:
-    return forms.ModelMultipleChoiceField(
+def concepts_field(label: Any, help_text: Any = "") -> ChoicesField:
+    return ChoicesField(
         Concept.objects.all(), widget=OntologyMultiPicker("concepts"), required=False, label=label, help_text=help_text
     )
 
@@ -138,7 +138,7 @@ class ClassForm(DefinitionForm):
 
 
 class ExamplesForm(forms.Form):
-    examples = forms.ModelMultipleChoiceField(
+    examples = ChoicesField(
         Document.objects.none(),
         widget=OntologyMultiPicker("examples"),
         label=_("Example documents"),
