@@ -15,6 +15,10 @@ from dms.site.home import prepared_home, secret_key
 
 django_stubs_ext.monkeypatch()
 
+# Numeric libraries would spin on every core while a model trains, and take them from the clerks.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 HOME = prepared_home()
 SECRET_KEY = os.environ.get("DYAK_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
