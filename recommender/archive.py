@@ -18,6 +18,7 @@ from dms.resolutions.models import Extension, Task
 from recommender.learning.cases import LONGEST_READ, Case, Chain, History
 
 FIELDS = ("journal", "urgency", "access", "correspondent", "registrar", "operator", "department")
+LONGEST_NOTE = 100
 CHUNK = 2000
 # Work that was sent back or called off says nothing about who should have had it.
 MISTAKEN = (Task.State.RETURNED, Task.State.REPLACED, Task.State.CANCELLED)
@@ -80,8 +81,8 @@ def case_of(document: Document) -> Case:
 
 
 def whole_text(typed: str, files: Sequence[str]) -> str:
-    """A card's own text, and that of each file which was not pasted into it."""
-    return "\n".join([typed, *(text for text in files if text.strip()[:200] not in typed)]).strip() if files else typed
+    """A card's own text. Its files speak for it only when that is a mere note: an enclosure would drown a letter."""
+    return "\n".join([typed, *files]).strip() if files and len(typed) <= LONGEST_NOTE else typed
 
 
 def task_cases(cards: Sequence[Case]) -> dict[int, Case]:

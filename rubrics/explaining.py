@@ -121,7 +121,10 @@ def volume_of(user: User, rubric: Rubric) -> Trend:
 
 def trend_of(user: User, suggestion: Suggestion) -> Trend:
     if not suggestion.regroupable:
-        return trend(user, {one.name: learnable().filter(filings__rubric=one) for one in suggestion.rubrics.all()})
+        # In the picture's order, so that a rubric has one colour in both charts.
+        places = {series["rubric"]: place for place, series in enumerate(suggestion.picture)}
+        rubrics = sorted(suggestion.rubrics.all(), key=lambda one: places.get(one.pk, 0))
+        return trend(user, {one.name: learnable().filter(filings__rubric=one) for one in rubrics})
     groups = zip(_labels(suggestion), suggestion.groups.all(), strict=True)
     return trend(user, {label: learnable().filter(pk__in=group.evidence.values("document")) for label, group in groups})
 

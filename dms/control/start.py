@@ -66,5 +66,6 @@ def first_steps(user: User) -> list[tuple[str, str, bool]]:
         (_("Add units and employees"), reverse("admin:people_party_changelist"), has_staff),
         (_("Add a login for a clerk, who will register documents"), reverse("admin:people_user_add"), has_clerk),
         (_("Check the journals and their number patterns"), reverse("admin:documents_journal_changelist"), False),
+        (_("Check and confirm the production calendar"), reverse("admin:resolutions_calendaryear_changelist"), False),
         (_("Add rubrics"), reverse("admin:documents_rubric_changelist"), Rubric.objects.exists()),
     ]

@@ -40,8 +40,10 @@ def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> 
     if journal is None:
         raise Conflict(_("The office has no journal of outgoing letters."))
     number = document.sender_number or document.number
-    day = (document.sender_number and document.sender_date) or timezone.localdate(document.registered_at)
-    reference = _("In reply to No. %(number)s of %(date)s") % {"number": number, "date": f"{day:%d.%m.%Y}"}
+    day = document.sender_date if document.sender_number else timezone.localdate(document.registered_at)
+    reference = _("In reply to No. %(number)s") % {"number": number}
+    if day:
+        reference += " " + _("of %(date)s") % {"date": f"{day:%d.%m.%Y}"}
     card = Card(
         journal=journal,
         summary=". ".join(filter(None, [reference, document.summary]))[:LONGEST_SUMMARY],

@@ -7,7 +7,7 @@ from dms.people.admin import NamedAdmin
 @admin.register(Journal)
 class JournalAdmin(NamedAdmin):
     list_display = ["name", "type", "pattern"]
-    filter_horizontal = ["keepers"]
+    autocomplete_fields = ["keepers"]
 
 
 @admin.register(Urgency)

@@ -6,7 +6,8 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.models import Group
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from dms.people import second_factor
@@ -32,6 +33,16 @@ class DirectoryAdmin(admin.ModelAdmin[Any]):
     """Admin pages that change things only through `save_entry` and `delete_entry`."""
 
     form = EntryForm
+
+    # Django's own titles put the model's name into a sentence, where Russian would need another case.
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        context = {**(extra_context or {}), "title": capfirst(self.opts.verbose_name)}
+        return super().changeform_view(request, object_id, form_url, context)
 
     def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
         save_entry(acting(request), obj)
@@ -83,7 +94,7 @@ class CorrespondentAdmin(NamedAdmin):
         return Correspondent.objects.filter(merged_into=None)
 
 
-class UserCreationForm(auth_forms.AdminUserCreationForm):
+class UserCreationForm(auth_forms.BaseUserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username", "role", "party"]
@@ -97,7 +108,7 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
         (None, {"fields": ["username", "password", "role", "party", "email", "is_active"]}),
         (_("Access"), {"fields": ["keeps_every_journal", "is_custodian"]}),
     ]
-    add_fieldsets = [(None, {"fields": ["username", "role", "party", "usable_password", "password1", "password2"]})]
+    add_fieldsets = [(None, {"fields": ["username", "role", "party", "password1", "password2"]})]
     list_display = ["username", "party", "role", "is_active"]
     list_filter = ["role", "is_active"]
     search_fields = ["username", "party__name"]

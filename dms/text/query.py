@@ -1,5 +1,6 @@
 """A typed search: what it asks for, and how well an indexed document answers it."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -74,9 +75,11 @@ class Query:
 
     def score(self, entry: str) -> float:
         """BM25's saturating frequency, raised for words in the row itself and for words side by side."""
+        if self.own_number and entry.startswith(f" {self.own_number} "):
+            # The same number in each year scores alike, which leaves this year's first.
+            return math.inf
         head_end = entry.find(HEAD_END) + 1
-        damping = 0.3 + 0.9 * len(entry) / USUAL_LENGTH
-        score = 100.0 if self.own_number and entry.startswith(f" {self.own_number} ") else 0.0
+        score, damping = 0.0, 0.3 + 0.9 * len(entry) / USUAL_LENGTH
         for terms in self._spaced:
             count = sum(map(entry.count, terms))
             score += count / (count + damping) + any(entry.find(one, 0, head_end) >= 0 for one in terms)

@@ -30,7 +30,7 @@ def retirements(field: Field) -> Iterator[Finding]:
             rows = filed[: len(filed) - strays]
             if len(rows) < rules.fewest_documents:
                 break
-            quiet = archive.at[-1] - archive.at[rows[-1]]
+            quiet = archive.at[np.searchsorted(clock, clock[-1])] - archive.at[rows[-1]]
             # A season comes round within `quiet_days`; a longer cycle shows as earlier pauses.
             if quiet < max(rules.quiet_days, 1.2 * np.diff(archive.at[rows]).max()):
                 continue

@@ -27,7 +27,7 @@ def test_the_admin_pages_refuse_a_loop_and_record_a_change(office):
 
 
 def test_the_admin_pages_add_a_login_without_recording_its_password(office):
-    typed = {"username": "new", "role": "executor", "party": office.unit.pk, "usable_password": "true"}
+    typed = {"username": "new", "role": "executor", "party": office.unit.pk}
     typed |= {"password1": "long-and-unusual", "password2": "long-and-unusual"}
     assert client_of(office.admin).post("/admin/people/user/add/", typed, format="multipart").status_code == 302
     assert office.unit.logins.get().check_password("long-and-unusual")

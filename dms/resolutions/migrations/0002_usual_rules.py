@@ -4,7 +4,7 @@ from django.db import migrations
 
 # Name, purpose, length, unit, and the urgency that the rule is for.
 RULES = [
-    ("Срок не указан", "work", 1, "months", None),
+    ("Общий срок", "work", 1, "months", None),
     ("Весьма срочно", "work", 1, "working_days", "Весьма срочно"),
     ("Срочно", "work", 3, "days", "Срочно"),
     ("Оперативно", "work", 10, "days", "Оперативно"),

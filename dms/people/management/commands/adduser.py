@@ -23,6 +23,10 @@ class Command(OfficeCommand):
     def handle(self, *args: Any, name: str, role: str, employee: str, **options: Any) -> None:
         user = add_user(operator(), name, Role(role), employee, ask_password() if sys.stdin.isatty() else None)
         self.stdout.write(_("Added %(login)s for %(employee)s.") % {"login": user.username, "employee": user})
+        if not user.has_usable_password():
+            self.stderr.write(
+                _("It has no password. To set one, run “dyak changepassword %(login)s”.") % {"login": name}
+            )
 
 
 def ask_password() -> str | None:
