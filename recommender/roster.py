@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from dms.documents.models import Kind, Rubric
+from dms.people.models import Party
 from dms.people.roles import present_parties, substitutions_on
 from dms.text.words import lemmas
 from recommender.learning.adviser import Adviser
@@ -35,6 +36,10 @@ class Roster:
         present = self.names["executor"]
         return {absent: one for absent, one in substitutions_on().values_list("absent", "substitute") if one in present}
 
+    @cached_property
+    def heads(self) -> dict[int, int]:
+        return dict(Party.objects.filter(is_unit=True).exclude(manager=None).values_list("id", "manager"))
+
     def starts(self, task: Task, case: Case, rubrics: Ranking) -> dict[int, float]:
         """Chances for newcomers. `rubrics` are the card's own, or else those suggested for it."""
         text, starts = set(lemmas(text_of(case)) if not case.above else ()), {}
@@ -61,6 +66,8 @@ class Roster:
                 starts[pk] = fit_to(text, name if is_unit else position) / 4
         for rubric, chance in rubrics:
             if party := self.responsible.get(rubric):
-                uses = min(self.uses["rubric"].get(rubric, 0), self.uses["executor"].get(party, 0))
+                # A unit whose head already gets the work is no newcomer.
+                chosen = sum(self.uses["executor"].get(pk, 0) for pk in (party, self.heads.get(party, 0)))
+                uses = min(self.uses["rubric"].get(rubric, 0), chosen)
                 starts[party] = starts.get(party, 0) + chance * FULL_FIT * max(1 - uses / SETTLED, 0)
         return starts

@@ -10,6 +10,7 @@ from dms.desk.intake import take_in
 from dms.documents.models import Document, Journal, Rubric
 from dms.documents.registering import register_document
 from dms.jobs.running import run_now
+from dms.people.directories import save_entry
 from dms.people.models import Party, Substitution
 from dms.resolutions.assigning import Item, reassign_task, write_resolution
 from dms.resolutions.reporting import return_task
@@ -69,6 +70,15 @@ def test_a_new_rubric_and_its_new_responsible_are_offered_before_retraining(trai
     Rubric.objects.create(name="Животные", keywords="собака, отлов", responsible=Party.objects.create(name="Ветслужба"))
     answer = ask(trained.clerk, text="Нужен отлов собак")
     assert (names(answer["rubrics"])[0], names(answer["executors"])[0]) == ("Животные", "Ветслужба")
+
+
+def test_a_responsible_unit_does_not_displace_its_head_who_has_always_had_the_work(trained):
+    usual = ask(trained.clerk, text=LIGHT)
+    unit = Party.objects.create(name="Служба", is_unit=True, manager_id=usual["executors"][0]["id"])
+    rubric = Rubric.objects.get(pk=usual["rubrics"][0]["id"])
+    rubric.responsible = unit
+    save_entry(trained.admin, rubric)
+    assert ask(trained.clerk, text=LIGHT)["executors"][0] == usual["executors"][0]
 
 
 def test_the_models_learn_the_corrected_executor_and_not_the_first(trained):
