@@ -118,6 +118,8 @@ def _load(archive: ZipFile, migrations: list[Migration], progress: Progress) -> 
     executor.migrate(list(dict(sorted(migrations)).items()))
     models = models_at(migrations)
     with transaction.atomic():
+        # Migrations leave some foreign keys checked at once for the rest of the transaction. This defers them again.
+        connection.check_constraints()
         for done, model in enumerate(models):
             progress(done / len(models), _("Restoring the database"))
             with archive.open(f"tables/{model._meta.label_lower}.jsonl") as lines:
