@@ -37,8 +37,8 @@ class Roster:
         return {absent: one for absent, one in substitutions_on().values_list("absent", "substitute") if one in present}
 
     @cached_property
-    def heads(self) -> dict[int, int]:
-        return dict(Party.objects.filter(is_unit=True).exclude(manager=None).values_list("id", "manager"))
+    def heads(self) -> dict[int, int | None]:
+        return dict(Party.objects.filter(is_unit=True).values_list("id", "manager"))
 
     def starts(self, task: Task, case: Case, rubrics: Ranking) -> dict[int, float]:
         """Chances for newcomers. `rubrics` are the card's own, or else those suggested for it."""
@@ -67,7 +67,7 @@ class Roster:
         for rubric, chance in rubrics:
             if party := self.responsible.get(rubric):
                 # A unit whose head already gets the work is no newcomer.
-                chosen = sum(self.uses["executor"].get(pk, 0) for pk in (party, self.heads.get(party, 0)))
+                chosen = sum(self.uses["executor"].get(pk, 0) for pk in (party, self.heads.get(party) or 0))
                 uses = min(self.uses["rubric"].get(rubric, 0), chosen)
                 starts[party] = starts.get(party, 0) + chance * FULL_FIT * max(1 - uses / SETTLED, 0)
         return starts
