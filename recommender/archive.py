@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,6 +14,7 @@ from dms.documents.visibility import learnable
 from dms.files.texts import texts_of
 from dms.people.models import Party
 from dms.resolutions.models import Extension, Task
+from dms.text.batches import batched
 from recommender.learning.cases import LONGEST_READ, Case, Chain, History
 
 FIELDS = ("journal", "urgency", "access", "correspondent", "registrar", "operator", "department")
@@ -52,7 +52,7 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     """Oldest first."""
     columns = ("id", "registered_at", "completed_at", "due_on", "state", "summary", "body__text", "kind", *FIELDS)
     cards = documents.order_by("registered_at", "id").values_list(*columns).iterator(CHUNK)
-    while chunk := list(islice(cards, CHUNK)):
+    for chunk in batched(cards, CHUNK):
         ids = [card[0] for card in chunk]
         rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
         extra, chains = _other_fields(ids), _chains(ids)

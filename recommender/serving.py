@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from django.db import connection
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from dms.history.changes import Conflict
 from dms.people.models import User, operator
+from dms.text.batches import batched
 from recommender.learning.cases import RANKING_TASKS, Case, question
 from recommender.models import serving_version
 from recommender.wording import choice_names, topic_names
@@ -53,15 +53,15 @@ def advice_on(case: Case, barred: Collection[int] = ()) -> "Advice | None":
 
 def suggest(cases: Iterable[Case]) -> Iterator[Answer]:
     """The offers and the forecast for each of many cards."""
-    engine, remaining = serving_engine(), iter(cases)
+    engine = serving_engine()
     if engine is None:
-        yield from (_untrained() for _case in remaining)
+        yield from (_untrained() for _case in cases)
         return
     from recommender.advice import Advice
     from recommender.roster import Roster
 
     roster = Roster(engine.adviser)
-    while chunk := list(islice(remaining, AT_ONCE)):
+    for chunk in batched(cases, AT_ONCE):
         yield from answers_of(Advice(engine, roster, chunk))
 
 
