@@ -1,8 +1,9 @@
 """Importing rows: checked whole, written in short hidden batches, then published at once."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -23,6 +24,7 @@ from dms.exchange.updating import IMPORTED, Known, actions_since_import, read_kn
 from dms.exchange.writing import NewDocument, create_documents
 from dms.files.models import Attachment
 from dms.files.storage import receive
+from dms.history.bulk import alongside, settle, unsynced
 from dms.history.changes import change
 from dms.jobs.kinds import Progress, unwatched
 from dms.people.models import Party, Role, User
@@ -35,6 +37,7 @@ Reader = Callable[[Report], Iterable[Row]]
 """Gives the same rows each time. It is read twice, so that a large file is never held in memory."""
 
 CHECKING_SHARE = 0.2
+MANY_ROWS = 1000
 
 
 def import_rows(
@@ -87,19 +90,23 @@ class _Import:
                 counts = self.check.counts.items()
                 move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
                 self._note_new_entries()
-        for rows in batched(read(Report()), ROWS_A_CHUNK):
-            chunk = list(zip(range(done, done + len(rows)), rows, matches[done : done + len(rows)], strict=False))
-            done += len(rows)
-            if self.batch:
-                self._create([(position, row) for position, row, pk in chunk if pk == NEW], self.batch)
-            self._compare({pk: row for _position, row, pk in chunk if pk not in (NEW, LEFT_OUT)})
-            share = CHECKING_SHARE + (1 - CHECKING_SHARE) * done / max(done, len(matches))
-            progress(share, _("Writing documents") if self.batch else _("Comparing with the journal"))
+        # Nothing counts until the batch is published, and that commit is a usual one.
+        with unsynced(), alongside() as start:
+            for rows in batched(read(Report()), ROWS_A_CHUNK):
+                chunk = list(zip(range(done, done + len(rows)), rows, matches[done : done + len(rows)], strict=False))
+                done += len(rows)
+                if self.batch and (new := [(position, row) for position, row, pk in chunk if pk == NEW]):
+                    start(partial(_index, self._create(new, self.batch)))
+                self._compare({pk: row for _position, row, pk in chunk if pk not in (NEW, LEFT_OUT)})
+                share = CHECKING_SHARE + (1 - CHECKING_SHARE) * done / max(done, len(matches))
+                progress(share, _("Writing documents") if self.batch else _("Comparing with the journal"))
         if done != len(matches):
             raise _file_changed()
         self.report.unchanged = done - self.report.added - self.report.updated
         if self.batch:
             self._publish(self.batch)
+            if self.report.added >= MANY_ROWS:
+                settle()
 
     @change()
     def _publish(self, batch: Batch) -> None:
@@ -125,9 +132,7 @@ class _Import:
         made = self.directories.take_made()
         NewEntry.objects.bulk_create(NewEntry(batch=self.batch, directory=label, entry_id=pk) for label, pk in made)
 
-    def _create(self, rows: list[tuple[int, Row]], batch: Batch) -> None:
-        if not rows:
-            return
+    def _create(self, rows: list[tuple[int, Row]], batch: Batch) -> Sequence[int]:
         check = self.check
         with change():
             self._require_free([row for _position, row in rows])
@@ -139,12 +144,9 @@ class _Import:
                 new.append(NewDocument(self._stored(row, whole), year, digests_of(said), check.content_key(position)))
             self._note_new_entries()
             ids = create_documents(new, batch)
-        # Outside the change, which leaves the lock to clerks for about half of the time.
-        prepared = prepare(ids)
-        with change():
-            store(prepared)
         for pk, (_position, row) in zip(ids, rows, strict=True):
             self._postpone(pk, {}, {}, row.files)
+        return ids
 
     def _require_free(self, rows: list[Row]) -> None:
         """A clerk may have registered a document since the check."""
@@ -199,6 +201,13 @@ class _Import:
             PendingUpdate.objects.create(
                 batch=self.batch, document_id=pk, actor=actor, values=values, said=said, files=contents
             )
+
+
+def _index(ids: Sequence[int]) -> None:
+    # Outside the change, which leaves the lock to clerks.
+    prepared = prepare(ids)
+    with change():
+        store(prepared)
 
 
 def _file_changed() -> ValidationError:

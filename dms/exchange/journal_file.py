@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from dms.exchange.headers import Header, find_header
 from dms.exchange.options import Options
 from dms.exchange.report import Report, quoted
 from dms.exchange.rows import Row, typed_row
+from dms.exchange.spellings import CACHED_NAMES
 from dms.exchange.tables import HEADER_WITHIN, DateCell, Sheet, open_table
 from dms.text.names import fold
 from dms.web.spreadsheets import unguarded
@@ -34,6 +35,8 @@ MARK = re.compile(
 )
 DIVIDER = re.compile(rf"(?:\b(?:{MONTH}|(?:19|20)\d\d|[1-4iv]+|квартал|кв|полугодие|года?|г|месяц|за)(?:\b|г)|\W)+")
 TOTAL = re.compile(r"\W*(?:итого|итог|всего|общий итог|(?:grand |sub)?total)\b")
+
+_mark_in = lru_cache(CACHED_NAMES)(MARK.fullmatch)
 
 
 def as_plain_text(cell: str) -> str:
@@ -212,7 +215,7 @@ def _unmarked(cells: dict[str, str], above: dict[str, str], *, guarded: bool) ->
             raise ValidationError({target: message % quoted(cell)})
         if guarded and cell.startswith("'"):
             cell = cells[target] = unguarded(cell)
-        if len(cell) > LONGEST_MARK + 1 or not (mark := MARK.fullmatch(cell.strip())):
+        if len(cell) > LONGEST_MARK + 1 or not (mark := _mark_in(cell.strip())):
             continue
         if mark["escape"]:
             cells[target] = cell.strip()[1:]

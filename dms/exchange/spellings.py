@@ -76,7 +76,7 @@ def _split(cell: str, tokens: re.Pattern[str]) -> list[list[str]]:
     chains = [[""]]
     for position, piece in enumerate(tokens.split(cell)):
         if position % 2 == 0 or piece.startswith("\\"):
-            chains[-1][-1] += ESCAPED.sub(r"\1", piece)
+            chains[-1][-1] += ESCAPED.sub(r"\1", piece) if "\\" in piece else piece
         elif piece == ";":
             chains.append([""])
         else:

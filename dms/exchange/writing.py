@@ -10,7 +10,6 @@ from typing import Any
 from dms.documents.card import value_key
 from dms.documents.models import Access, Batch, Body, CustomField, Document, FieldValue, Filing, Journal, Participant
 from dms.documents.numbers import issue_numbers
-from dms.exchange.bulk import insert, reserve_ids
 from dms.exchange.columns import CUSTOM_PREFIX
 from dms.exchange.models import Origin
 from dms.exchange.stored import (
@@ -25,6 +24,7 @@ from dms.exchange.stored import (
     work_columns,
 )
 from dms.exchange.trees import Tree, chains_of, levels_of, people_of
+from dms.history.bulk import insert, reserve_ids
 from dms.resolutions.models import Resolution, Task
 
 BLANK_CARD: Values = {column: None if column in REFERENCES or column in TIMES else "" for column in CARD_FIELDS}

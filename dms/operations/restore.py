@@ -23,6 +23,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Document, Rubric
+from dms.history.bulk import settle
 from dms.history.changes import Action
 from dms.jobs.kinds import Progress
 from dms.operations.backup import FORMAT, MANIFEST, stored_folders
@@ -53,8 +54,7 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
             shutil.rmtree(outdated, ignore_errors=True)
         _move_all(Path(scratch, "models"), stored_folders()["models"])
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    settle()
 
 
 def _office_has_data() -> bool:

@@ -11,7 +11,8 @@ SPACE_AFTER_DOT = re.compile(r"(?<=[^\W\d]\.) ")
 
 def clean(text: str) -> str:
     """The text without control characters, with one kind of line break."""
-    text = INVISIBLE.sub("", UNSTORABLE.sub(" ", text)).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isprintable():
+        text = INVISIBLE.sub("", UNSTORABLE.sub(" ", text)).replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text).strip()
 
 

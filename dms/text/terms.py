@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from dms.text.words import CYRILLIC, LONGEST_WORD, lemma, morphology, words
+from dms.text.words import CYRILLIC, LONGEST_WORD, PieceMemory, lemma, morphology, words
 
 # A part of a number such as 01-12/2а or 59-ФЗ: it has a digit, or is a few letters.
 _PART = r"(?:[^\W\d_]{0,10}\d[^\W_]{0,20}|[^\W\d_]{1,4})(?![^\W_])"
@@ -16,6 +16,7 @@ DIGIT = re.compile(r"\d")
 LATIN_TWINS, RUSSIAN_TWINS = "abcehkmoptxy", "авсенкмортху"
 AS_NUMBER = str.maketrans(LATIN_TWINS + "ё‐‑‒–—−\\", RUSSIAN_TWINS + "е------/")
 LONGEST_RUN = 4
+ASIDE = "\t"
 # Readings less likely than this are not searched for: "дорога" is a road, not a form of "дорогой".
 LIKELY = 0.1
 
@@ -24,7 +25,7 @@ def _is_russian(word: str) -> bool:
     return len(word) <= LONGEST_WORD and word.isalpha() and CYRILLIC.search(word) is not None
 
 
-@lru_cache(maxsize=300_000)
+@lru_cache(maxsize=100_000)
 def term(word: str) -> str:
     """A word's lemma; or the word and a ~ when it could be a form of several, as "стали" is of "сталь" and "стать"."""
     if not word.isalpha():
@@ -52,10 +53,19 @@ def terms_for(word: str) -> frozenset[str]:
 
 def terms_of(text: str) -> str:
     """The text as the index keeps it: its terms in order, then every run of parts of its numbers."""
-    found = list(map(term, words(text)))
-    numbers = (match for chunk in text.split() if not chunk.isalpha() for match in numbers_in(chunk))
-    runs = [run for number in numbers for length in range(2, LONGEST_RUN + 1) for run in runs_of(number[0], length)]
-    return " ".join([*found, "|", *runs] if runs else found)
+    parts = " ".join(filter(None, map(_PIECES.__getitem__, text.split()))).split(ASIDE)
+    found = "".join(parts[::2])
+    return " ".join([found, "|", *parts[1::2]]) if len(parts) > 1 else found
+
+
+def _terms_in(piece: str) -> str:
+    """The runs come between two `ASIDE` marks: one string a piece is much quicker to join than a pair."""
+    found, lengths = " ".join(map(term, words(piece))), range(2, LONGEST_RUN + 1)
+    runs = " ".join(run for number in numbers_in(piece) for length in lengths for run in runs_of(number[0], length))
+    return f"{found}{ASIDE}{runs}{ASIDE}" if runs else found
+
+
+_PIECES = PieceMemory(_terms_in)
 
 
 def numbers_in(text: str) -> Iterator[re.Match[str]]:

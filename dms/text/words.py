@@ -2,15 +2,35 @@
 
 import re
 import threading
+from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 WORD = re.compile(r"[^\W_]+")
 CYRILLIC = re.compile("[а-я]")
 LONGEST_WORD = 40
+MOST_PIECES = 200_000
+
+T = TypeVar("T")
 
 # A Snowball stemmer keeps state between calls.
 _stemmer_lock = threading.Lock()
+
+
+class PieceMemory(dict[str, T]):
+    """What `read` makes of a piece of text between spaces. Most pieces recur, so most are read only once."""
+
+    def __init__(self, read: Callable[[str], T]) -> None:
+        self.read = read
+
+    def __missing__(self, piece: str) -> T:
+        found = self.read(piece)
+        if len(piece) <= LONGEST_WORD:
+            if len(self) >= MOST_PIECES:
+                self.clear()
+            self[piece] = found
+        return found
 
 
 @cache
@@ -43,5 +63,8 @@ def lemma(word: str) -> str:
         return str(_english().stemWord(word))
 
 
+_LEMMAS = PieceMemory(lambda piece: tuple(map(lemma, words(piece))))
+
+
 def lemmas(text: str) -> list[str]:
-    return list(map(lemma, words(text)))
+    return list(chain.from_iterable(map(_LEMMAS.__getitem__, text.split())))

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.models import Entry
+from dms.history.bulk import insert
 from dms.history.changes import change
 from dms.text.batches import batched
 from dms.text.query import HEAD_END, own_number_term
@@ -66,7 +67,7 @@ def prepare(ids: Sequence[int]) -> dict[int, str]:
 def store(prepared: dict[int, str]) -> None:
     unindex(list(prepared))
     # In rising order, which FTS5 takes without flushing.
-    Entry.objects.bulk_create(Entry(pk, terms) for pk, terms in sorted(prepared.items()))
+    insert(Entry, [{"id": pk, "terms": terms} for pk, terms in sorted(prepared.items())])
 
 
 def unindex(ids: Sequence[int]) -> None:

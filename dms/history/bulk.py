@@ -1,0 +1,105 @@
+"""Writing many rows: without model objects, which would take most of the time, and as each database likes it."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from operator import itemgetter
+from typing import Any
+
+from django.db import connection, connections
+
+# SQLite rewrites an index page at every commit and checkpoint that finds it changed. Fewer of them, fewer writes.
+BULK_PRAGMAS = {"synchronous": 1, "wal_autocheckpoint": 10_000, "cache_size": -64_000}
+
+
+def reserve_ids(model: Any, count: int) -> Sequence[int]:
+    """Ids for rows that refer to each other. Insert them in the same change."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
+            [first] = cursor.fetchone()
+            return range(first, first + count)
+        cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
+        cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [*cursor.fetchone(), count])
+        return sorted(pk for (pk,) in cursor.fetchall())
+
+
+def insert(model: Any, rows: Sequence[dict[str, Any]]) -> None:
+    """The rows name the same fields, and hold what the database takes as it is. Other fields get their defaults."""
+    if not rows:
+        return
+    given = [model._meta.get_field(name) for name in rows[0]]
+    rest = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
+    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in rest)
+    pick = itemgetter(*rows[0])
+    values = [pick(row) + defaults for row in rows]
+    columns = ", ".join(connection.ops.quote_name(field.column) for field in given + rest)
+    target = f"{model._meta.db_table} ({columns})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(values[0]))})", values)
+            return
+        table = io.StringIO()
+        csv.writer(table).writerows(values)
+        table.seek(0)
+        # An empty cell is NULL where the column allows that, and an empty text elsewhere.
+        required = ", ".join(connection.ops.quote_name(field.column) for field in given + rest if not field.null)
+        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv, FORCE_NOT_NULL ({required}))", table, 1 << 20)
+
+
+@contextmanager
+def unsynced() -> Iterator[None]:
+    """Commits do not wait for the disk. A power cut may undo the last ones, each whole, until a usual commit follows."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            usual = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in BULK_PRAGMAS}
+            loose, strict = ([f"PRAGMA {name}={one[name]}" for name in one] for one in (BULK_PRAGMAS, usual))
+        else:
+            loose, strict = ["SET synchronous_commit = off"], ["RESET synchronous_commit"]
+    _execute(loose)
+    try:
+        yield
+    finally:
+        _execute(strict)
+
+
+@contextmanager
+def alongside() -> Iterator[Callable[[Callable[[], None]], None]]:
+    """Gives a way to start a step and go on. Steps run in order, and all have ended when the block does.
+
+    With a second connection, PostgreSQL writes while Python computes. SQLite runs each step at once.
+    """
+    if connection.vendor == "sqlite" or connection.in_atomic_block:
+        yield lambda step: step()
+        return
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(lambda: None)
+
+        def start(step: Callable[[], None]) -> None:
+            nonlocal running
+            running.result()
+            running = thread.submit(step)
+
+        try:
+            yield start
+            running.result()
+        finally:
+            thread.submit(connections.close_all)
+
+
+def settle() -> None:
+    """After many new rows, PostgreSQL plans and counts badly until its own vacuum comes round."""
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        _execute(["VACUUM (ANALYZE, SKIP_LOCKED)"])
+
+
+def _execute(statements: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
