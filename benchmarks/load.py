@@ -16,6 +16,7 @@ from tests.installation import Installation
 
 USERS = 50
 SECONDS = 120
+ASKING_SECONDS = 5
 SETTLING_SECONDS = 25
 
 
@@ -24,6 +25,7 @@ def crowd(site: Site) -> None:
     vocabulary, cards = site.words_by_frequency(), [next(site.cards) for _ in site.rows]
     seen = list(visible_to(site.executor.user).values_list("id", flat=True)[:1000])
     visitors = [Visitor(site.url, "clerk" if index % 2 else "executor") for index in range(USERS)]
+    site.office.start("worker", "--queues", "models")
     deadline = time.monotonic() + SECONDS
 
     def work(index: int) -> list[float | None]:
@@ -50,11 +52,12 @@ def crowd(site: Site) -> None:
     with ThreadPoolExecutor(USERS) as pool:
         users = pool.map(work, range(USERS))
         while time.monotonic() < deadline:
-            training = site.office.start("train")
-            while training.poll() is None and time.monotonic() < deadline:
-                time.sleep(0.5)
+            # While one run waits, asking again adds nothing, so there is always a next one.
+            site.admin.call("/api/v1/models/runs/", "POST")
+            time.sleep(ASKING_SECONDS)
         results = [took for times in users for took in times]
-    training.terminate()
+    runs = site.admin.call("/api/v1/models/runs/").json()["results"]
+    assert any(run["state"] in ("running", "done") for run in runs[:2]), runs
     times = [took * 1000 for took in results if took is not None]
     print(
         f"{USERS} users during a retraining: {len(times) / SECONDS:.1f} requests a second, "

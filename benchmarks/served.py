@@ -42,6 +42,12 @@ class Visitor(requests.Session):
         self.cookies.update({"sessionid": browser.cookies["sessionid"].value, "csrftoken": csrf})
         self.headers.update({"Authorization": f"Token {issue_token(operator(), self.user)}", "X-CSRFToken": csrf})
 
+    def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+        prepared = super().prepare_request(request)
+        # A program sends only its token, and a browser only its cookies.
+        prepared.headers.pop("Cookie" if "/api/v1/" in prepared.url else "Authorization", None)
+        return prepared
+
     def call(self, path: str, method: str = "GET", **options) -> requests.Response:
         answer = self.request(method, path if "://" in path else self.url + path, allow_redirects=False, **options)
         answer.raise_for_status()
@@ -53,7 +59,7 @@ class Site:
         self.office, self.journal, self.rows = office, journal, first_rows(journal, SAMPLE)
         busiest = Task.objects.filter(level=1).values("appointed").annotate(tasks=Count("id")).order_by("-tasks")
         self.busiest = Party.objects.get(pk=busiest[0]["appointed"])
-        self.url = office.serve().url
+        self.url = office.serve("--web-only").url
         self.clerk, self.admin = Visitor(self.url, "clerk"), Visitor(self.url, "admin")
         self.executor, self.manager = (Visitor(self.url, role, self.busiest) for role in ("executor", "manager"))
         self.cards = cycle({"summary": row.get("summary", ""), "text": row.get("text", "")} for row in self.rows)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from dms.documents.models import Kind, Rubric
+from dms.history.bulk import among
 from dms.people.models import Party
 from dms.people.roles import present_parties, substitutions_on
 from dms.text.words import lemmas
@@ -20,15 +21,16 @@ NEGLIGIBLE = 0.02
 class Roster:
     def __init__(self, adviser: Adviser) -> None:
         rubrics = list(Rubric.objects.filter(retired=False).values_list("id", "name", "keywords", "responsible"))
+        self.uses = adviser.uses
+        parties = dict(present_parties().values_list("id", "name"))
         self.names: dict[Task, dict[int, str]] = {
             "kind": dict(Kind.objects.values_list("id", "name")),
             "rubric": {rubric[0]: rubric[1] for rubric in rubrics},
-            "executor": dict(present_parties().values_list("id", "name")),
+            "executor": parties,
         }
-        self.uses = adviser.uses
         self.responsible = {pk: party for pk, _, _, party in rubrics if party}
         self.new_rubrics = [rubric for rubric in rubrics if self.uses["rubric"].get(rubric[0], 0) < SETTLED]
-        never_chosen = present_parties().filter(pk__in=self.names["executor"].keys() - self.uses["executor"].keys())
+        never_chosen = Party.objects.filter(among(parties.keys() - self.uses["executor"].keys()))
         self.new_parties = list(never_chosen.values_list("id", "name", "position", "is_unit", "unit", "manager"))
 
     @cached_property

@@ -32,7 +32,7 @@ class RowReader:
 
     @staticmethod
     def _id_of(model: Any, name: str) -> int:
-        return model.objects.filter(key=fold(name)).values_list("id", flat=True).first() or UNKNOWN
+        return (name and model.objects.filter(key=fold(name)).values_list("id", flat=True).first()) or UNKNOWN
 
     def subject(self, row: Row) -> tuple[int, ...]:
         """Whom the row complains of, if it has a `subject` cell."""

@@ -15,7 +15,6 @@ from dms.control.tables import (
     Counts,
     Report,
     Row,
-    among,
     finished_in_time,
     parties_of_unit,
     period_rows,
@@ -26,6 +25,7 @@ from dms.documents.models import Document, Journal, Rubric
 from dms.documents.models.cards import Result
 from dms.documents.refiling import filings_as_of
 from dms.documents.visibility import visible_to
+from dms.history.bulk import among
 from dms.people.models import User
 from dms.resolutions.models import Task
 

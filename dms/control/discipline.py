@@ -19,13 +19,13 @@ from dms.control.tables import (
     Counts,
     Report,
     Row,
-    among,
     finished_in_time,
     parties_of_unit,
     period_rows,
     summed,
     unit_rows,
 )
+from dms.history.bulk import among
 from dms.people.models import Party, User
 from dms.resolutions.models import Extension, Task
 from dms.resolutions.models import Report as TaskReport

@@ -1,13 +1,12 @@
 """What both reports are made of: rows of counts, each knowing the filters that list what it counted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from django.db.models import DateTimeField, F, Func, Q, QuerySet
-from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from dms.control.periods import DAY, Period, start_of
@@ -60,11 +59,6 @@ def finished_in_time(period: Period) -> Q:
     if others or offset is None:
         return Q(completed_at__date__lte=F("due_on"))
     return Q(completed_at__lt=_DayPlusSeconds("due_on", seconds=(DAY - offset).total_seconds()))
-
-
-def among(ids: Iterable[Any]) -> Q:
-    """Written out, because SQLite limits the number of parameters."""
-    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in {0, *ids}), []))
 
 
 def summed(name: str, rows: list[Row]) -> Row:

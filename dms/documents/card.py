@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, TypedDict
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -68,7 +68,10 @@ def with_whole_card(documents: QuerySet[Document]) -> QuerySet[Document]:
     """The documents with everything that `read_card` reads, in a fixed number of queries."""
     references = ["journal", "kind", "urgency", "correspondent", "registrar", "operator", "department", "subject"]
     return documents.select_related("body", *references).prefetch_related(
-        "filings__rubric", "participants__party", "values__field", "co_applicants"
+        Prefetch("filings", Filing.objects.select_related("rubric")),
+        Prefetch("participants", Participant.objects.select_related("party")),
+        "values__field",
+        "co_applicants",
     )
 
 

@@ -1,8 +1,11 @@
 """Who sees which documents. Every list, count, file, report and example starts from `visible_to`."""
 
+from typing import Any
+
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Func, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.shortcuts import get_object_or_404
 
 from dms.documents.models import Access, Batch, Document, Journal, Participant
@@ -10,14 +13,15 @@ from dms.people.models import Role, User, operator
 from dms.people.roles import own_parties, subordinates, substituted_parties
 
 FEW_PARTIES = 4
+# A subquery rather than a list, so that an import starting meanwhile cannot show through.
+UNPUBLISHED = f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published"
 
 
 def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False) -> QuerySet[Document]:
     """`counting` gives the same documents by a query that suits reading them all, rather than a page of them."""
     if not isinstance(user, User) or not user.is_active:
         return Document.objects.none()
-    # A subquery rather than a list, so that an import starting meanwhile cannot show through.
-    documents = Document.objects.exclude(batch__in=Batch.objects.filter(published=False))
+    documents = Document.objects.exclude(batch__in=RawSQL(UNPUBLISHED, []))
     if user.is_operator:
         return documents
 
@@ -32,25 +36,40 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
         by_role = registered
     elif user.role == Role.CLERK:
         by_role = Q(pk__isnull=False) if user.keeps_every_journal else Q(journal__in=kept_journals(user))
-    if related:
-        by_role |= registered & _taking_part(related)
+    if counting and user.role in (Role.MANAGER, Role.EXECUTOR) and not user.is_custodian:
+        # Starting from the documents that any of them takes part in, few need a second look.
+        documents = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
+        by_role = registered
+    elif related:
+        by_role |= registered & Q(_TakingPart(related))
 
-    seen = (Q(access=Access.ORDINARY) & by_role) | _taking_part(own)
+    seen = (Q(access=Access.ORDINARY) & by_role) | Q(_TakingPart(own))
     if user.is_custodian:
         seen |= registered & ~Q(access=Access.ORDINARY)
-    elif counting and user.role in (Role.MANAGER, Role.EXECUTOR):
-        documents = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
     return documents.filter(seen)
 
 
-def _taking_part(parties: set[int]) -> Q:
-    # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
-    # from its planner, which then reads the document's few participants instead.
-    party = F("party") + 0 if len(parties) > FEW_PARTIES else F("party")
-    taking_part = Participant.objects.alias(who=party).filter(document=OuterRef("pk"), who__in=parties)
-    # Until a draft is registered it has not been sent to its addressees.
-    sent = ~Q(state=Document.State.DRAFT) | Q(Exists(taking_part.exclude(reason=Participant.Reason.ADDRESSEE)))
-    return Q(Exists(taking_part)) & sent
+class _TakingPart(Func):
+    """Whether one of the parties takes part in the document. Until a draft is registered, its addressees do not.
+
+    It is in every query, and as SQL it is built ten times faster than as two `Exists`.
+    """
+
+    output_field = BooleanField()
+
+    def __init__(self, parties: set[int]) -> None:
+        super().__init__("pk", "state")
+        self.parties = ", ".join(str(int(party)) for party in sorted(parties))
+        # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the
+        # column from its planner, which then reads the document's few participants instead.
+        self.party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **context: Any) -> tuple[str, list[Any]]:
+        pk, state = (compiler.compile(column)[0] for column in self.source_expressions)
+        table = Participant._meta.db_table
+        among = f"SELECT 1 FROM {table} AS part WHERE part.document_id = {pk} AND {self.party} IN ({self.parties})"
+        sent = f"{state} <> '{Document.State.DRAFT}' OR EXISTS ({among} AND reason <> {Participant.Reason.ADDRESSEE})"
+        return f"(EXISTS ({among}) AND ({sent}))", []
 
 
 def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:
@@ -69,10 +88,14 @@ def learnable() -> QuerySet[Document]:
 
 
 def kept_journals(user: User) -> QuerySet[Journal]:
-    if user.is_operator or (user.role == Role.CLERK and user.keeps_every_journal):
+    if _keeps_every_journal(user):
         return Journal.objects.order_by("id")
     return user.journals.order_by("id") if user.role == Role.CLERK else Journal.objects.none()
 
 
 def keeps(user: User, journal_id: int) -> bool:
-    return kept_journals(user).filter(pk=journal_id).exists()
+    return _keeps_every_journal(user) or kept_journals(user).filter(pk=journal_id).exists()
+
+
+def _keeps_every_journal(user: User) -> bool:
+    return user.is_operator or (user.role == Role.CLERK and user.keeps_every_journal)

@@ -10,6 +10,7 @@ from typing import Any
 from dms.documents.card import value_key
 from dms.documents.models import Access, Batch, Body, CustomField, Document, FieldValue, Filing, Journal, Participant
 from dms.documents.numbers import issue_numbers
+from dms.documents.search.facets import rubric_key
 from dms.exchange.columns import CUSTOM_PREFIX
 from dms.exchange.models import Origin
 from dms.exchange.stored import (
@@ -48,7 +49,8 @@ def create_documents(new: Sequence[NewDocument], batch: Batch) -> Sequence[int]:
     for (pk, card), one in zip(cards.items(), new, strict=True):
         card |= work_columns(trees[pk], card) if card.get("task_tree") else {"executors": chains_of(trees[pk])}
         fields = {field: card[column] for column, field in CARD_FIELDS.items()}
-        documents.append(fields | {"id": pk, "year": one.year, "batch": batch.pk})
+        fields |= {"id": pk, "year": one.year, "batch": batch.pk, "rubric_key": rubric_key(card.get("rubrics", ()))}
+        documents.append(fields)
         said, wrote = (json.dumps(digests, separators=(",", ":")) for digests in (one.said, digests_of(card)))
         origins.append({"document": pk, "content_key": one.content_key, "said": said, "wrote": wrote})
     insert(Document, documents)

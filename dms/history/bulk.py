@@ -1,17 +1,24 @@
-"""Writing many rows: without model objects, which would take most of the time, and as each database likes it."""
+"""Many rows at once: without the ORM's work on each, which would take most of the time."""
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from operator import itemgetter
 from typing import Any
 
 from django.db import connection, connections
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 # SQLite rewrites an index page at every commit and checkpoint that finds it changed. Fewer of them, fewer writes.
 BULK_PRAGMAS = {"synchronous": 1, "wal_autocheckpoint": 10_000, "cache_size": -64_000}
+
+
+def among(ids: Iterable[Any]) -> Q:
+    """Written out, which also gets round SQLite's limit on the number of parameters."""
+    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in {0, *ids}), []))
 
 
 def reserve_ids(model: Any, count: int) -> Sequence[int]:
@@ -52,7 +59,7 @@ def insert(model: Any, rows: Sequence[dict[str, Any]]) -> None:
 
 @contextmanager
 def unsynced() -> Iterator[None]:
-    """Commits do not wait for the disk. A power cut may undo the last ones, each whole, until a usual commit follows."""
+    """Commits do not wait for the disk. Until a usual one follows, a power cut may undo the last, each whole."""
     if connection.in_atomic_block:
         yield
         return

@@ -1,7 +1,8 @@
 """What every change is made of: one transaction, the office's write lock, and a row of history."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -12,10 +13,16 @@ from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
 from dms.history.models import Event
+from dms.history.recall import afresh
 
 WRITE_LOCK = 0x4459414B
 
 ACTION_LABELS: dict[str, StrOrPromise] = {}
+
+Step = Callable[[Sequence[int]], None]
+
+# None outside a change.
+_last_steps: ContextVar[dict[Step, set[int]] | None] = ContextVar("last_steps", default=None)
 
 
 class Conflict(Exception):
@@ -33,11 +40,31 @@ def change() -> Iterator[None]:
     Writers take turns on PostgreSQL just as they do on SQLite. That is what keeps numbers gapless,
     checks true until the commit, and history ids in commit order. Do slow work before entering.
     """
-    with transaction.atomic():
+    if _last_steps.get() is not None:
+        with transaction.atomic():
+            yield
+        return
+    with afresh(), transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [WRITE_LOCK])
-        yield
+        steps: dict[Step, set[int]] = {}
+        token = _last_steps.set(steps)
+        try:
+            yield
+        finally:
+            _last_steps.reset(token)
+        for step, ids in steps.items():
+            step(sorted(ids))
+
+
+def before_commit(step: Step, ids: Sequence[int]) -> None:
+    """Run `step` once, as the outermost change ends, on all the ids given for it. Outside a change, run it now."""
+    steps = _last_steps.get()
+    if steps is None:
+        step(ids)
+    else:
+        steps.setdefault(step, set()).update(ids)
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ def start_child(*arguments: str) -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-m", "dms.site", *arguments],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
         stdin=subprocess.PIPE,
-        # Ctrl+C should reach only the parent.
-        start_new_session=True,
+        # Ctrl+C should reach only the parent. A new session would do too, but Linux ignores `nice` between sessions.
+        process_group=0,
     )
 
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dms.history.recall import recalled
 from dms.people.models import Party, Role, Substitution, User
 
 
@@ -36,7 +37,12 @@ def with_headed_units(parties: set[int]) -> set[int]:
 
 def own_parties(user: User) -> set[int]:
     """The user's party and the units that it heads."""
-    return set() if user.is_operator else with_headed_units({user.party_id})
+    return set() if user.is_operator else set(_own(user.party_id))
+
+
+@recalled
+def _own(party: int) -> frozenset[int]:
+    return frozenset(with_headed_units({party}))
 
 
 def substitutions_on(day: date | None = None) -> QuerySet[Substitution]:
@@ -46,17 +52,26 @@ def substitutions_on(day: date | None = None) -> QuerySet[Substitution]:
 
 def substituted_parties(user: User) -> set[int]:
     """Those whom the user stands in for today, and the units that they head."""
-    if user.is_operator:
-        return set()
-    return with_headed_units(set(substitutions_on().filter(substitute=user.party_id).values_list("absent", flat=True)))
+    return set() if user.is_operator else set(_substituted(user.party_id))
+
+
+@recalled
+def _substituted(party: int) -> frozenset[int]:
+    absent = substitutions_on().filter(substitute=party).values_list("absent", flat=True)
+    return frozenset(with_headed_units(set(absent)))
 
 
 def subordinates(parties: set[int]) -> set[int]:
     """Everyone below these parties, at any depth, through managers and unit membership."""
+    return set(_below(frozenset(parties)))
+
+
+@recalled
+def _below(parties: frozenset[int]) -> frozenset[int]:
     found: set[int] = set()
-    level = parties
+    level = set(parties)
     while level:
         below = Party.objects.filter(Q(manager__in=level) | Q(unit__in=level)).values_list("id", flat=True)
         level = set(below) - found - parties
         found |= level
-    return found
+    return frozenset(found)

@@ -5,12 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from dms.history.changes import Conflict
+from dms.history.recall import recalling
+
+Responder = Callable[[HttpRequest], HttpResponse]
 
 
 class RefusalMiddleware:
     """Explains a refusal that no form caught, such as a button pressed on a page that has gone stale."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Responder) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
@@ -24,7 +27,11 @@ class RefusalMiddleware:
         return None
 
 
-def private_pages(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+def questions_asked_once(get_response: Responder) -> Responder:
+    return recalling()(get_response)
+
+
+def private_pages(get_response: Responder) -> Responder:
     """On a shared computer, Back after signing out must not show a document."""
 
     def respond(request: HttpRequest) -> HttpResponse:

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 from dms.desk.intake import take_in
 from dms.documents.models import Batch, Counter, CustomField, Document, Kind, Rubric
 from dms.documents.registering import register_document
-from dms.exchange import checking
+from dms.exchange import checking, importing
 from dms.exchange.exporting import export_to_path
 from dms.exchange.importing import import_rows
 from dms.exchange.options import Options
@@ -67,6 +69,37 @@ def test_a_number_taken_meanwhile_undoes_the_whole_import(office, monkeypatch, t
     assert [one.summary for one in Document.objects.all()] == ["The clerk's"]
     assert not (Batch.objects.exists() or Kind.objects.exists() or Party.objects.filter(name="Z").exists())
     assert Counter.objects.get().last == 1
+
+
+def test_text_that_looks_like_the_databases_own_syntax_stays_text(bring, journal):
+    texts = ["Before\n\\.\nafter", "\\N", 'NULL, "quoted"\tand \\n', ""]
+    cells = [{"registered_at": "01.02.2026", "summary": "Letter", "text": text} for text in texts]
+    import_rows(operator(), "old", lambda: map(read_row, cells))
+    assert list(Document.objects.order_by("id").values_list("body__text", flat=True)) == texts
+
+
+def test_a_failure_to_index_the_last_rows_undoes_the_import(committed_db, monkeypatch):
+    def fail(prepared):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(importing, "store", fail)
+    with pytest.raises(OSError, match="No space"):
+        import_rows(operator(), "old", lambda: [read_row({"registered_at": "01.02.2026", "summary": "Letter"})])
+    assert not (Document.objects.exists() or Batch.objects.exists())
+
+
+def test_two_imports_at_once_take_turns(installation, tmp_path):
+    for name in "ab":
+        rows = (f"{name}{number},01.02.2026,Letter,Kind {number % 7},A > B,\n" for number in range(1200))
+        (tmp_path / f"{name}.csv").write_text(HEAD + "".join(rows))
+    installation.run("migrate")
+    for running in [installation.start("import", tmp_path / f"{name}.csv") for name in "ab"]:
+        assert running.wait() == 0, running.log.read_text()
+    installation.run("verify")
+    installation.run("export", tmp_path / "both.csv")
+    with (tmp_path / "both.csv").open(encoding="utf-8-sig") as file:
+        numbers = {row["number"] for row in csv.DictReader(file)}
+    assert numbers == {f"01-12/{number}" for number in range(1, 2401)}
 
 
 def test_a_killed_import_leaves_nothing(installation, tmp_path):

@@ -5,8 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from dms.desk.intake import take_in
+from dms.desk.intake import amend, take_in
 from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, Urgency
+from dms.documents.refiling import refile_documents
+from dms.documents.search.facets import MOST_IN_A_KEY
+from dms.documents.search.index import mend, stale_documents
+from dms.exchange.importing import import_rows
+from dms.exchange.rows import read_row
 from dms.people.models import Correspondent
 from tests.conftest import client_of
 
@@ -115,3 +120,24 @@ def test_queries_do_not_grow_with_the_rows(office, path, q):
         return len(queries)
 
     assert queries_after_adding("а") == queries_after_adding("бвгд")
+
+
+def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
+    def counts():
+        return {facet["name"]: facet["count"] for facet in ask(facets=1)["facets"]["rubric"]}
+
+    rubrics = [Rubric.objects.create(name=f"R{number}") for number in range(MOST_IN_A_KEY + 1)]
+    everywhere, moved = register(rubrics=rubrics), register(rubrics=rubrics[:1])
+    assert counts() == {rubric.name: 1 for rubric in rubrics} | {"R0": 2}
+    amend(office.clerk, everywhere, {"rubrics": rubrics[1:3]}, None)
+    refile_documents(office.admin, {moved.pk: [(rubrics[1].pk, "")]})
+    assert counts() == {"R1": 2, "R2": 1}
+    for filed, expected in (("R3; R1", {"R1": 3, "R2": 1, "R3": 1}), ("R2", {"R1": 2, "R2": 2})):
+        cells = {"external_id": "old", "registered_at": "01.02.2026", "rubrics": filed}
+        import_rows(office.admin, "old", lambda cells=cells: [read_row(cells)])
+        assert counts() == expected
+
+    Document.objects.filter(pk=moved.pk).update(rubric_key="")
+    assert stale_documents() == [moved.pk]
+    mend([moved.pk])
+    assert counts() == {"R1": 2, "R2": 2}

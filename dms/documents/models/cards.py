@@ -54,6 +54,9 @@ class Document(models.Model):
         Rubric, through="Filing", related_name="documents", verbose_name=_("rubrics")
     )
 
+    # A copy of its filings for the journal's counts, kept with the search index: see `search.facets`.
+    rubric_key = models.TextField(blank=True, default="", editable=False)
+
     # The sender; for an outgoing letter, the recipient; for an appeal, the first applicant.
     correspondent = models.ForeignKey(
         Correspondent, models.PROTECT, null=True, blank=True, verbose_name=_("correspondent")
@@ -97,7 +100,7 @@ class Document(models.Model):
             models.Index(fields=["journal", "registered_at"]),
             models.Index(fields=["state", "due_on"]),
             # The journal's counts are read from this index alone.
-            models.Index(fields=["state", "kind", "access", "batch", "journal"]),
+            models.Index(fields=["state", "kind", "rubric_key", "access", "batch", "journal"], name="for_counts"),
         ]
 
     def __str__(self) -> str:

@@ -73,5 +73,5 @@ class DocumentList(generics.GenericAPIView[Document]):
                 shown = [row.summary, row.number, row.correspondent.name if row.correspondent else ""]
                 row.snippet = row.snippet or found.highlighter.snippet(shown)
         if request.query_params.get("facets", "").lower() in ("1", "true"):
-            reply["facets"] = facets(found.counted)
+            reply["facets"] = facets(found.counted())
         return Response({"results": HitSerializer(found.page.rows, many=True).data, **reply})

@@ -1,12 +1,16 @@
 """How many of the found documents there are of each kind, rubric and state."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypedDict
 
 from django.db.models import Count, QuerySet
 
 from dms.documents.models import Document, Kind, Rubric
+from dms.history.bulk import among
+
+# An index row has a limited size.
+MOST_IN_A_KEY, TOO_MANY = 20, "*"
 
 
 class Facet(TypedDict):
@@ -15,19 +19,37 @@ class Facet(TypedDict):
     count: int
 
 
+def rubric_key(rubrics: Collection[int]) -> str:
+    """A document's rubrics as one value, so that a single pass over one index gives every count."""
+    return " ".join(map(str, sorted(rubrics))) if len(rubrics) <= MOST_IN_A_KEY else TOO_MANY
+
+
+def outdated_keys(ids: Sequence[int]) -> dict[int, str]:
+    """The right `rubric_key` of each of these documents that has another."""
+    filed = defaultdict(list)
+    for pk, stored, rubric in Document.objects.filter(among(ids)).values_list("id", "rubric_key", "filings__rubric"):
+        filed[pk, stored] += [rubric] if rubric else []
+    return {pk: key for (pk, stored), rubrics in filed.items() if (key := rubric_key(rubrics)) != stored}
+
+
 def facets(documents: QuerySet[Document]) -> dict[str, list[Facet]]:
     documents = documents.order_by()
     kinds: Counter[int | None] = Counter()
     states: Counter[str] = Counter()
-    # One pass over the cards gives both.
-    for state, kind, count in documents.values_list("state", "kind").annotate(count=Count("*")):
+    keys: Counter[str] = Counter()
+    for state, kind, key, count in documents.values_list("state", "kind", "rubric_key").annotate(count=Count("*")):
         states[state] += count
         kinds[kind] += count
-    filed = documents.filter(filings__isnull=False).values_list("filings__rubric").annotate(count=Count("*"))
-    rubrics = dict(filed)
+        keys[key] += count
+    rubrics: Counter[int] = Counter()
+    if keys.pop(TOO_MANY, 0):
+        rubrics.update(documents.filter(rubric_key=TOO_MANY).values_list("filings__rubric", flat=True))
+    for key, count in keys.items():
+        for rubric in key.split():
+            rubrics[int(rubric)] += count
     return {
         "kind": _named(kinds, dict(Kind.objects.values_list("id", "name"))),
-        "rubric": _named(rubrics, dict(Rubric.objects.filter(pk__in=rubrics).values_list("id", "name"))),
+        "rubric": _named(rubrics, dict(Rubric.objects.filter(among(rubrics)).values_list("id", "name"))),
         "state": _named(states, dict(Document.State.choices)),
     }
 

@@ -1,5 +1,6 @@
 """The journal's filters, shared by the page and REST."""
 
+from collections.abc import Container
 from datetime import date, datetime, time
 from typing import Any
 
@@ -7,6 +8,7 @@ import django_filters as filters
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -93,6 +95,13 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
         method=lambda documents, name, value: documents,
         widget=forms.HiddenInput,
     )
+
+    def __init__(self, request: HttpRequest, documents: Documents, only: Container[str] | None = None) -> None:
+        """Making a filter's form field takes longer than most queries, so `only` names those that are needed."""
+        self.base_filters: dict[str, Any] = {
+            name: one for name, one in type(self).base_filters.items() if only is None or name in only
+        }
+        super().__init__(request.GET, documents, request=request)
 
     def search(self, documents: Documents, name: str, typed: str) -> Documents:
         return matching(documents, parse(typed))

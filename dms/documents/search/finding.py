@@ -1,7 +1,9 @@
 """Running the journal's search and filters for a user."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,6 +17,7 @@ from dms.documents.search.filters import DocumentFilter
 from dms.documents.search.index import texts_by_document
 from dms.documents.search.matching import entry_starts, having
 from dms.documents.visibility import visible_to
+from dms.history.bulk import among
 from dms.text.highlighting import Highlighter
 from dms.text.query import Query, parse
 from dms.web.paging import PAGE_SIZE, Page, page_of
@@ -35,8 +38,9 @@ def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
     return rows.annotate(opening=opening)
 
 
-def filters_of(request: HttpRequest) -> DocumentFilter:
-    return DocumentFilter(request.GET, visible_to(request.user), request=request)
+def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilter:
+    """A page that shows the form needs the filters that were left blank too."""
+    return DocumentFilter(request, visible_to(request.user), only=None if blank_too else {"q", "sort", *request.GET})
 
 
 def filtered(request: HttpRequest) -> QuerySet[Document]:
@@ -54,7 +58,7 @@ def _documents(filters: DocumentFilter) -> QuerySet[Document]:
 class Found:
     page: Page[Document]
     # What counts are taken over: all that was found, or the ranked hits of a capped search.
-    counted: QuerySet[Document]
+    counted: Callable[[], QuerySet[Document]]
     # Set for a search only.
     highlighter: Highlighter | None = None
     total: int | None = None
@@ -65,13 +69,13 @@ def find(filters: DocumentFilter, cursor: str | None) -> Found:
     """One page of documents. Each row of a search has a `snippet`."""
     documents, asked = _documents(filters), filters.form.cleaned_data
     if not asked["q"]:
-        return Found(page_of(as_rows(documents), cursor, "registered_at"), _for_counting(filters))
+        return Found(page_of(as_rows(documents), cursor, "registered_at"), partial(_for_counting, filters))
 
     query = parse(asked["q"])
     newest_first = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
     hits = list(newest_first[: MOST_RANKED + 1])
     capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
-    counted = Document.objects.filter(pk__in=hits)
+    counted = Document.objects.filter(among(hits))
     if asked["sort"] == "newest":
         page = page_of(as_rows(documents if capped else counted), cursor, "registered_at")
     else:
@@ -82,7 +86,7 @@ def find(filters: DocumentFilter, cursor: str | None) -> Found:
     for row in page.rows:
         row.snippet = highlighter.snippet(texts[row.pk])
         log_access(filters.request.user, row, "search")
-    return Found(page, counted, highlighter, len(hits), capped)
+    return Found(page, counted.all, highlighter, len(hits), capped)
 
 
 def _for_counting(filters: DocumentFilter) -> QuerySet[Document]:
@@ -100,7 +104,7 @@ def _best_first(
 
     place = RANK_CURSOR.fullmatch(cursor or "rank-0")
     if place is None or int(place[1]) >= len(hits):
-        return page_of(as_rows(documents.exclude(pk__in=hits)), None if place else cursor, "registered_at")
+        return page_of(as_rows(documents.exclude(among(hits))), None if place else cursor, "registered_at")
 
     scores = {pk: query.score(terms) for pk, terms in entry_starts(hits, RANKED_LENGTH)}
     start = int(place[1])

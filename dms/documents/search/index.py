@@ -7,9 +7,10 @@ from typing import Any
 from django.db.models import QuerySet
 
 from dms.documents.models import Document, FieldValue, Filing, Participant
+from dms.documents.search.facets import outdated_keys
 from dms.documents.search.models import Entry
 from dms.history.bulk import insert
-from dms.history.changes import change
+from dms.history.changes import before_commit, change
 from dms.text.batches import batched
 from dms.text.query import HEAD_END, own_number_term
 from dms.text.terms import terms_of
@@ -76,9 +77,15 @@ def unindex(ids: Sequence[int]) -> None:
 
 
 def reindex(ids: Sequence[int]) -> None:
-    """Call it in the transaction that changed these documents."""
+    """Call it in the change that touched these documents."""
+    before_commit(_rewrite, ids)
+
+
+def _rewrite(ids: Sequence[int]) -> None:
     for batch in batched(ids, BATCH):
         store(prepare(batch))
+        for pk, key in outdated_keys(batch).items():
+            Document.objects.filter(pk=pk).update(rubric_key=key)
 
 
 def mend(ids: Sequence[int]) -> None:
@@ -104,4 +111,4 @@ def stale_documents() -> list[int]:
 
 def _differing(ids: Sequence[int]) -> list[int]:
     stored = dict(Entry.objects.filter(pk__in=ids).values_list("id", "terms"))
-    return [pk for pk, terms in prepare(ids).items() if stored.get(pk) != terms]
+    return sorted({pk for pk, terms in prepare(ids).items() if stored.get(pk) != terms} | outdated_keys(ids).keys())

@@ -10,6 +10,7 @@ from django.db.models.lookups import In, LessThan, Regex
 
 from dms.documents.models import Document
 from dms.documents.search.models import Entry
+from dms.history.bulk import among
 from dms.text.query import Query, phrase_pattern
 
 # With more hits than this it is quicker to walk the journal from its newest end than to fetch and sort them all.
@@ -31,7 +32,7 @@ def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
         # PostgreSQL counts characters slowly, but knows an entry's bytes at once.
         size = Func("terms", function="octet_length", output_field=IntegerField())
         start = Case(When(LessThan(size, length), then="terms"), default=start, output_field=TextField())
-    return Entry.objects.filter(pk__in=ids).values_list("id", start)
+    return Entry.objects.filter(among(ids)).values_list("id", start)
 
 
 def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:

@@ -61,16 +61,17 @@ def _counts(request: HttpRequest, found: Found) -> dict[str, Any]:
         chosen = request.GET.get(name) == str(value)
         return Choice(label, _url(request, **{name: None if chosen else value}), count, chosen)
 
-    counts = facets(found.counted)
+    counted = found.counted()
+    counts = facets(counted)
     states = group(_("State"), "state", counts["state"])
-    if overdue := found.counted.filter(overdue_now()).count():
+    if overdue := counted.filter(overdue_now()).count():
         states["first"].append(choice("overdue", "true", _("Past their term"), overdue))
     groups = [states, group(_("Kind"), "kind", counts["kind"]), group(_("Rubric"), "filed_under", counts["rubric"])]
     return {"groups": [one for one in groups if one["first"]], "total": sum(one["count"] for one in counts["state"])}
 
 
 def journal(request: HttpRequest) -> HttpResponse:
-    filters = filters_of(request)
+    filters = filters_of(request, blank_too=True)
     context: dict[str, Any] = {"form": filters.form}
     if filters.is_valid():
         found = find(filters, request.GET.get("cursor"))

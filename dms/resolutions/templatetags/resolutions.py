@@ -8,17 +8,11 @@ from dms.resolutions.rights import Standing
 register = template.Library()
 
 
-def _standing(context: template.RequestContext) -> Standing:
-    """One for the request, since each panel would otherwise ask the same questions."""
-    standing: Standing = vars(context.request).setdefault("standing", Standing(acting(context.request)))
-    return standing
-
-
 @register.simple_tag(takes_context=True)
 def task_tree(context: template.RequestContext, document: Document) -> Tree:
-    return tree_of(document, _standing(context))
+    return tree_of(document, Standing(acting(context.request)))
 
 
 @register.simple_tag(takes_context=True)
 def document_term(context: template.RequestContext, document: Document) -> TermPanel:
-    return term_panel(document, _standing(context))
+    return term_panel(document, Standing(acting(context.request)))

@@ -1,10 +1,15 @@
+import os
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from dms.jobs.kinds import KINDS
 from dms.jobs.lifeline import exit_with_parent
 from dms.jobs.models import Job
 from dms.jobs.running import perform
 from dms.web.command import OfficeCommand
+
+NICENESS = 10
 
 
 class Command(OfficeCommand):
@@ -15,4 +20,8 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, job: int, **options: Any) -> None:
         exit_with_parent()
-        perform(Job.objects.get(pk=job))
+        claimed = Job.objects.get(pk=job)
+        if KINDS[claimed.kind].queue == "models" and sys.platform != "win32":
+            # Learning takes only the processor time that the clerks leave.
+            os.nice(NICENESS)
+        perform(claimed)
