@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import RedirectView
 from django.views.i18n import set_language
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
@@ -27,7 +28,13 @@ admin.site.site_header = admin.site.site_title = _("Dyak")
 admin.site.index_title = _("Directories and rules")
 
 # "View on site" would look up any row of any model, and so tell an admin which hidden documents exist.
-directories = [route for route in admin.site.get_urls() if getattr(route, "name", None) != "view_on_site"]
+# Django's page for one's own password would leave no history.
+LEFT_OUT = {"view_on_site", "password_change", "password_change_done"}
+own_password = admin.site.admin_view(RedirectView.as_view(pattern_name="people:password"))
+directories = [
+    path("password_change/", own_password, name="password_change"),
+    *(route for route in admin.site.get_urls() if getattr(route, "name", None) not in LEFT_OUT),
+]
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),

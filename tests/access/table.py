@@ -226,7 +226,6 @@ DJANGO_ADMIN = {
     "/admin/logout/": ask(ADMIN),
     "/admin/jsi18n/": get(ADMIN),
     "/admin/password_change/": form(ADMIN, changes=False),
-    "/admin/password_change/done/": get(ADMIN),
     "/admin/people/": get(ADMIN),
     "/admin/autocomplete/?app_label=people&model_name=party&field_name=unit": get(ADMIN),
     "/admin/people/user/{user}/password/": form(ADMIN, {"password1": "long-enough-1", "password2": "long-enough-1"}),
