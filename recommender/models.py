@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +10,8 @@ from dms.documents.models import Document
 from dms.resolutions.models import Task
 
 TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "days": _("Duration")}
+# With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
+UNCHECKED: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "related_name": "+"}
 
 
 class ModelVersion(models.Model):
@@ -74,7 +77,7 @@ class ChosenMethod(models.Model):
 class Shown(models.Model):
     """The first suggestion that someone saw when making a choice on a document."""
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, db_index=False, **UNCHECKED)
     task = models.CharField(max_length=10)
     # For an executor below the first level, the id of the task being passed on; otherwise zero.
     parent = models.BigIntegerField(default=0)
@@ -91,8 +94,8 @@ class Shown(models.Model):
 class Risk(models.Model):
     """Open work that is likely to miss its term: a document, or one task on it. Rebuilt by a job."""
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
-    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
+    document = models.ForeignKey(Document, **UNCHECKED)
+    task = models.ForeignKey(Task, null=True, **UNCHECKED)
     # The term that the chance was worked out for.
     due_on = models.DateField()
     chance = models.FloatField(db_index=True)

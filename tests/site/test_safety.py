@@ -80,3 +80,11 @@ def test_the_office_is_complete_without_its_add_ons(tmp_path, request):
     api, server = office.api("anna", "clerk"), office.serve()
     assert api.post(f"{server.url}/api/v1/documents/", json={"summary": "Письмо"}).status_code == 201
     assert api.post(f"{server.url}/api/v1/suggestions/", json={}).status_code == 404
+
+
+def test_a_draft_that_was_shown_suggestions_can_be_deleted_without_the_recommender(installation):
+    api, url = installation.api("anna", "clerk"), installation.serve("--web-only").url
+    draft = api.post(f"{url}/api/v1/documents/", json={"summary": "Письмо", "draft": True}).json()["id"]
+    installation.run("shell", "-c", f"Shown.objects.create(document_id={draft}, task='kind', suggested=1)")
+    installation.environment["DYAK_ADD_ONS"] = ""
+    assert api.delete(f"{installation.serve('--web-only').url}/api/v1/documents/{draft}/").status_code == 204
