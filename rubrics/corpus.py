@@ -18,6 +18,8 @@ from rubrics.analysis.counting import counted
 from rubrics.analysis.terms import READ_CHARACTERS, readable
 
 CHUNK = 2000
+# Time and memory stay bounded in any archive.
+MOST_DOCUMENTS = 150_000
 # As much of the text as is analysed.
 OPENING = Left("body__text", READ_CHARACTERS)
 
@@ -25,10 +27,11 @@ OPENING = Left("body__text", READ_CHARACTERS)
 def office_archive(rubrics: Sequence[int], last_document: int) -> Archive:
     # A mistyped year must not become the end from which "recent" and "quiet" are counted.
     documents = learnable().filter(pk__lte=last_document, registered_at__lte=timezone.now())
+    newest = documents.order_by("-registered_at", "-id").values("id")[:MOST_DOCUMENTS]
     ids, moments = [], []
 
     def texts() -> Iterator[tuple[int, str]]:
-        cards = documents.order_by("registered_at", "id")
+        cards = documents.filter(pk__in=newest).order_by("registered_at", "id")
         for pk, at, summary, text in cards.values_list("id", "registered_at", "summary", OPENING).iterator(CHUNK):
             ids.append(pk)
             moments.append(in_days(at))
@@ -36,7 +39,9 @@ def office_archive(rubrics: Sequence[int], last_document: int) -> Archive:
 
     counts, vocabulary = counted(texts(), settings.HOME / "cache" / "rubric-terms.npz")
     column_of, filed = {pk: column for column, pk in enumerate(rubrics)}, defaultdict(list)
-    for document, rubric in Filing.objects.order_by().values_list("document", "rubric").iterator(CHUNK):
+    for document, rubric in (
+        Filing.objects.filter(document__in=newest).order_by().values_list("document", "rubric").iterator(CHUNK)
+    ):
         if rubric in column_of:
             filed[document].append(column_of[rubric])
     filings = incidence([filed[pk] for pk in ids], len(rubrics))
