@@ -1,7 +1,6 @@
 """Answering with whichever version is in service. Nothing heavy is imported until there is one."""
 
 import logging
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -105,14 +104,10 @@ def feature_importances() -> dict[str, list[tuple[str, float]]]:
 
 
 def warm_up(**signal: Any) -> None:
-    """Load the models and the dictionary beside the server's start, so that neither it nor the first clerk waits."""
-
-    def ask() -> None:
-        try:
-            suggest_in_full(operator(), Case(text="Прошу рассмотреть"))
-        except Exception as failure:
-            logger.warning("The models could not be loaded: %s", type(failure).__name__)
-        finally:
-            connection.close()
-
-    threading.Thread(target=ask, daemon=True).start()
+    """Load the models and the dictionary before the server opens, so that the first clerk does not wait."""
+    try:
+        suggest_in_full(operator(), Case(text="Прошу рассмотреть"))
+    except Exception as failure:
+        logger.warning("The models could not be loaded: %s", type(failure).__name__)
+    finally:
+        connection.close()

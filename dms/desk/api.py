@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from dms.desk import intake, replies
 from dms.desk import serializers as shapes
 from dms.documents.access import grant_access, log_access, withdraw_access
-from dms.documents.card import with_whole_card
+from dms.documents.card import whole_card
 from dms.documents.correcting import set_results
 from dms.documents.models import Document
 from dms.documents.registering import delete_draft, save_draft
@@ -30,7 +30,7 @@ CREATED: dict[str, Any] = {"responses": {201: shapes.DocumentSerializer}, "param
 
 def card_response(request: Request, pk: int, status: int = 200) -> Response:
     user = acting(request)
-    document = get_object_or_404(with_whole_card(visible_to(user)), pk=pk)
+    document = whole_card(visible_to(user), pk)
     log_access(user, document, "card")
     return Response(shapes.DocumentSerializer(document, context={"user": user}).data, status)
 

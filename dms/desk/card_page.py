@@ -1,10 +1,10 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from dms.desk.history import history_of
 from dms.desk.replies import may_prepare_reply
 from dms.documents.access import log_access
-from dms.documents.card import with_whole_card
+from dms.documents.card import whole_card
 from dms.documents.correcting import may_set_results
 from dms.documents.linking import NOT_IN_FORCE, earlier_appeals, links_of, possible_duplicates
 from dms.documents.models import Access, Journal, Participant
@@ -16,7 +16,7 @@ VIEWINGS_SHOWN = 50
 
 def card(request: HttpRequest, pk: int) -> HttpResponse:
     user = acting(request)
-    document = get_object_or_404(with_whole_card(visible_to(user)), pk=pk)
+    document = whole_card(visible_to(user), pk)
     log_access(user, document, "card")
     links, in_force = links_of(user, document), document.state not in NOT_IN_FORCE
     known = {document, *(end.other for end in links)}

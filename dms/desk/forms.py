@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.card import Card, read_card, with_whole_card
+from dms.documents.card import Card, read_card, whole_card
 from dms.documents.directory_api import known_correspondents
 from dms.documents.models import Access, CustomField, Document, Journal, Kind, Rubric, Urgency
 from dms.documents.models.cards import LONGEST_SUMMARY
@@ -81,7 +81,7 @@ class CardForm(forms.Form):
                 label=label, required=False, max_length=LONGEST_SUMMARY, widget=one_line
             )
         if document:
-            current = with_whole_card(Document.objects.all()).get(pk=document.pk)
+            current = whole_card(Document.objects.all(), document.pk)
             card = read_card(current)
             stored = {name: value for name, value in card.items() if name in self.fields}
             stored |= {name: card["custom"].get(label, "") for name, label in self.custom.items()}

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from django.core.exceptions import ValidationError
 from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,6 +24,7 @@ from dms.documents.models import (
 )
 from dms.documents.models.cards import LONGEST_SUMMARY, LONGEST_TEXT
 from dms.people.models import Correspondent, Party
+from dms.people.parties import attach_parties
 from dms.text.names import clean, fold, one_line
 
 NO_NUMBER = {"б/н", "бн", "б.н.", "б.н", "б\\н", "б/№", "без номера", "-", "—"}
@@ -64,15 +66,14 @@ def sender_number_of(typed: str) -> str:
     return "" if fold(typed) in NO_NUMBER else one_line(typed)
 
 
-def with_whole_card(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """The documents with everything that `read_card` reads, in a fixed number of queries."""
-    references = ["journal", "kind", "urgency", "correspondent", "registrar", "operator", "department", "subject"]
-    return documents.select_related("body", *references).prefetch_related(
-        Prefetch("filings", Filing.objects.select_related("rubric")),
-        Prefetch("participants", Participant.objects.select_related("party")),
-        "values__field",
-        "co_applicants",
-    )
+def whole_card(documents: QuerySet[Document], pk: int) -> Document:
+    """The document with everything that `read_card` reads, in a fixed number of queries; or a 404."""
+    filings = Prefetch("filings", Filing.objects.select_related("rubric"))
+    documents = documents.select_related("body", "journal", "kind", "urgency", "correspondent")
+    documents = documents.prefetch_related(filings, "participants", "values__field", "co_applicants")
+    document = get_object_or_404(documents, pk=pk)
+    attach_parties([document, *document.participants.all()])
+    return document
 
 
 def read_card(document: Document) -> Card:

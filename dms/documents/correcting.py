@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.documents.card import Card, read_card, require_content, set_fields, with_whole_card, write_related
+from dms.documents.card import Card, read_card, require_content, set_fields, whole_card, write_related
 from dms.documents.models import Body, Document, Filing, Journal, Result, Rubric
 from dms.documents.registering import require_version
 from dms.documents.search.index import reindex
@@ -53,7 +53,7 @@ def shown(value: Any) -> str:
 
 
 def _stored_card(document: Document) -> dict[str, Any]:
-    return dict(read_card(with_whole_card(Document.objects.all()).get(pk=document.pk)))
+    return dict(read_card(whole_card(Document.objects.all(), document.pk)))
 
 
 @change()

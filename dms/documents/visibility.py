@@ -1,7 +1,5 @@
 """Who sees which documents. Every list, count, file, report and example starts from `visible_to`."""
 
-from typing import Any
-
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import BooleanField, Func, Q, QuerySet
@@ -36,40 +34,42 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
         by_role = registered
     elif user.role == Role.CLERK:
         by_role = Q(pk__isnull=False) if user.keeps_every_journal else Q(journal__in=kept_journals(user))
-    if counting and user.role in (Role.MANAGER, Role.EXECUTOR) and not user.is_custodian:
+    elif counting and not user.is_custodian:
         # Starting from the documents that any of them takes part in, few need a second look.
         documents = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
-        by_role = registered
-    elif related:
-        by_role |= registered & Q(_TakingPart(related))
+        if not related:
+            return documents.filter(registered | _own_draft(own))
+        by_role, related = registered, set()
+    if related:
+        by_role |= registered & _taking_part(related)
 
-    seen = (Q(access=Access.ORDINARY) & by_role) | Q(_TakingPart(own))
+    seen = (Q(access=Access.ORDINARY) & by_role) | (_taking_part(own) & (registered | _own_draft(own)))
     if user.is_custodian:
         seen |= registered & ~Q(access=Access.ORDINARY)
     return documents.filter(seen)
 
 
-class _TakingPart(Func):
-    """Whether one of the parties takes part in the document. Until a draft is registered, its addressees do not.
+def _taking_part(parties: set[int]) -> Q:
+    return Q(Func("pk", template=f"EXISTS ({_parts_of(parties, '%(expressions)s')})", output_field=BooleanField()))
 
-    It is in every query, and as SQL it is built ten times faster than as two `Exists`.
-    """
 
-    output_field = BooleanField()
+def _own_draft(parties: set[int]) -> Q:
+    """Until a draft is registered it has not been sent to its addressees."""
+    working_on = f"{_parts_of(parties, 'draft.id')} AND reason <> {Participant.Reason.ADDRESSEE}"
+    # A list of the few drafts: PostgreSQL would price a second `EXISTS` into every row.
+    drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND EXISTS ({working_on})"
+    return Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
 
-    def __init__(self, parties: set[int]) -> None:
-        super().__init__("pk", "state")
-        self.parties = ", ".join(str(int(party)) for party in sorted(parties))
-        # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the
-        # column from its planner, which then reads the document's few participants instead.
-        self.party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
 
-    def as_sql(self, compiler: Any, connection: Any, *args: Any, **context: Any) -> tuple[str, list[Any]]:
-        pk, state = (compiler.compile(column)[0] for column in self.source_expressions)
-        table = Participant._meta.db_table
-        among = f"SELECT 1 FROM {table} AS part WHERE part.document_id = {pk} AND {self.party} IN ({self.parties})"
-        sent = f"{state} <> '{Document.State.DRAFT}' OR EXISTS ({among} AND reason <> {Participant.Reason.ADDRESSEE})"
-        return f"(EXISTS ({among}) AND ({sent}))", []
+def _parts_of(parties: set[int], document: str) -> str:
+    """Written as SQL because nearly every query holds it, and the ORM would take longer than the database."""
+    # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
+    # from its planner, which then reads the document's few participants instead.
+    party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
+    ids = ", ".join(f"{pk:d}" for pk in parties)
+    return (
+        f"SELECT 1 FROM {Participant._meta.db_table} AS part WHERE part.document_id = {document} AND {party} IN ({ids})"
+    )
 
 
 def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:

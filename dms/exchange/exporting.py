@@ -26,6 +26,7 @@ from dms.exchange.tables import CONTINUED, GOES_ON
 from dms.exchange.trees import converted, tree_cell
 from dms.history.changes import change
 from dms.people.models import Correspondent, User
+from dms.text.batches import batched
 from dms.web.spreadsheets import LONGEST_CELL, write_csv, write_xlsx
 
 FORMATS = ("xlsx", "csv")
@@ -87,8 +88,7 @@ def _rows(actor: User, documents: QuerySet[Document], columns: list[str]) -> Ite
 
     ids = list(documents.order_by("registered_at", "id").values_list("id", flat=True))
     was_secret = set(documents.exclude(access=Access.ORDINARY).values_list("id", flat=True))
-    for start in range(0, len(ids), ROWS_AT_ONCE):
-        some = ids[start : start + ROWS_AT_ONCE]
+    for some in batched(ids, ROWS_AT_ONCE):
         cards = read_stored(some)
         secret = {pk for pk in cards if cards[pk]["access"] != Access.ORDINARY}
         if secret:

@@ -1,7 +1,6 @@
 """What the card says of tasks and terms, for one user."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -10,6 +9,7 @@ from django.utils import timezone
 
 from dms.documents.models import Document
 from dms.people.models import Party
+from dms.people.parties import attach_parties
 from dms.resolutions import rights
 from dms.resolutions.assigning import UNRESOLVABLE
 from dms.resolutions.extending import may_ask_for_document
@@ -55,7 +55,7 @@ def tree_of(document: Document, standing: rights.Standing) -> Tree:
     all_reports = list(Report.objects.filter(task__in=[task.pk for task in tasks]))
     all_extensions = [one for one in _extensions(document) if one.task_id]
     resolutions = {task.resolution_id: task.resolution for task in tasks}
-    _attach_parties([*tasks, *all_reports, *all_extensions, *resolutions.values()])
+    attach_parties([*tasks, *all_reports, *all_extensions, *resolutions.values()])
     for report in all_reports:
         reports[report.task_id].append(report)
     for extension in all_extensions:
@@ -88,14 +88,6 @@ def _extensions(document: Document) -> list[Extension]:
     return list(document.extensions.all())
 
 
-def _attach_parties(rows: Sequence[Task | Report | Extension | Resolution]) -> None:
-    """Load every person whom the rows name in one query. A dozen joins cost more than the rest of the card."""
-    links = [(row, link) for row in rows for link in row._meta.fields if link.related_model is Party]
-    parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
-    for row, link in links:
-        setattr(row, link.name, parties.get(getattr(row, link.attname)))
-
-
 @dataclass
 class Calculation:
     """A document's term, and how it came about."""
@@ -114,7 +106,7 @@ def calculation_of(document: Document) -> Calculation:
     rules, running = Rules(document), document.state == Document.State.OPEN
     counted, registration = Term.objects.filter(document=document).first(), rules.registration()
     extensions = [one for one in _extensions(document) if one.task_id is None]
-    _attach_parties(extensions)
+    attach_parties(extensions)
     years = []
     if counted and running:
         last = max(counted.ends_on, document.due_on or counted.due_on)

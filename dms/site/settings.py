@@ -131,7 +131,8 @@ if EMBEDDED_DATABASE:
 elif os.environ["DYAK_DATABASE_URL"].startswith(("postgres://", "postgresql://")):
     DATABASES = {"default": dj_database_url.config("DYAK_DATABASE_URL", conn_max_age=600, conn_health_checks=True)}
     # The visibility check looks costly to the planner, which would spend a second compiling a query of milliseconds.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+    # Its usual price for an index probe is that of a spinning disk.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off -c random_page_cost=1.1")
 else:
     raise ImproperlyConfigured("DYAK_DATABASE_URL must start with postgresql://")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

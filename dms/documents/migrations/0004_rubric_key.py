@@ -34,6 +34,8 @@ class Migration(migrations.Migration):
         migrations.RunPython(fill_keys),
         migrations.AddIndex(
             model_name="document",
-            index=models.Index(fields=["state", "kind", "rubric_key", "access", "batch", "journal"], name="for_counts"),
+            index=models.Index(
+                fields=["state", "kind", "rubric_key", "access", "batch", "journal", "id"], name="for_counts"
+            ),
         ),
     ]

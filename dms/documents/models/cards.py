@@ -100,7 +100,7 @@ class Document(models.Model):
             models.Index(fields=["journal", "registered_at"]),
             models.Index(fields=["state", "due_on"]),
             # The journal's counts are read from this index alone.
-            models.Index(fields=["state", "kind", "rubric_key", "access", "batch", "journal"], name="for_counts"),
+            models.Index(fields=["state", "kind", "rubric_key", "access", "batch", "journal", "id"], name="for_counts"),
         ]
 
     def __str__(self) -> str:

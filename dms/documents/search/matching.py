@@ -15,6 +15,7 @@ from dms.text.query import Query, phrase_pattern
 
 # With more hits than this it is quicker to walk the journal from its newest end than to fetch and sort them all.
 MANY_HITS = 4000
+RARE_SHARE = 0.02
 
 
 def matching(documents: QuerySet[Document], query: Query) -> QuerySet[Document]:
@@ -40,6 +41,9 @@ def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> Que
     if connection.vendor == "postgresql":
         overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
         hits = RawSQL(f"SELECT id FROM search_index WHERE {overlaps}", [sorted(terms) for terms in required])
+        if _estimated(hits) <= RARE_SHARE * _estimated(RawSQL("SELECT id FROM search_index", [])):
+            # Each hit is looked up alone. Left to itself, the planner would first list all that the user sees.
+            documents = Document.objects.filter(pk=Subquery(documents.filter(pk=OuterRef("pk")).values("pk")))
         return documents.filter(pk__in=hits)
 
     expression = " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
@@ -49,3 +53,9 @@ def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> Que
         # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.
         sign = "+" if cursor.fetchone() else ""
     return documents.filter(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(select, [expression])))
+
+
+def _estimated(rows: RawSQL) -> float:
+    with connection.cursor() as cursor:
+        cursor.execute(f"EXPLAIN (FORMAT JSON) {rows.sql}", rows.params)
+        return float(cursor.fetchone()[0][0]["Plan"]["Plan Rows"])
