@@ -10,8 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import iterparse
+from zipfile import ZipFile
 
 from python_calamine import (
     CalamineSheet,
@@ -24,6 +27,7 @@ from python_calamine import (
 )
 
 PROTECTED = 3
+TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def _cell(value: Any) -> str | list[str]:
@@ -62,6 +66,28 @@ def _rows(sheet: CalamineSheet, merged: list[Any]) -> Iterator[list[Any]]:
         yield cells
 
 
+@cache
+def _merged_in_ods(path: str) -> defaultdict[str, list[Any]]:
+    """By sheet, as the library gives them for Excel's formats and does not for this one."""
+    merged: defaultdict[str, list[Any]] = defaultdict(list)
+    with ZipFile(path) as archive:
+        if "content.xml" not in archive.namelist():
+            return merged
+        name, top = "", 0
+        for event, element in iterparse(archive.open("content.xml"), ("start", "end")):
+            if (event, element.tag) == ("start", TABLE + "table"):
+                name, top = element.get(TABLE + "name"), 0
+            elif (event, element.tag) == ("end", TABLE + "table-row"):
+                left = 0
+                for cell in element:
+                    if (height := int(cell.get(TABLE + "number-rows-spanned", 1))) > 1:
+                        merged[name].append(((top, left), (top + height - 1, left)))
+                    left += int(cell.get(TABLE + "number-columns-repeated", 1))
+                top += int(element.get(TABLE + "number-rows-repeated", 1))
+                element.clear()
+    return merged
+
+
 def main(path: str, memory_limit: str) -> None:
     if sys.platform != "win32":
         import resource
@@ -82,7 +108,10 @@ def main(path: str, memory_limit: str) -> None:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             merged = sheet.merged_cell_ranges
         except MergedCellsNotSupported:
-            sheet, merged = book.get_sheet_by_name(about.name, load_merged_cells=False), []
+            sheet, merged = (
+                book.get_sheet_by_name(about.name, load_merged_cells=False),
+                _merged_in_ods(path)[about.name],
+            )
         print(json.dumps({"name": about.name, "hidden": about.visible != SheetVisibleEnum.Visible}))
         for number, cells in enumerate(_rows(sheet, merged), start=1):
             if cells:

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from odf import opendocument
-from odf.table import Table, TableCell, TableRow
+from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
 from dms.documents.models import Document
@@ -136,3 +136,27 @@ def test_an_open_document_table(bring, journal, tmp_path):
     book.save(tmp_path / "j.ods")
     assert "new numbers are issued" in bring(tmp_path / "j.ods").warnings[0]
     assert journal("number", "sender_number", "sender_date") == [("01-12/1", "07/15", "2025-12-30")]
+
+
+def test_a_cell_merged_downwards_in_an_open_document_table(bring, journal, tmp_path):
+    def cell(text, **spans):
+        made = TableCell(valuetype="string", **spans)
+        made.addElement(P(text=text))
+        return made
+
+    book, table = opendocument.OpenDocumentSpreadsheet(), Table(name="2026")
+    table.addElement(blank := TableRow(numberrowsrepeated=2))
+    blank.addElement(TableCell())
+    for cells in (
+        [cell("Дата"), cell("Содержание"), cell("Исполнитель")],
+        [cell("12.01.2026"), cell("Крыша"), cell("Отдел ЖКХ", numberrowsspanned=2)],
+        [cell("13.01.2026"), cell("Подвал"), CoveredTableCell()],
+        [cell("14.01.2026"), cell("Двор"), TableCell()],
+    ):
+        table.addElement(row := TableRow())
+        for one in (TableCell(numbercolumnsrepeated=2), *cells):
+            row.addElement(one)
+    book.spreadsheet.addElement(table)
+    book.save(tmp_path / "j.ods")
+    bring(tmp_path / "j.ods")
+    assert journal("summary", "executors") == [("Крыша", "Отдел ЖКХ"), ("Подвал", "Отдел ЖКХ"), ("Двор", "")]
