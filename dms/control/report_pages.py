@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
@@ -45,10 +46,14 @@ class Table:
     def has_percent(self) -> bool:
         return self.column_filter == "outcome"
 
+    def __post_init__(self) -> None:
+        self._rest = cache(lambda *names: urlencode({key: one for key, one in self.asked.items() if key not in names}))
+        self._percent = cache(lambda percent: "" if percent is None else number_format(percent))
+
     def figures(self, row: Row) -> list[tuple[int, str, str]]:
         """(count, link, key): the total, and then each column."""
-        url = f"{self.list_url}?{urlencode(self.asked | row.filters)}"
-        cells = [(row.counts[key], f"{url}&{self.column_filter}={key}", key) for key, _label in self.columns]
+        url = f"{self.list_url}?{self._rest(*row.filters)}&{urlencode(row.filters)}".rstrip("&")
+        cells = [(row.counts.get(key, 0), f"{url}&{self.column_filter}={key}", key) for key, _label in self.columns]
         return [(row.total, url, "total"), *cells]
 
     def line(self, row: Row) -> tuple[Row, SafeString]:
@@ -58,8 +63,8 @@ class Table:
             for count, url, key in self.figures(row)
         ]
         if self.has_percent:
-            cells.append("" if (percent := row.on_time_percent) is None else number_format(percent))
-        return row, mark_safe("".join(f"<td>{cell}</td>" for cell in cells))
+            cells.append(self._percent(row.on_time_percent))
+        return row, mark_safe(f"<td>{'</td><td>'.join(cells)}</td>")
 
     def workbook(self, name: str, headings: list[str], rows: list[Row]) -> HttpResponse:
         header = [*headings, *(label for _key, label in self.columns)]

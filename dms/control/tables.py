@@ -58,7 +58,9 @@ def finished_in_time(period: Period) -> Q:
     offset, *others = {start_of(date(year, month, 1)).utcoffset() for year in years for month in (1, 7)}
     if others or offset is None:
         return Q(completed_at__date__lte=F("due_on"))
-    return Q(completed_at__lt=_DayPlusSeconds("due_on", seconds=(DAY - offset).total_seconds()))
+    day_end = _DayPlusSeconds("due_on", seconds=(DAY - offset).total_seconds())
+    # Most work ends before its last day begins, which takes no arithmetic to see.
+    return Q(completed_at__lt=F("due_on")) | Q(completed_at__lt=day_end)
 
 
 def summed(name: str, rows: list[Row]) -> Row:
