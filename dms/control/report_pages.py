@@ -47,12 +47,16 @@ class Table:
         return self.column_filter == "outcome"
 
     def __post_init__(self) -> None:
-        self._rest = cache(lambda *names: urlencode({key: one for key, one in self.asked.items() if key not in names}))
+        # Thousands of rows share these.
+        self._query_without = cache(self._query_without_names)
         self._percent = cache(lambda percent: "" if percent is None else number_format(percent))
+
+    def _query_without_names(self, *names: str) -> str:
+        return urlencode({name: value for name, value in self.asked.items() if name not in names})
 
     def figures(self, row: Row) -> list[tuple[int, str, str]]:
         """(count, link, key): the total, and then each column."""
-        url = f"{self.list_url}?{self._rest(*row.filters)}&{urlencode(row.filters)}".rstrip("&")
+        url = f"{self.list_url}?" + "&".join(filter(None, [self._query_without(*row.filters), urlencode(row.filters)]))
         cells = [(row.counts.get(key, 0), f"{url}&{self.column_filter}={key}", key) for key, _label in self.columns]
         return [(row.total, url, "total"), *cells]
 

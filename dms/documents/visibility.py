@@ -11,6 +11,7 @@ from dms.people.models import Role, User, operator
 from dms.people.roles import own_parties, subordinates, substituted_parties
 
 FEW_PARTIES = 4
+REGISTERED = ~Q(state=Document.State.DRAFT)
 # A subquery rather than a list, so that an import starting meanwhile cannot show through.
 UNPUBLISHED = f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published"
 
@@ -28,37 +29,40 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
     if user.role == Role.MANAGER:
         related |= subordinates(own | related)
 
-    registered = ~Q(state=Document.State.DRAFT)
     by_role = Q(pk__in=[])
     if user.role == Role.ADMIN:
-        by_role = registered
+        by_role = REGISTERED
     elif user.role == Role.CLERK:
         by_role = Q(pk__isnull=False) if user.keeps_every_journal else Q(journal__in=kept_journals(user))
     elif counting and not user.is_custodian:
-        # Starting from the documents that any of them takes part in, few need a second look.
-        documents = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
-        if not related:
-            return documents.filter(registered | _own_draft(own))
-        by_role, related = registered, set()
+        return _starting_from_participants(documents, own, related)
     if related:
-        by_role |= registered & _taking_part(related)
+        by_role |= REGISTERED & _taking_part(related)
 
-    seen = (Q(access=Access.ORDINARY) & by_role) | (_taking_part(own) & (registered | _own_draft(own)))
+    seen = (Q(access=Access.ORDINARY) & by_role) | (_taking_part(own) & _sent_to(own))
     if user.is_custodian:
-        seen |= registered & ~Q(access=Access.ORDINARY)
+        seen |= REGISTERED & ~Q(access=Access.ORDINARY)
     return documents.filter(seen)
+
+
+def _starting_from_participants(documents: QuerySet[Document], own: set[int], related: set[int]) -> QuerySet[Document]:
+    """For those who see nothing by their role. Few of these documents need a second look."""
+    theirs = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
+    if not related:
+        return theirs.filter(_sent_to(own))
+    return theirs.filter((Q(access=Access.ORDINARY) & REGISTERED) | (_taking_part(own) & _sent_to(own)))
 
 
 def _taking_part(parties: set[int]) -> Q:
     return Q(Func("pk", template=f"EXISTS ({_parts_of(parties, '%(expressions)s')})", output_field=BooleanField()))
 
 
-def _own_draft(parties: set[int]) -> Q:
+def _sent_to(parties: set[int]) -> Q:
     """Until a draft is registered it has not been sent to its addressees."""
     working_on = f"{_parts_of(parties, 'draft.id')} AND reason <> {Participant.Reason.ADDRESSEE}"
     # A list of the few drafts: PostgreSQL would price a second `EXISTS` into every row.
     drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND EXISTS ({working_on})"
-    return Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
+    return REGISTERED | Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
 
 
 def _parts_of(parties: set[int], document: str) -> str:
@@ -66,10 +70,8 @@ def _parts_of(parties: set[int], document: str) -> str:
     # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
     # from its planner, which then reads the document's few participants instead.
     party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
-    ids = ", ".join(f"{pk:d}" for pk in parties)
-    return (
-        f"SELECT 1 FROM {Participant._meta.db_table} AS part WHERE part.document_id = {document} AND {party} IN ({ids})"
-    )
+    table, ids = Participant._meta.db_table, ", ".join(f"{pk:d}" for pk in parties)
+    return f"SELECT 1 FROM {table} AS part WHERE part.document_id = {document} AND {party} IN ({ids})"
 
 
 def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:

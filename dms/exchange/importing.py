@@ -24,7 +24,7 @@ from dms.exchange.updating import IMPORTED, Known, actions_since_import, read_kn
 from dms.exchange.writing import NewDocument, create_documents
 from dms.files.models import Attachment
 from dms.files.storage import receive
-from dms.history.bulk import alongside, settle, unsynced
+from dms.history.bulk import alongside, unsynced, vacuum
 from dms.history.changes import change
 from dms.jobs.kinds import Progress, unwatched
 from dms.people.models import Party, Role, User
@@ -75,6 +75,8 @@ def run_import(
                 _Import(check, open_batch(one_line(name)[:LONGEST_NAME])).run(read, progress)
             elif report.added < len(check.matches):
                 _Import(check, None).run(read, progress)
+    if report.added >= MANY_ROWS and not dry_run:
+        vacuum()
 
 
 class _Import:
@@ -105,8 +107,6 @@ class _Import:
         self.report.unchanged = done - self.report.added - self.report.updated
         if self.batch:
             self._publish(self.batch)
-            if self.report.added >= MANY_ROWS:
-                settle()
 
     @change()
     def _publish(self, batch: Batch) -> None:

@@ -2,15 +2,18 @@
 
 import csv
 import io
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from operator import itemgetter
 from typing import Any
 
-from django.db import connection, connections
+from django.db import DatabaseError, connection, connections
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
+
+logger = logging.getLogger(__name__)
 
 # SQLite rewrites an index page at every commit and checkpoint that finds it changed. Fewer of them, fewer writes.
 BULK_PRAGMAS = {"synchronous": 1, "wal_autocheckpoint": 10_000, "cache_size": -64_000}
@@ -100,10 +103,16 @@ def alongside() -> Iterator[Callable[[Callable[[], None]], None]]:
             thread.submit(connections.close_all)
 
 
-def settle() -> None:
-    """After many new rows, PostgreSQL plans and counts badly until its own vacuum comes round."""
+def vacuum() -> None:
+    """After many new rows, PostgreSQL plans and counts badly until its own vacuum comes round.
+
+    SQLite is given no statistics, so that it plans a query the same way in every office.
+    """
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        _execute(["VACUUM (ANALYZE, SKIP_LOCKED)"])
+        try:
+            _execute(["VACUUM (ANALYZE, SKIP_LOCKED)"])
+        except DatabaseError as failure:
+            logger.warning("The new rows are saved, but were not vacuumed: %s", type(failure).__name__)
 
 
 def _execute(statements: list[str]) -> None:

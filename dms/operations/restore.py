@@ -23,7 +23,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Document, Rubric
-from dms.history.bulk import settle
+from dms.history.bulk import vacuum
 from dms.history.changes import Action
 from dms.jobs.kinds import Progress
 from dms.operations.backup import FORMAT, MANIFEST, stored_folders
@@ -50,11 +50,12 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
         with _fresh_database(Path(scratch)):
             _load(archive, manifest["migrations"], progress)
             call_command("migrate", verbosity=0, skip_checks=True)
+            skip_ids_in_history()
             RESTORED.record(operator(), note=manifest["made_at"])
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
             shutil.rmtree(outdated, ignore_errors=True)
         _move_all(Path(scratch, "models"), stored_folders()["models"])
-    settle()
+    vacuum()
 
 
 def _office_has_data() -> bool:
@@ -127,11 +128,10 @@ def _load(archive: ZipFile, migrations: list[Migration], progress: Progress) -> 
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)
-        _skip_ids_in_history()
         connection.check_constraints()
 
 
-def _skip_ids_in_history() -> None:
+def skip_ids_in_history() -> None:
     """A deleted draft's history outlives it, and a new card must not inherit that with its id."""
     ids = "SELECT document_id AS id FROM history_event UNION ALL SELECT id FROM documents_document"
     with connection.cursor() as cursor:

@@ -23,15 +23,19 @@ def prepare_database(*, migrate: bool) -> None:
         if not migrate:
             sys.exit(_("The database is not up to date. Run “dyak migrate”."))
         if applied and settings.EMBEDDED_DATABASE:
-            _keep_a_copy()
-        call_command("migrate", verbosity=0, skip_checks=True)
+            _upgrade_embedded()
+        else:
+            call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _keep_a_copy() -> None:
+def _upgrade_embedded() -> None:
     """Only the database is copied: a migration does not touch stored files."""
-    from dms.operations.restore import copy_sqlite
+    from dms.operations.restore import copy_sqlite, skip_ids_in_history
 
     copy = Path(settings.HOME, "backups", f"before-migration-{timezone.localtime():%Y%m%d-%H%M%S}.sqlite3")
     copy.parent.mkdir(exist_ok=True)
     copy_sqlite(connection.settings_dict["NAME"], copy)
     print(_("Upgrading the database. A copy of the old one is in %(path)s.") % {"path": copy}, file=sys.stderr)
+    call_command("migrate", verbosity=0, skip_checks=True)
+    # SQLite alters a table by rebuilding it, which forgets the ids of deleted rows.
+    skip_ids_in_history()

@@ -33,3 +33,19 @@ def test_an_office_saved_by_an_earlier_version_opens_whole(backup, installation,
     assert [one["change"] for one in everything_in(api, f"{root}rubrics/changes/")] == ["split"]
     offered = api.post(f"{root}suggestions/", json={"summary": "Из крана идёт ржавая вода"}).json()
     assert offered["rubrics"][0]["name"] == "Вода"
+
+
+def test_an_upgrade_keeps_counts_true_and_gives_no_card_a_deleted_drafts_id(installation):
+    admin, clerk = installation.api("boris", "admin"), installation.api("anna", "clerk")
+    root = f"{installation.serve('--web-only').url}/api/v1/"
+    admin.post(f"{root}directories/rubrics/", json={"name": "Вода"})
+    clerk.post(f"{root}documents/", json={"summary": "Кран", "rubrics": ["Вода"]})
+    draft = clerk.post(f"{root}documents/", json={"summary": "Черновик", "draft": True}).json()["id"]
+    assert clerk.delete(f"{root}documents/{draft}/").status_code == 204
+    installation.stop()
+    installation.run("migrate", "documents", "0003")
+
+    root = f"{installation.serve('--web-only').url}/api/v1/"
+    [counted] = clerk.get(f"{root}documents/?facets=1").json()["facets"]["rubric"]
+    assert (counted["name"], counted["count"]) == ("Вода", 1)
+    assert clerk.post(f"{root}documents/", json={"summary": "Письмо"}).json()["id"] > draft

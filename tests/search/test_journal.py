@@ -123,12 +123,12 @@ def test_queries_do_not_grow_with_the_rows(office, path, q):
 
 
 def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
-    def counts():
-        return {facet["name"]: facet["count"] for facet in ask(facets=1)["facets"]["rubric"]}
+    def counts(**filters):
+        return {facet["name"]: facet["count"] for facet in ask(facets=1, **filters)["facets"]["rubric"]}
 
     rubrics = [Rubric.objects.create(name=f"R{number}") for number in range(MOST_IN_A_KEY + 1)]
     everywhere, moved = register(rubrics=rubrics), register(rubrics=rubrics[:1])
-    assert counts() == {rubric.name: 1 for rubric in rubrics} | {"R0": 2}
+    assert counts() == counts(filed_under=rubrics[0].pk) == {rubric.name: 1 for rubric in rubrics} | {"R0": 2}
     amend(office.clerk, everywhere, {"rubrics": rubrics[1:3]}, None)
     refile_documents(office.admin, {moved.pk: [(rubrics[1].pk, "")]})
     assert counts() == {"R1": 2, "R2": 1}

@@ -9,7 +9,9 @@ from dms.desk.intake import take_in
 from dms.documents.models import CustomField, Document, Kind, Rubric
 from dms.documents.search import finding, matching
 from dms.documents.search.index import reindex
+from dms.documents.visibility import visible_to
 from dms.people.models import Correspondent
+from dms.text.query import parse
 from tests.conftest import client_of
 
 
@@ -141,3 +143,12 @@ def test_any_string_is_a_query(office, register, ask, typed):
     register(text=f"Крыша {typed}")
     assert isinstance(ask(q=typed)["results"], list)
     assert client_of(office.clerk).get("/documents/", {"q": typed}).status_code == 200
+
+
+@pytest.mark.parametrize("rare_share", [-1, 10**6])
+def test_rare_and_common_words_find_the_same_in_the_same_order(office, register, monkeypatch, rare_share):
+    monkeypatch.setattr(matching, "RARE_SHARE", rare_share)
+    monkeypatch.setattr(matching, "MANY_HITS", max(rare_share, 0))
+    mine = [take_in(office.clerk, {"summary": "Крыша"}, [office.executor.party]) for _ in range(2)]
+    register("Крыша")
+    assert list(matching.matching(visible_to(office.executor).order_by("-id"), parse("крыша"))) == mine[::-1]

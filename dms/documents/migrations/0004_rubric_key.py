@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="document", name="rubric_key", field=models.TextField(blank=True, default="", editable=False)
         ),
-        migrations.RunPython(fill_keys),
+        migrations.RunPython(fill_keys, migrations.RunPython.noop),
         migrations.AddIndex(
             model_name="document",
             index=models.Index(

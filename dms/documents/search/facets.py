@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, QuerySet
 
-from dms.documents.models import Document, Kind, Rubric
+from dms.documents.models import Document, Filing, Kind, Rubric
 from dms.history.bulk import among
 
 # An index row has a limited size.
@@ -43,7 +43,8 @@ def facets(documents: QuerySet[Document]) -> dict[str, list[Facet]]:
         keys[key] += count
     rubrics: Counter[int] = Counter()
     if keys.pop(TOO_MANY, 0):
-        rubrics.update(documents.filter(rubric_key=TOO_MANY).values_list("filings__rubric", flat=True))
+        filings = Filing.objects.filter(document__in=documents.filter(rubric_key=TOO_MANY))
+        rubrics.update(filings.values_list("rubric", flat=True))
     for key, count in keys.items():
         for rubric in key.split():
             rubrics[int(rubric)] += count

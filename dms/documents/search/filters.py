@@ -8,7 +8,6 @@ import django_filters as filters
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -96,12 +95,12 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
         widget=forms.HiddenInput,
     )
 
-    def __init__(self, request: HttpRequest, documents: Documents, only: Container[str] | None = None) -> None:
+    def __init__(self, *arguments: Any, only: Container[str] | None = None, **options: Any) -> None:
         """Making a filter's form field takes longer than most queries, so `only` names those that are needed."""
         self.base_filters: dict[str, Any] = {
             name: one for name, one in type(self).base_filters.items() if only is None or name in only
         }
-        super().__init__(request.GET, documents, request=request)
+        super().__init__(*arguments, **options)
 
     def search(self, documents: Documents, name: str, typed: str) -> Documents:
         return matching(documents, parse(typed))

@@ -40,7 +40,8 @@ def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
 
 def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilter:
     """A page that shows the form needs the filters that were left blank too."""
-    return DocumentFilter(request, visible_to(request.user), only=None if blank_too else {"q", "sort", *request.GET})
+    only = None if blank_too else {"q", "sort", *request.GET}
+    return DocumentFilter(request.GET, visible_to(request.user), request=request, only=only)
 
 
 def filtered(request: HttpRequest) -> QuerySet[Document]:

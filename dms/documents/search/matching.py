@@ -37,13 +37,14 @@ def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
 
 
 def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
-    """The documents that have a term from each of the sets."""
+    """The documents that have a term from each of the sets, in the same order. Annotate and join afterwards."""
     if connection.vendor == "postgresql":
         overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
         hits = RawSQL(f"SELECT id FROM search_index WHERE {overlaps}", [sorted(terms) for terms in required])
         if _estimated(hits) <= RARE_SHARE * _estimated(RawSQL("SELECT id FROM search_index", [])):
             # Each hit is looked up alone. Left to itself, the planner would first list all that the user sees.
-            documents = Document.objects.filter(pk=Subquery(documents.filter(pk=OuterRef("pk")).values("pk")))
+            itself = Subquery(documents.filter(pk=OuterRef("pk")).order_by().values("pk"))
+            documents = Document.objects.filter(pk=itself).order_by(*documents.query.order_by)
         return documents.filter(pk__in=hits)
 
     expression = " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
