@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from dms.documents.models import Document, FieldValue, Filing, Kind, Participant, Rubric
+from dms.documents.models import Document, FieldValue, Filing, Kind, Participant, Rubric, Urgency
 from dms.documents.visibility import learnable
 from dms.files.texts import texts_of
 from dms.people.models import Party
@@ -35,17 +36,26 @@ def days_allowed(start: datetime, due_on: date | None) -> float | None:
     return in_days(datetime.combine(due_on, time.max, timezone.get_current_timezone())) - in_days(start)
 
 
+@lru_cache(maxsize=50_000)
+def _as_field(value: object) -> tuple[str, ...]:
+    """Cached so that a large history holds each value once."""
+    return (str(value),)
+
+
 def _days_taken(start: datetime, end: datetime | None) -> float | None:
     return in_days(end) - in_days(start) if end and end >= start else None
 
 
 def office_history() -> History:
-    return History(list(cases_of(learnable())), office_names())
+    return history_of(list(cases_of(learnable())))
 
 
-def office_names() -> dict[Any, dict[int, str]]:
-    directories: dict[str, Any] = {"kind": Kind, "rubric": Rubric, "executor": Party}
-    return {task: dict(model.objects.values_list("id", "name")) for task, model in directories.items()}
+def history_of(cases: Sequence[Case]) -> History:
+    directories: dict[Any, Any] = {"kind": Kind, "rubric": Rubric, "executor": Party}
+    names = {task: dict(model.objects.values_list("id", "name")) for task, model in directories.items()}
+    return History(
+        cases, names, [str(pk) for pk in Urgency.objects.order_by("rank", "id").values_list("id", flat=True)]
+    )
 
 
 def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
@@ -59,7 +69,7 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
         files = _grouped((pk, text[:LONGEST_READ]) for pk, text in texts_of(ids) if text)
         first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")
         for pk, registered, completed, due_on, state, summary, text, kind, *values in chunk:
-            fields = {name: (str(value),) for name, value in zip(FIELDS, values, strict=True) if value is not None}
+            fields = {name: _as_field(value) for name, value in zip(FIELDS, values, strict=True) if value is not None}
             yield Case(
                 id=pk,
                 at=in_days(registered),

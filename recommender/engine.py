@@ -13,11 +13,11 @@ from recommender.archive import cases_of
 from recommender.learning import storage
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Case, Forecast, Ranking, Task
+from recommender.learning.durations import Curve
 from recommender.learning.library import Reading
 from recommender.methods import OWN_METHOD
 from recommender.models import ModelVersion
 
-ADVISER_FILE = "adviser.npz"
 # After a large import only this many of the newest changes are read; the next training reads the rest.
 MOST_NEWS = 1000
 
@@ -37,7 +37,7 @@ class Engine:
             from recommender.published.storage import load
 
             published[task] = load(version.folder / f"{task}.skops")
-        return cls(version.folder, version.cursor, storage.load(version.folder / ADVISER_FILE), published)
+        return cls(version.folder, version.cursor, storage.load(version.adviser_file), published)
 
     def caught_up(self, also: Sequence[int] = (), unseen: Sequence[int] = ()) -> Self:
         """With the documents changed since its cursor and `also` these, but not the `unseen`."""
@@ -58,6 +58,12 @@ class Engine:
     def forecast(self, cases: Sequence[Case]) -> Sequence[Forecast | None]:
         model = self.published.get("days") or self.adviser.durations.get("document")
         return model(cases) if model else [None] * len(cases)
+
+    def curves(self, of: str, cases: Sequence[Case]) -> list[Curve]:
+        """Of a "document" or a "task"; none without a model. No published method forecasts a task."""
+        if of == "document" and "days" in self.published:
+            return [Curve.through(forecast) for forecast in self.published["days"](cases)]
+        return self.adviser.durations[of].curves(cases) if of in self.adviser.durations else []
 
 
 _lock = threading.Lock()

@@ -12,6 +12,8 @@ from dms.resolutions.models import Task
 TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "days": _("Duration")}
 # With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
 UNCHECKED: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "related_name": "+"}
+# The number goes up whenever files written before can no longer be read.
+ADVISER_FILE = "adviser-2.npz"
 
 
 class ModelVersion(models.Model):
@@ -49,6 +51,15 @@ class ModelVersion(models.Model):
     @property
     def folder(self) -> Path:
         return models_folder() / self.folder_name
+
+    @property
+    def adviser_file(self) -> Path:
+        return self.folder / ADVISER_FILE
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it was stored in a form that this release does not read."""
+        return not self.adviser_file.exists() and any(self.folder.glob("adviser*.npz"))
 
     @property
     def trained_on(self) -> Path:

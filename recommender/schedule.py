@@ -15,7 +15,7 @@ def has_news() -> bool:
     champion, latest = serving_version(), ModelVersion.objects.order_by("id").last()
     if champion is None or latest is None:
         return learnable().exists()
-    if holds_withdrawn(champion):
+    if champion.is_outdated or holds_withdrawn(champion):
         return True
     return bool(documents_changed(latest.cursor)[0] and trial_documents(champion))
 

@@ -27,7 +27,7 @@ Answer = dict[str, Any]
 
 def serving_engine() -> "Engine | None":
     version = serving_version()
-    if version is None or not version.methods:
+    if version is None or not version.methods or version.is_outdated:
         return None
     from zipfile import BadZipFile
 

@@ -17,11 +17,11 @@ from dms.documents.visibility import learnable
 from dms.history.feed import latest_cursor
 from dms.jobs.kinds import Progress
 from recommender import trial
-from recommender.archive import cases_of, office_names, task_cases
-from recommender.engine import ADVISER_FILE, Engine
+from recommender.archive import cases_of, history_of, task_cases
+from recommender.engine import Engine
 from recommender.learning import storage
 from recommender.learning.adviser import Adviser
-from recommender.learning.cases import LONGEST_READ, Case, History, NotApplicable
+from recommender.learning.cases import LONGEST_READ, Case, NotApplicable
 from recommender.learning.durations import WINDOW
 from recommender.learning.library import CLOSELY_READ
 from recommender.learning.questions import TASKS
@@ -70,12 +70,12 @@ def _engine_if_whole(version: ModelVersion) -> Engine | None:
 
 def _build(version: ModelVersion, progress: Progress) -> None:
     cases = _newest_cases(version.held_out)
-    history, step = History(cases, office_names()), _("Training")
+    history, step = history_of(cases), _("Training")
     # A document has about three tasks.
     tasks = list(task_cases(cases[-WINDOW // 2 :]).values())
     adviser = Adviser.fit(history, tasks, progress=lambda share: progress(0.2 + 0.7 * share, step))
     version.folder.mkdir()
-    storage.save(adviser, version.folder / ADVISER_FILE)
+    storage.save(adviser, version.adviser_file)
     version.trained_on.write_text(json.dumps([case.id for case in cases]))
     version.documents, version.newest_document = len(cases), max((case.id for case in cases), default=0)
     version.importances = {choice: chooser.importances for choice, chooser in adviser.choosers.items()}

@@ -41,6 +41,8 @@ def activate_version(actor: User, version: ModelVersion) -> ModelVersion:
     require_role(actor, Role.ADMIN)
     if not (ModelVersion.objects.filter(pk=version.pk).exists() and version.folder.is_dir()):
         raise Conflict(_("This version's files are no longer kept."))
+    if version.is_outdated:
+        raise Conflict(_("This version was trained by another release of Dyak and cannot serve."))
     ModelVersion.objects.filter(state=ModelVersion.State.SERVING).update(state=ModelVersion.State.RETIRED)
     version.state = ModelVersion.State.SERVING
     version.save(update_fields=["state"])

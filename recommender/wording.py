@@ -19,6 +19,7 @@ def topic_names() -> dict[str, str]:
         "directory": _("the directory entry, which has no history yet"),
         "kind": _("kind"),
         "rubric": _("rubric"),
+        "hour": _("time of day"),
         "journal": _("journal"),
         "urgency": _("urgency"),
         "correspondent": _("correspondent"),

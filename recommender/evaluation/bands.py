@@ -52,7 +52,7 @@ def compare_by_bands(
     for run, ((level, band, rows), method) in enumerate(runs):
         progress(run / len(runs), method.name)
         try:
-            answers, seconds, importances = _score(level, rows, **dict(method.options))
+            answers, seconds, importances = _score(history, level, rows, **dict(method.options))
         except NotApplicable as reason:
             comparison.skip([f"executor{level}"], method.name, str(reason))
         else:
@@ -60,12 +60,16 @@ def compare_by_bands(
     return comparison
 
 
-def _score(level: int, rows: list[Example], **options: Any) -> tuple[list[Answer], float, dict[str, float]]:
+def _score(
+    history: History, level: int, rows: list[Example], **options: Any
+) -> tuple[list[Answer], float, dict[str, float]]:
     train, test = train_test_split(rows, test_size=TEST_SHARE, random_state=0)
     # Distances come from the training rows alone, so that a test row's executor cannot leak into them.
     seen = [replace(case, chains=((*case.above, executor),)) for case, executor in train]
     started = time.process_time()
-    model = fit_level(train, options["model"], lines_for(seen, options["encoding"]), options["oversampled"])
+    model = fit_level(
+        train, options["model"], lines_for(replace(history, cases=seen), options["encoding"]), options["oversampled"]
+    )
     seconds = time.process_time() - started
     rankings = LevelRanker({level: model})([case for case, _ in test])
     answers = [Answer(0, (executor,), ranking) for (_, executor), ranking in zip(test, rankings, strict=True)]

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.visibility import learnable
@@ -18,6 +19,7 @@ from recommender.archive import office_history
 from recommender.evaluation.apps import COMPARE, EVALUATE, OWN, usual_methods
 from recommender.evaluation.models import Evaluation
 from recommender.methods import METHODS
+from recommender.models import TASK_NAMES, serving_version
 
 if TYPE_CHECKING:
     from recommender.evaluation.comparison import Comparison
@@ -27,6 +29,14 @@ REQUESTED = Action("evaluation.requested", _("Asked for an evaluation of suggest
 
 def latest_evaluation(all_methods: bool) -> Evaluation | None:
     return Evaluation.objects.filter(all_methods=all_methods).first()
+
+
+def stand_ins() -> list[str]:
+    """A warning for each task that a published method answers in place of Dyak's own."""
+    line = gettext("%(task)s: %(method)s is in service. The figures for Dyak are of its own method.")
+    version = serving_version()
+    methods = version.methods if version else {}
+    return [line % {"task": TASK_NAMES[task], "method": method} for task, method in methods.items() if method != OWN]
 
 
 def latest_job(all_methods: bool) -> Job | None:

@@ -9,7 +9,7 @@ from dms.people.models import Role
 from dms.people.roles import acting, require_role
 from recommender.acceptance import acceptance_rates
 from recommender.evaluation import panels
-from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation
+from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation, stand_ins
 from recommender.evaluation.wording import skipped_lines, tables
 from recommender.serving import feature_importances
 
@@ -20,6 +20,7 @@ def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
     return {
         "evaluation": evaluation,
         "skipped": skipped_lines(evaluation.skipped) if evaluation else [],
+        "stand_ins": stand_ins(),
         "job": latest_job(all_methods),
         "progress_route": "evaluation:methods-progress" if all_methods else "evaluation:quality-progress",
     }

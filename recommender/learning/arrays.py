@@ -1,5 +1,6 @@
 """Array types and small steps that the models share."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Sparse = Any
+
+# Up to this many cells, SciPy takes longer to set up a product than NumPy to work it out.
+SMALL_INDEX = 200_000
 
 
 def ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
@@ -20,7 +24,7 @@ def largest(scores: Array, count: int) -> tuple[Array, Array]:
     """The columns of each row's `count` largest scores, best first, and those scores."""
     if scores.shape[1] > count:
         # A partition slows down badly on a row of equal numbers, such as zeros.
-        ties_broken = np.linspace(0, 1e-7, scores.shape[1], dtype=np.float32) + scores
+        ties_broken = np.arange(scores.shape[1], dtype=np.float32) * np.float32(1e-7 / scores.shape[1]) + scores
         columns = np.argpartition(ties_broken, -count, axis=1)[:, -count:]
     else:
         columns = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
@@ -31,6 +35,24 @@ def largest(scores: Array, count: int) -> tuple[Array, Array]:
 
 def sums(shape: tuple[int, int], rows: Array, columns: Array, weights: Array) -> Array:
     return np.bincount(rows * shape[1] + columns, weights, shape[0] * shape[1]).reshape(shape).astype(np.float32)
+
+
+def product(vectors: Sparse, index: Sparse) -> Array:
+    """As a dense array. Picking each vector's rows of `index` is quicker than a product of two sparse matrices."""
+    found = np.zeros((vectors.shape[0], index.shape[1]), np.float32)
+    for row, (start, stop) in enumerate(pairwise(vectors.indptr)):
+        terms, weights = vectors.indices[start:stop], vectors.data[start:stop]
+        if index.nnz > SMALL_INDEX:
+            found[row] = index[terms].T @ weights
+        else:
+            owners, cells = ranges(index.indptr[terms], index.indptr[terms + 1])
+            found[row] = np.bincount(index.indices[cells], index.data[cells] * weights[owners], index.shape[1])
+    return found
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 def slices(length: int, size: int) -> list[slice]:

@@ -48,6 +48,8 @@ class History:
 
     cases: Sequence[Case]
     names: Mapping[Task, Mapping[int, str]] = field(default_factory=dict)
+    # The values of the field `urgency`, the least urgent first.
+    urgencies: Sequence[str] = ()
 
 
 Ranker = Callable[[Sequence[Case]], list[Ranking]]

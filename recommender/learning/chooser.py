@@ -1,19 +1,20 @@
-"""The model of one choice: a ledger and a kernel give signals, and a judge weighs them."""
+"""The model of one choice: a ledger, a kernel and a regression give signals, and a judge weighs them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from recommender.learning.arrays import Array, Sparse, largest, slices
+from recommender.learning.arrays import Array, Sparse, largest, product, slices
 from recommender.learning.cases import Case, Chain, NotApplicable, Ranking
 from recommender.learning.judge import Judge
 from recommender.learning.kernel import WINDOW, Kernel, Points, Replay
 from recommender.learning.ledger import Ledger
 from recommender.learning.library import Library, Reading
-from recommender.learning.marks import choose_columns
+from recommender.learning.marks import choose_columns, empty_marks
 from recommender.learning.questions import Choice, Decided, Form, decided, form_for
+from recommender.learning.regression import MOST_LESSONS, Regression
 from recommender.learning.signals import KERNEL_NEIGHBOURS, Evidence, Shortlist, shortlist
 from recommender.learning.terms import count_terms
 
@@ -40,6 +41,10 @@ class Memory:
     texts: Array
     # The labels' names: a row for each term, a column for each label.
     names: Sparse
+    # How alike the names are: a row for each of the kernel's labels, a column for each other label.
+    namesakes: Array
+    # It answers for the same labels as the kernel.
+    regression: Regression
 
     def alike(self, at: Array, marks: Array, reading: Reading) -> Array:
         alike = self.kernel.between(Points(at, marks, reading.likeness[:, self.texts]))
@@ -53,11 +58,13 @@ class Memory:
         reading: Reading,
         alike: Array,
         fitted: Array,
+        regressed: Array,
         horizons: Array,
     ) -> Shortlist:
-        scores, named = np.zeros((2, len(cases), len(self.ledger.labels)), np.float32)
-        scores[:, self.kernel.labels] = fitted
-        named[:, : self.names.shape[1]] = (reading.vectors @ self.names).toarray()
+        scores, chances, namesakes, named = np.zeros((4, len(cases), len(self.ledger.labels)), np.float32)
+        scores[:, self.kernel.labels], chances[:, self.kernel.labels] = fitted, regressed
+        namesakes[:, : self.names.shape[1]] = fitted @ self.namesakes
+        named[:, : self.names.shape[1]] = product(reading.vectors, self.names)
         kindred, kinship = largest(alike, KERNEL_NEIGHBOURS)
         evidence = Evidence(
             at=np.array([case.at for case in cases]),
@@ -66,6 +73,8 @@ class Memory:
             people=self.form.people(cases, chains),
             above=np.array([(0, *above)[-1] for above in chains]),
             fitted=scores,
+            namesakes=namesakes,
+            regressed=chances,
             named=named,
             neighbours=reading.neighbours,
             closeness=reading.closeness,
@@ -75,11 +84,15 @@ class Memory:
         return shortlist(self.ledger, evidence, self.form.key_topics)
 
     def recall(self, cases: Sequence[Case], reading: Reading) -> Shortlist:
-        chains = [case.above for case in cases]
-        marks = self.form.marks(cases, chains)
-        alike = self.alike(np.array([case.at for case in cases]), marks, reading)
-        horizons = np.full(len(cases), len(self.ledger))
-        return self.shortlist(cases, chains, marks, reading, alike, alike @ self.kernel.pull, horizons)
+        note = (self.form.choice, *(repr(replace(case, summary="", text="")) for case in cases))
+        if note not in reading.notes:
+            chains, horizons = [case.above for case in cases], np.full(len(cases), len(self.ledger))
+            marks = self.form.marks(cases, chains)
+            alike = self.alike(np.array([case.at for case in cases]), marks, reading)
+            fitted, regressed = alike @ self.kernel.pull, self.regression(marks, reading.vectors)
+            reading.notes[note] = self.shortlist(cases, chains, marks, reading, alike, fitted, regressed, horizons)
+        listed: Shortlist = reading.notes[note]
+        return listed
 
 
 @dataclass
@@ -126,13 +139,20 @@ def rehearse(
     kernel = Kernel.prepare(points, chosen[first:])
     form.pair_up(kernel.weights[1:])
     named = library.close_weighting(count_terms([names.get(pk, "") for pk in labels.tolist()], detailed=True))
-    memory = Memory(form, Ledger.of(made.entries, form.keys(marks)), kernel, first, texts, named.T.tocsr())
-    listed, right = _replayed(memory, made, points, kernel.fit(points, chosen[first:]), past)
+    namesakes = (named[kernel.labels] @ named.T).toarray() * (kernel.labels[:, None] != np.arange(len(labels)))
+    ledger = Ledger.of(made.entries, form.keys(marks))
+    regression = Regression.untaught(marks[-MOST_LESSONS:], past.vectors[texts], len(kernel.labels))
+    memory = Memory(form, ledger, kernel, first, texts, named.T.tocsr(), namesakes, regression)
+    replay = kernel.fit(points, chosen[first:])
+    del points
+    listed, right = _replayed(memory, made, marks, replay, past)
     memory.ledger = memory.ledger.trimmed()
     return memory, listed, right
 
 
-def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, past: Reading) -> tuple[Shortlist, Array]:
+def _replayed(
+    memory: Memory, made: Decided, all_marks: Array, replay: Replay, past: Reading
+) -> tuple[Shortlist, Array]:
     first, random = memory.first_row, np.random.default_rng(0)
     entries, cases, chains = made.entries[first:], made.cases[first:], made.chains[first:]
     answers: dict[tuple[int, Chain], list[int]] = {}
@@ -145,23 +165,32 @@ def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, pas
     stops, own = (edges[np.searchsorted(edges, rows, "right") - 1] for edges in (cuts, starts))
     horizons = first + np.where(random.random(len(rows)) < STALE, stops, own)
 
-    marks = points.marks[rows]
+    marks = all_marks[first + rows]
     fitted = np.vstack([replay.of_rows(rows[stops == stop], stop) for stop in cuts])
     blanked = np.flatnonzero(random.random(len(rows)) < HALF_FILLED)
-    if memory.form.fields and len(blanked):
-        kept = random.random((len(blanked), len(memory.form.fields))) < random.random((len(blanked), 1)) * 0.7
-        marks[blanked, : len(memory.form.fields)] *= kept
-        replay.matrix[rows[blanked]] = memory.kernel.between(replace(points[rows[blanked]], marks=marks[blanked]))
+    if (width := len(memory.form.fields)) and len(blanked):
+        kept = random.random((len(blanked), width)) < random.random((len(blanked), 1)) * 0.7
+        marks[blanked, :width] = np.where(kept, marks[blanked, :width], empty_marks(memory.form.fields))
+        likeness = past.likeness[np.ix_(memory.texts[rows[blanked]], memory.texts)]
+        replay.matrix[rows[blanked]] = memory.kernel.between(
+            Points(entries.at[rows[blanked]], marks[blanked], likeness)
+        )
         fitted[blanked] = replay.of_others(replay.matrix[rows[blanked]], stops[blanked])
+    # Its room is needed for the signals.
+    del replay.factor
+
+    regressed = np.zeros_like(fitted)
+    for stop in _teaching(memory, all_marks, past, cuts):
+        due = np.flatnonzero(stops == stop)
+        regressed[due] = memory.regression(marks[due], past.vectors[memory.texts[rows[due]]])
 
     parts = []
     for part in slices(len(rows), 128):
         asked = rows[part]
         known = replay.matrix[asked] * (np.arange(len(entries)) < stops[part, None])
-        questions = [cases[row] for row in asked], [chains[row] for row in asked]
-        parts.append(
-            memory.shortlist(*questions, marks[part], past[memory.texts[asked]], known, fitted[part], horizons[part])
-        )
+        questions = [cases[row] for row in asked], [chains[row] for row in asked], marks[part]
+        reading = past[memory.texts[asked]]
+        parts.append(memory.shortlist(*questions, reading, known, fitted[part], regressed[part], horizons[part]))
     joined: dict[str, Any] = {
         name: np.concatenate([getattr(one, name) for one in parts]) for name in ("labels", "real", "signals", "extra")
     }
@@ -171,3 +200,18 @@ def _replayed(memory: Memory, made: Decided, points: Points, replay: Replay, pas
         for row, labels in zip(rows, listed.labels, strict=True)
     ]
     return listed, np.array(right) & listed.real
+
+
+def _teaching(memory: Memory, marks: Array, past: Reading, cuts: Array) -> Iterator[int]:
+    """Teach the regression in order, pausing at each cut."""
+    first, regression, chosen = memory.first_row, memory.regression, memory.ledger.chosen
+    # Decisions before the kernel's window are read without their texts.
+    texts, squares = np.r_[np.full(first, -1), memory.texts], np.zeros(len(regression.features), np.float32)
+    taught = max(len(marks) - MOST_LESSONS, 0)
+    for stop in [*cuts.tolist(), len(memory.texts)]:
+        for rows in np.array_split(np.arange(taught, first + stop), (first + stop - taught) // 2000 + 1):
+            regression.learn(
+                marks[rows], past.vectors[texts[rows]], chosen[rows, None] == memory.kernel.labels, squares
+            )
+        taught = first + stop
+        yield stop

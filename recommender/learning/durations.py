@@ -24,11 +24,11 @@ MOST_FEATURES = 3000
 FEWEST_USES = 5
 FIRST_WORDS = 30
 HELD_BACK = 0.2
-HIDDEN, EPOCHS, RATE, DECAY = 16, 6, 0.01, 10.0
+HIDDEN, EPOCHS, RATE, DECAY = 32, 6, 0.01, 10.0
 # A short history gives too few steps in that many epochs.
 SMALL_HISTORY, SMALL_HISTORY_REPEATS = 2000, 4
 # A case's weight halves over this share of the history.
-HALF_LIFE = 0.5
+HALF_LIFE = 0.25
 LEVELS = np.array([0.1, 0.5, 0.9])
 
 
@@ -38,6 +38,14 @@ class Curve:
 
     edges: Array
     done: Array
+
+    @classmethod
+    def through(cls, forecast: Forecast) -> Self:
+        """For a method that gives only the three percentiles: a bell curve on each side of the middle."""
+        deviations = np.linspace(-4, 4, 81)
+        low, middle, high = np.log1p(forecast)
+        spreads = np.where(deviations < 0, middle - low, high - middle).clip(0.01) / special.ndtri(LEVELS[-1])
+        return cls((middle + deviations * spreads).clip(0), special.ndtr(deviations))
 
     def forecast(self, elapsed: float = 0) -> Forecast | None:
         """For work still going on after `elapsed` days. None once it has outlasted nearly all experience."""

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
-from recommender.learning.arrays import Array
+from recommender.learning.arrays import Array, slices
 from recommender.learning.network import Network
 from recommender.learning.signals import Shortlist
 
+AT_ONCE = 100
 FOLDS = 3
 HIDDEN = 48
 EPOCHS = 16
 RATE = 0.006
-DECAY = 6.0
+DECAY = 3.0
 CALIBRATED_PLACES = 3
 UNCHANGED = np.array([1.0, -1.0, 0, 0, 0])
 
@@ -31,14 +32,13 @@ class Judge:
     @classmethod
     def fit(cls, listed: Shortlist, right: Array) -> Self:
         centre = listed.signals.mean((0, 1))
-        signals = listed.signals - centre
         targets = right / np.maximum(right.sum(1, keepdims=True), 1)
 
         def slope(batch: Array, outputs: Array) -> Array:
             return np.asarray((_shares(outputs, listed.real[batch]) - targets[batch]) / len(batch)).reshape(-1, 1)
 
         def inputs(batch: Array) -> Array:
-            return np.asarray(signals[batch].reshape(-1, len(centre)))
+            return np.asarray(listed.signals[batch].reshape(-1, len(centre)) - centre)
 
         networks, shares = [], np.zeros(right.shape)
         folds = np.arange(len(right)) // max(len(right) // (4 * FOLDS), 1) % FOLDS
@@ -58,9 +58,12 @@ class Judge:
         signals, topics = listed.signals[rows], np.array(listed.topics)
         mean = signals.mean(1, keepdims=True)
         differs = (signals != signals[:, :1]).any((0, 1))
-        for topic in dict.fromkeys(topics[differs].tolist()):
-            levelled = np.where(topics == topic, mean, signals)
-            yield topic, self.shares(levelled, listed.real[rows])
+        named, real = list(dict.fromkeys(topics[differs].tolist())), listed.real[rows]
+        # One card's topics go through the networks together; many cards would not fit in memory that way.
+        for part in slices(len(named), max(AT_ONCE // len(real), 1)):
+            levelled = np.where((np.array(named[part])[:, None] == topics)[:, None, None], mean, signals)
+            shares = self.shares(levelled, np.tile(real, (len(levelled), 1)))
+            yield from zip(named[part], shares.reshape(-1, *real.shape), strict=True)
 
     def importances(self, listed: Shortlist, right: Array) -> dict[str, float]:
         """How much worse the newest examples are answered without each topic, as shares of one."""
@@ -96,6 +99,8 @@ def _terms(shares: Array, extra: Array) -> Array:
 
 def _calibration(shares: Array, extra: Array, right: Array) -> Array:
     """Beta calibration of the first few places, with room for several answers being right."""
+    from scipy import optimize
+
     first = np.argsort(-shares)[:, :CALIBRATED_PLACES]
     terms = _terms(np.take_along_axis(shares, first, 1), extra).reshape(-1, len(UNCHANGED))
     hits = np.take_along_axis(right, first, 1).ravel()

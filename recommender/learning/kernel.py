@@ -5,10 +5,11 @@ above it learns from honest answers at the price of a single fit.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import linalg
+import scipy  # It loads `linalg` on first use, which a process that only answers never reaches.
 
 from recommender.learning.arrays import Array, slices
 
@@ -57,13 +58,15 @@ class Kernel:
         span = max(float(np.ptp(np.quantile(points.at, [0.05, 1]))), 1.0)
         return cls(points.at, points.marks, span, *_weights(points, chosen), labels, np.zeros(0))
 
+    @cached_property
+    def _columns(self) -> Array:
+        return self.marks.T.astype(np.int32, "C")
+
     def between(self, points: Points, stop: int | None = None) -> Array:
         """The likeness of each point to each decision of the window before `stop`."""
         alike = points.likeness[:, :stop] * self.weights[0]
         known = np.where(points.marks == 0, -1, points.marks).astype(np.int32)
-        for weight, theirs, ours in zip(
-            self.weights[1:], known.T, self.marks[:stop].T.astype(np.int32, "C"), strict=True
-        ):
+        for weight, theirs, ours in zip(self.weights[1:], known.T, self._columns[:, :stop], strict=True):
             if weight:
                 alike += (theirs[:, None] == ours) * weight
         alike += np.float32(SQUARE) * alike * alike
@@ -82,10 +85,10 @@ class Kernel:
         for part in slices(size, 64):
             matrix[part, : part.stop] = self.between(points[part], part.stop)
         matrix[np.diag_indices(size)] += self.noise
-        factor = linalg.cholesky(matrix.T, check_finite=False).T
+        factor = scipy.linalg.cholesky(matrix.T, check_finite=False).T
         targets = (chosen[:, None] == self.labels).astype(np.float32)
-        whitened = linalg.solve_triangular(factor, targets, lower=True, check_finite=False)
-        self.pull = linalg.solve_triangular(factor, whitened, lower=True, trans="T", check_finite=False)
+        whitened = scipy.linalg.solve_triangular(factor, targets, lower=True, check_finite=False)
+        self.pull = scipy.linalg.solve_triangular(factor, whitened, lower=True, trans="T", check_finite=False)
         return Replay(matrix, factor, whitened)
 
 
@@ -101,7 +104,7 @@ class Replay:
         return np.asarray(self.factor[rows, :stop] @ self.whitened[:stop])
 
     def of_others(self, alike: Array, stops: Array) -> Array:
-        projected = linalg.solve_triangular(self.factor, alike.T, lower=True, check_finite=False).T
+        projected = scipy.linalg.solve_triangular(self.factor, alike.T, lower=True, check_finite=False).T
         return np.asarray((projected * (np.arange(len(self.factor)) < stops[:, None])) @ self.whitened)
 
 
@@ -116,7 +119,7 @@ def _weights(points: Points, chosen: Array) -> tuple[Array, float]:
     targets = (chosen[:, None] == np.unique(chosen)).astype(np.float32)
     weights = np.r_[1, np.full(marks.shape[1] + 1, 0.05), 0.5].astype(np.float32)
     for _ in range(ROUNDS):
-        inverse = linalg.inv(np.tensordot(weights, parts, 1), check_finite=False, assume_a="pos")
+        inverse = scipy.linalg.inv(np.tensordot(weights, parts, 1), check_finite=False, assume_a="pos")
         pull = inverse @ targets
         explained, expected = np.tensordot(parts, pull @ pull.T, 2), np.tensordot(parts, inverse, 2)
         weights *= np.clip(explained / np.maximum(expected, 1e-9) * len(chosen) / (pull * targets).sum(), 0.1, 10)

@@ -11,7 +11,7 @@ from recommender.learning.arrays import Array, ranges
 ROW_BITS = 22
 ROW_MASK = (1 << ROW_BITS) - 1
 # How many of the latest decisions under one key are looked at.
-DEPTH = 128
+DEPTH = 256
 
 
 @dataclass

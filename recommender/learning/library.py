@@ -1,13 +1,13 @@
 """The texts that a model has read, and how like them a new text is."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
-from recommender.learning.arrays import Array, Sparse, largest, slices
+from recommender.learning.arrays import Array, Sparse, largest, product, slices
 from recommender.learning.cases import Case
 from recommender.learning.terms import SIZE, Weighting, count_terms, strongest, text_of
 
@@ -29,6 +29,8 @@ class Reading:
     # Ids of the most similar documents in the whole library, and how similar they are.
     neighbours: Array
     closeness: Array
+    # What has been worked out for these texts, so that the reasons need not repeat the ranking's work.
+    notes: dict[Hashable, Any] = field(default_factory=dict)
 
     def __getitem__(self, rows: Array | slice) -> "Reading":
         if np.array_equal(np.arange(len(self.likeness))[rows], np.arange(len(self.likeness))):
@@ -69,7 +71,7 @@ class Library:
     def read(self, texts: Sequence[str]) -> Reading:
         counts = count_terms(texts, detailed=True)
         vectors = self.close_weighting(counts)
-        likeness = np.pad((vectors @ self.close_index).toarray(), ((0, 0), (0, 1)))
+        likeness = np.column_stack([product(vectors, self.close_index), np.zeros(len(texts), np.float32)])
         return Reading(vectors, likeness, *self._nearest(self.weighting(counts[:1])))
 
     def recall(self) -> Reading:
@@ -92,7 +94,7 @@ class Library:
     def _nearest(self, vectors: Sparse, first: int | None = None) -> tuple[Array, Array]:
         sought, found, closeness = strongest(vectors, SOUGHT_TERMS), [], []
         for part in slices(sought.shape[0], 64):
-            scores = (sought[part] @ self.index).toarray()
+            scores = product(sought[part], self.index)
             if self.added.shape[0]:
                 terms = np.unique(sought[part].indices)
                 scores = np.hstack([scores, sought[part][:, terms].toarray() @ self.added[:, terms].T])

@@ -1,4 +1,7 @@
-"""A card's fields and its route so far as columns of codes. Equal values have equal codes; zero is "not known"."""
+"""A card's fields and its route so far as columns of codes. Equal values have equal codes; zero is "none".
+
+An empty field has a code of its own: that it was left empty often tells where the card came from.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,6 +16,7 @@ from recommender.learning.cases import Case, Chain
 MOST_COLUMNS = 16
 MOST_VALUES = 3
 RAREST_FIELD = 0.02
+HOURS_TOGETHER = 3
 ROUTE = ("above", "two above", "first above", "route", "level")
 # Fields that name a person or a unit, who may then be the one to get the work.
 PEOPLE = ("addressee", "registrar", "operator", "department")
@@ -28,11 +32,15 @@ def values_of(case: Case) -> dict[str, Sequence[object]]:
     return {**case.fields, "kind": () if case.kind is None else (case.kind,), "rubric": case.rubrics}
 
 
+def marked(case: Case) -> dict[str, Sequence[object]]:
+    return values_of(case) | {"hour": (int(case.at % 1 * 24 / HOURS_TOGETHER),)}
+
+
 def choose_columns(cases: Sequence[Case]) -> list[str]:
     """The fields that tell cards apart. A field that often holds several values gets a column for each."""
     seen: defaultdict[tuple[str, int], Counter[object]] = defaultdict(Counter)
     for case in cases:
-        for name, values in values_of(case).items():
+        for name, values in marked(case).items():
             for place, value in enumerate(values[:MOST_VALUES]):
                 seen[name, place][value] += 1
     useful = {
@@ -44,13 +52,19 @@ def choose_columns(cases: Sequence[Case]) -> list[str]:
     return [name for name, _ in sorted(best)]
 
 
+def empty_marks(columns: Sequence[str]) -> Array:
+    return np.array(
+        [0 if name in columns[:number] else code(name, "") for number, name in enumerate(columns)], np.int64
+    )
+
+
 def card_marks(cases: Sequence[Case], columns: Sequence[str]) -> Array:
     places = [(name, columns[:number].count(name)) for number, name in enumerate(columns)]
     marks = np.zeros((len(cases), len(columns)), np.int64)
     for row, case in zip(marks, cases, strict=True):
-        values = values_of(case)
+        values = marked(case)
         row[:] = [code(name, values[name][at]) if at < len(values.get(name, ())) else 0 for name, at in places]
-    return marks
+    return np.where(marks, marks, empty_marks(columns))
 
 
 def route_marks(chains: Sequence[Chain]) -> Array:

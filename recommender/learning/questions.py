@@ -49,11 +49,10 @@ class Form:
 
     def keys(self, marks: Array) -> Array:
         """The ledger's keys: any card at all, each mark, each pair, and all the paired marks at once."""
-        everything = whole = np.ones(len(marks), np.int64)
-        for column in sorted({column for pair in self.pairs for column in pair}):
-            whole = joint(whole, marks[:, column] + 1)
-        pairs = [joint(marks[:, first], marks[:, second]) for first, second in self.pairs]
-        return np.column_stack([everything, marks, *pairs, whole * bool(self.pairs)])
+        pairs = np.array(self.pairs, int).reshape(-1, 2)
+        everything, paired = np.ones(len(marks), np.int64), np.unique(pairs)
+        whole = joint(everything, joint(marks[:, paired] + 1, paired + 1).sum(1))
+        return np.column_stack([everything, marks, joint(marks[:, pairs[:, 0]], marks[:, pairs[:, 1]]), whole])
 
     def people(self, cases: Sequence[Case], chains: Sequence[Chain]) -> Array:
         if TASKS[self.choice] != "executor":

@@ -6,6 +6,7 @@ from dms.text.words import words
 from recommender.learning.cases import Case
 from recommender.learning.chooser import Chooser
 from recommender.learning.library import Library, Reading
+from recommender.learning.marks import marked
 from recommender.learning.terms import term_of, text_of
 
 MOST_WORDS, MOST_TOPICS = 5, 3
@@ -19,14 +20,18 @@ def telling_words(chooser: Chooser, library: Library, case: Case, reading: Readi
     """The words that pull the kernel towards `label` the most."""
     memory = chooser.memory
     columns = np.flatnonzero(memory.ledger.labels[memory.kernel.labels] == label)
-    written = {term_of(word): word for word in reversed(words(text_of(case))) if len(word) >= SHORTEST_WORD}
+    if "words" not in reading.notes:
+        found = {term_of(word): word for word in reversed(words(text_of(case))) if len(word) >= SHORTEST_WORD}
+        weight = dict(zip(reading.vectors.indices.tolist(), reading.vectors.data.tolist(), strict=True))
+        weights = np.array([weight.get(term, 0) for term in found])
+        reading.notes["words"] = list(found.values()), weights, library.close_index[np.array(list(found), int)]
+    written, weights, texts = reading.notes["words"]
     if not (len(columns) and written and memory.kernel.weights[0]):
         return []
     pull = memory.kernel.pull[:, columns[0]] * memory.ledger.stands[memory.first_row :][: len(memory.texts)]
-    by_text, terms = np.bincount(memory.texts, pull, len(library.close_ids) + 1)[:-1], list(written)
-    weight = dict(zip(reading.vectors.indices.tolist(), reading.vectors.data.tolist(), strict=True))
-    pulls = (library.close_index[terms] @ by_text) * [weight.get(term, 0) for term in terms]
-    return [written[terms[at]] for at in np.argsort(-pulls)[:MOST_WORDS] if pulls[at] > max(pulls.max(), 0) / 5]
+    by_text = np.bincount(memory.texts, pull, len(library.close_ids) + 1)[:-1]
+    pulls = (texts @ by_text.astype(np.float32)) * weights
+    return [written[at] for at in np.argsort(-pulls)[:MOST_WORDS] if pulls[at] > max(pulls.max(), 0) / 5]
 
 
 def telling_topics(chooser: Chooser, case: Case, reading: Reading, label: int) -> list[str]:
@@ -37,10 +42,12 @@ def telling_topics(chooser: Chooser, case: Case, reading: Reading, label: int) -
     def odds(share: float) -> float:
         return (share + 1e-6) / (1 - share + 1e-6)
 
+    empty = {name for name in chooser.memory.form.fields if not marked(case).get(name)}
     whole = odds(chooser.judge.shares(listed.signals, listed.real)[is_label].sum())
     falls = {
         topic: whole / odds(shares[is_label].sum())
         for topic, shares in chooser.judge.without_each_topic(listed, slice(1))
+        if topic not in empty
     }
     return [
         topic for topic in sorted(falls, key=lambda topic: -falls[topic])[:MOST_TOPICS] if falls[topic] > LEAST_FALL

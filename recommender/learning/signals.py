@@ -9,9 +9,9 @@ from recommender.learning.arrays import Array, largest, sums
 from recommender.learning.ledger import DEPTH, Ledger
 from recommender.learning.marks import ROLES
 
-SHORTLIST = 16
+SHORTLIST = 24
 # Votes under a key lose half their weight after this many later ones.
-HALF_LIVES = (3, 40)
+HALF_LIVES = (3, 25, 150)
 FADING = 0.5 ** (np.arange(DEPTH, dtype=np.float32) / np.array(HALF_LIVES, np.float32)[:, None])
 KERNEL_NEIGHBOURS = 30
 
@@ -25,8 +25,11 @@ class Evidence:
     keys: Array
     people: Array
     above: Array
-    # For every label: the kernel's score, and the likeness of its name to the text.
+    # For every label: the kernel's score of it and of labels with similar names, the regression's chance,
+    # and the likeness of its name to the text.
     fitted: Array
+    namesakes: Array
+    regressed: Array
     named: Array
     # Documents with a similar text.
     neighbours: Array
@@ -61,15 +64,15 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     roles = ledger.places(evidence.people)
 
     promise = sums(shape, asking, voted, fading[1] / (totals[1][owners] + 1)) / width
-    promise += evidence.fitted.clip(0) + (by_text[0] + by_card[0] + evidence.named) / 3
+    promise += evidence.fitted.clip(0) + evidence.regressed / 2 + (by_text[0] + by_card[0] + evidence.named) / 3
     for role in roles.T:
         promise[np.arange(count), role] += 0.05 * (role >= 0)
     labels, promise = largest(promise, SHORTLIST)
     uses, idle = ledger.usage(labels, horizons)
-    columns: list[tuple[str, float, Array]] = []
+    columns: list[tuple[Sequence[str], float, Array]] = []
 
     def add(topic: str, *values: Array, prior: float = 0) -> None:
-        columns.extend((topic, prior, value) for value in values)
+        columns.extend(([topic], prior, value) for value in values)
 
     def listed(scores: Array) -> Array:
         return np.asarray(scores[np.arange(count)[:, None], labels])
@@ -77,6 +80,8 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     fitted, named = listed(evidence.fitted), listed(evidence.named)
     add("card", fitted * 3, _logged(fitted.clip(0)), prior=0.8)
     add("card", (fitted - fitted.max(1, keepdims=True)) * 3, fitted.max(1, keepdims=True) * 2)
+    regressed = listed(evidence.regressed)
+    add("card", np.log(regressed + 0.003) / 2 + 1.5, regressed * 3, listed(evidence.namesakes) * 5)
     add("card", *(_logged(listed(votes)) for votes in by_card), evidence.kinship[:, :1])
     add("similar", *(_logged(listed(votes)) for votes in by_text), prior=0.3)
     add("similar", evidence.closeness.max(1, keepdims=True, initial=0) * 2)
@@ -86,24 +91,25 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     # How stale the ledger is: the longer the silence, the less its latest decisions say.
     silence = evidence.at - ledger.entries.at[horizons - 1]
     add("habit", np.log1p(silence.clip(0, 60))[:, None] / 2)
-    for name, role in zip(ROLES, roles.T, strict=True):
-        add(name, 2.0 * (labels == role[:, None]))
+    columns.append((ROLES, 0, 2.0 * (labels == roles.T[:, :, None])))
 
     place = np.full(shape, labels.shape[1])
     np.put_along_axis(place, labels, np.arange(labels.shape[1]), 1)
     cells = place[asking, voted]
     for weights, total in zip(fading, totals, strict=True):
         votes = sums((count * width, labels.shape[1] + 1), owners, cells, weights)[:, :-1] / (total[:, None] + 1)
-        for topic, shares in zip(key_topics, _logged(votes).reshape(count, width, -1).swapaxes(0, 1), strict=True):
-            add(topic, shares, prior=0.5 / width)
-    for topic, total in zip(key_topics, totals[1].reshape(count, width).T, strict=True):
-        add(topic, np.log1p(total)[:, None] / 3)
+        votes = votes.reshape(count, width, -1)
+        columns.append((key_topics, 0.3 / width, _logged(votes).swapaxes(0, 1)))
+        add("card", votes.max(1) * 3, votes.mean(1) * 4)
+    columns.append((key_topics, 0, np.log1p(totals[1]).reshape(count, width, 1).swapaxes(0, 1) / 3))
 
-    topics, priors, values = zip(*columns, strict=True)
-    signals = np.empty((len(values), *labels.shape), np.float32)
-    for layer, value in zip(signals, values, strict=True):
-        layer[:] = value
-    return Shortlist(labels, (promise > 0) | (uses > 0), signals.transpose(1, 2, 0), extra, list(topics), list(priors))
+    topics = [topic for about, _, _ in columns for topic in about]
+    priors = [prior for about, prior, _ in columns for _ in about]
+    signals, filled = np.empty((*labels.shape, len(topics)), np.float32), 0
+    for about, _, layers in columns:
+        signals.transpose(2, 0, 1)[filled : filled + len(about)] = layers
+        filled += len(about)
+    return Shortlist(labels, (promise > 0) | (uses > 0), signals, extra, topics, priors)
 
 
 def _logged(shares: Array) -> Array:

@@ -76,11 +76,13 @@ class Weighting:
     def __call__(self, counts: Sequence[Sparse]) -> Sparse:
         parts = []
         for part, share in zip(counts, SHARES if len(counts) > 1 else (1,), strict=True):
-            part = part.copy()
-            part.data *= self.rarity[part.indices]
-            part.eliminate_zeros()
-            part.data /= np.repeat(np.sqrt(part.power(2).sum(axis=1) / share), np.diff(part.indptr))
-            parts.append(part)
+            weights, rows = (
+                part.data * self.rarity[part.indices],
+                np.repeat(np.arange(part.shape[0]), np.diff(part.indptr)),
+            )
+            lengths = np.sqrt(np.bincount(rows, weights * weights) / share).astype(np.float32)
+            weights /= lengths[rows].clip(1e-9)
+            parts.append(sparse.csr_array((weights, part.indices, part.indptr), shape=part.shape))
         return sum(parts[1:], parts[0])
 
 

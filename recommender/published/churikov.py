@@ -1,14 +1,16 @@
 """Churikov (2017): the executor and the duration from a card's categorical fields."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import special
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression, SGDClassifier
 
 from recommender.learning.cases import Case, Forecast, History, NotApplicable, Task, question
@@ -25,15 +27,17 @@ MOST_REGRESSION_LEAVES = 10_000
 
 def fit(task: Task, history: History, model: str, encoding: str, oversampled: bool = False) -> "LevelRanker | Duration":
     if task == "days":
-        return fit_duration(history.cases, model, encoding)
+        return fit_duration(history, model, encoding)
     levels = examples_by_level(history.cases, task)
-    lines = lines_for(history.cases, encoding)
+    lines = lines_for(history, encoding)
     return LevelRanker({level: fit_level(rows, model, lines, oversampled) for level, rows in levels.items()})
 
 
-def lines_for(documents: Sequence[Case], encoding: str) -> dict[str, Line] | None:
+def lines_for(history: History, encoding: str) -> dict[str, Line] | None:
     """None stands for one-hot, which needs nothing beforehand."""
-    return None if encoding == "onehot" else embed(documents[-MOST_ROWS:], word2vec=encoding.endswith("word2vec"))
+    if encoding == "onehot":
+        return None
+    return embed(history.cases[-MOST_ROWS:], encoding.endswith("word2vec"), history.urgencies)
 
 
 def _encoder(cases: Sequence[Case], lines: dict[str, Line] | None, left_out: Sequence[str] = ()) -> OneHot | Embedded:
@@ -99,7 +103,9 @@ def fit_level(
         estimator = RandomForestClassifier(class_weight="balanced", max_leaf_nodes=limit, random_state=0)
     else:
         estimator = SGDClassifier(loss="log_loss", class_weight="balanced", random_state=0)
-    return ExecutorModel(encoder, estimator.fit(features, labels))
+    # The thesis keeps the default number of passes, whether or not SGD has settled by then.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return ExecutorModel(encoder, estimator.fit(features, labels))
 
 
 @dataclass
@@ -118,12 +124,12 @@ class Duration:
         return [(low, middle, high) for low, middle, high in np.expm1(logs.clip(0, self.longest)).tolist()]
 
 
-def fit_duration(documents: Sequence[Case], model: str, encoding: str) -> Duration:
-    finished = [case for case in documents if case.days is not None][-MOST_ROWS:]
+def fit_duration(history: History, model: str, encoding: str) -> Duration:
+    finished = [case for case in history.cases if case.days is not None][-MOST_ROWS:]
     if len(finished) < FEWEST_ROWS:
         raise NotApplicable("too few completed documents")
     cases, logs = [question(case, "days") for case in finished], np.log1p(np.array([case.days for case in finished]))
-    encoder = _encoder(cases, lines_for(finished, encoding))
+    encoder = _encoder(cases, lines_for(replace(history, cases=finished), encoding))
     features = encoder(cases)
     if model == "forest":
         limit = MOST_REGRESSION_LEAVES if len(cases) > MOST_REGRESSION_LEAVES else None

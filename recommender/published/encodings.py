@@ -103,7 +103,7 @@ def meetings(documents: Sequence[Case]) -> list[list[str]]:
     return [*map(people_of, documents), *staff.values()]
 
 
-def embed(documents: Sequence[Case], word2vec: bool = False) -> dict[str, Line]:
+def embed(documents: Sequence[Case], word2vec: bool = False, urgencies: Sequence[str] = ()) -> dict[str, Line]:
     """A line for each field. People and units share one, whatever their part in a document."""
     groups = meetings(documents)
     people = _commonest(groups)
@@ -120,8 +120,8 @@ def embed(documents: Sequence[Case], word2vec: bool = False) -> dict[str, Line]:
     for name in (name for name in _field_names(cards) if name not in PEOPLE + ABOVE):
         values = _commonest(_column(cards, name))
         if name in ORDINAL:
-            # Ids, in the order of the directory.
-            values.sort(key=lambda value: (len(value), value))
+            # Access needs no order: only ordinary documents are learned from.
+            values = [value for value in urgencies if name == "urgency"] or sorted(values)
             lines[name] = Line(values, np.arange(1.0, len(values) + 1)[:, None])
             continue
         held = incidence(_column(cards, name), values)

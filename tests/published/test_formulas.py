@@ -69,8 +69,9 @@ def test_several_rubrics_stand_at_their_mean():
 
 
 def test_urgency_is_ordinal():
-    line = embed([Case(fields={"urgency": (value,)}) for value in ("10", "2", "10", "1")])["urgency"]
-    assert line([["1"], ["2"], ["10"]]).tolist() == [[1], [2], [3]]
+    cases = [Case(fields={"urgency": (value,)}) for value in ("10", "2", "10", "1")]
+    line = embed(cases, urgencies=["2", "10", "1"])["urgency"]
+    assert line([["2"], ["10"], ["1"]]).tolist() == [[1], [2], [3]]
 
 
 @pytest.mark.parametrize("classes", [2, 3])

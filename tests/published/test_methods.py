@@ -43,7 +43,9 @@ def test_learns_routine_durations(method):
 
 def test_duration_is_the_mean_on_the_log_scale_with_an_interval_from_the_residuals():
     cases = [Case(kind=1, days=days) for days in (0.0, 8.0) * 10]
-    assert churikov.fit_duration(cases, "linear", "onehot")([Case(kind=1)]) == [pytest.approx((0, 2, 8), abs=1e-6)]
+    assert churikov.fit_duration(History(cases), "linear", "onehot")([Case(kind=1)]) == [
+        pytest.approx((0, 2, 8), abs=1e-6)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.learning import dyak, storage
+from recommender.evaluation.replay import as_of
+from recommender.learning import chooser, dyak, reasons, storage
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Case, History, NotApplicable
-from recommender.learning.durations import Durations
+from recommender.learning.durations import Curve, Durations
 from recommender.learning.kernel import Kernel, Points
 from tests.recommender.invented import LIGHT, ROAD, cases
 
@@ -123,3 +124,51 @@ def test_open_work_lengthens_the_forecast_and_the_risk_grows_with_waiting():
     [curve] = Durations.fit(sorted(done + waiting, key=lambda case: case.at)).curves([Case()])
     assert curve.forecast()[2] > 20 > Durations.fit(done)([Case()])[0][2]
     assert curve.risk(8, elapsed=6) > curve.risk(8) > 0.2
+
+
+def test_a_curve_passes_through_three_given_percentiles():
+    assert Curve.through((2, 5, 30)).forecast() == pytest.approx((2, 5, 30), rel=0.01)
+    assert Curve.through((0, 0, 0)).risk(1) < 0.01
+
+
+def test_the_interval_of_a_task_covers_eight_in_ten_though_recent_tasks_are_open():
+    rng = random.Random(0)
+    pace = {executor: rng.lognormvariate(2, 0.7) for executor in range(1, 31)}
+
+    def task(number):
+        executor, level = rng.randint(1, 30), rng.randint(1, 3)
+        days = pace[executor] / level * rng.lognormvariate(0, 0.6)
+        return Case(id=number, at=number / 10, chains=((executor,) * level,), days=days)
+
+    tasks = [task(number) for number in range(5000)]
+    low, _, high = np.array(Durations.fit(as_of(tasks[:3000], 300))(tasks[3000:])).T
+    days = np.array([one.days for one in tasks[3000:]])
+    assert 0.75 < ((low <= days) & (days <= high)).mean() < 0.87
+
+
+def test_an_empty_field_and_the_time_of_day_count_but_only_what_is_on_the_card_is_a_reason():
+    rng = random.Random(0)
+
+    def card(number, night, typed):
+        fields = {"operator": (str(100 + number % 9),)} if typed else {}
+        return Case(id=number + 1, at=number + (0.05 if night else 0.5), fields=fields)
+
+    drawn = [(rng.random() < 0.5, rng.random() < 0.5) for _ in range(200)]
+    history = [replace(card(n, *how), chains=((1 + 2 * how[0] + how[1],),)) for n, how in enumerate(drawn)]
+    adviser = Adviser.fit(History(history), tasks=["executor"])
+    asked = [card(200, night, typed) for night in (False, True) for typed in (False, True)]
+    assert [ranking[0][0] for ranking in adviser.rank("executor", asked)] == [1, 2, 3, 4]
+    topics = reasons.telling_topics(adviser.choosers["executor"], asked[2], adviser.read(asked[2:3]), 3)
+    assert "hour" in topics and "operator" not in topics
+
+
+def test_the_replay_knows_nothing_of_the_answers_that_it_is_asked():
+    rng = random.Random(0)
+    history = [
+        Case(id=n + 1, at=n, fields={"correspondent": (str(rng.randrange(150)),)}, kind=rng.randint(1, 4))
+        for n in range(600)
+    ]
+    library = Adviser.fit(History(history), tasks=[]).library
+    _, listed, right = chooser.rehearse("kind", history, {}, library, library.recall())
+    hits = np.take_along_axis(right, listed.signals.argmax(1), 1).mean(0)
+    assert hits.max() < 0.35

@@ -1,16 +1,24 @@
+import time
+from io import StringIO
+
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.management import call_command
 from django.urls import reverse
+from django.utils import timezone
 
-from dms.documents.models import Document
-from dms.history.changes import Action
+from dms.documents.models import Document, Urgency
+from dms.history.changes import Action, Conflict
 from dms.jobs.running import run_queued
 from recommender import training
+from recommender.archive import office_history
 from recommender.engine import Engine
 from recommender.learning.cases import Case
 from recommender.models import ModelVersion, models_folder, serving_version
+from recommender.outlook import outlooks
 from recommender.schedule import has_news
-from recommender.serving import feature_importances, suggest
+from recommender.serving import feature_importances, serving_engine, suggest
+from recommender.versions import activate_version, choose_methods
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, import_history, train
 
@@ -86,3 +94,31 @@ def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
     train()
     Action("test.touched", "Touched").record(office.clerk, Document.objects.get(access="restricted").pk)
     assert not has_news()
+
+
+def test_a_model_of_another_release_is_replaced_by_the_next_scheduled_run(trained):
+    old = serving_version()
+    old.adviser_file.rename(old.folder / "adviser.npz")
+    assert next(suggest([Case(text=LIGHT)]))["rubrics"] == []
+    assert has_news() and train(forced=False)["serving"]
+    assert rubric() == "Освещение"
+    with pytest.raises(Conflict):
+        activate_version(trained.admin, old)
+
+
+def test_a_published_forecast_reaches_the_card_and_evaluate_says_what_serves(trained):
+    choose_methods(trained.admin, {"days": "thesis-linear-onehot"})
+    run_queued()
+    engine, case = serving_engine(), Case(at=time.time() / 86400)
+    engine.published["days"].margins += 3
+    engine.published["days"].longest += 3
+    [outlook], [(_, middle, _)] = outlooks(engine, "document", [case], [None]), engine.forecast([case])
+    assert (outlook.days[1] - timezone.localdate()).days == pytest.approx(middle, abs=1) and middle > 100
+    call_command("evaluate", "--method", "median", stdout=StringIO(), stderr=(errors := StringIO()))
+    assert "thesis-linear-onehot is in service" in errors.getvalue()
+
+
+def test_urgencies_are_learned_in_the_order_of_their_ranks(db):
+    Urgency.objects.all().delete()
+    high, low = (Urgency.objects.create(name=str(rank), rank=rank) for rank in (9, 1))
+    assert office_history().urgencies == [str(low.pk), str(high.pk)]

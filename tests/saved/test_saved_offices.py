@@ -31,7 +31,10 @@ def test_an_office_saved_by_an_earlier_version_opens_whole(backup, installation,
     assert "Лампа заменена" in api.get(f"{root}changes/?document={appeal['id']}").text
     assert "освещение" in api.get(f"{card}concepts/").text
     assert [one["change"] for one in everything_in(api, f"{root}rubrics/changes/")] == ["split"]
-    offered = api.post(f"{root}suggestions/", json={"summary": "Из крана идёт ржавая вода"}).json()
+    card = {"summary": "Из крана идёт ржавая вода"}
+    assert api.post(f"{root}suggestions/", json=card).status_code == 200
+    installation.run("train")
+    offered = api.post(f"{root}suggestions/", json=card).json()
     assert offered["rubrics"][0]["name"] == "Вода"
 
 

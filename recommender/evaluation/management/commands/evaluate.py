@@ -11,6 +11,7 @@ from dms.web.command import OfficeCommand
 from recommender.archive import office_history
 from recommender.evaluation.apps import usual_methods
 from recommender.evaluation.replay import SCORED, STEPS
+from recommender.evaluation.runs import stand_ins
 from recommender.evaluation.wording import Table, skipped_lines, tables
 from recommender.methods import METHODS, Method
 from recommender.published.catalogue import CHURIKOV
@@ -48,7 +49,7 @@ class Command(OfficeCommand):
                 comparison = _by_bands(methods, tasks, progress)
             else:
                 comparison = _replayed(methods, tasks, options["steps"], progress)
-        for line in skipped_lines(comparison.skipped):
+        for line in (*skipped_lines(comparison.skipped), *stand_ins()):
             self.stderr.write(line, style_func=str)
         if options["json"]:
             self.stdout.write(json.dumps(comparison.rows, ensure_ascii=False))
