@@ -15,6 +15,7 @@ from dms.documents.visibility import can_see, keeps, kept_journals
 from dms.history.changes import Action, Conflict, change
 from dms.people.models import Role, User
 from dms.people.roles import require_role
+from dms.text.names import clean
 
 REGISTERED = Action("document.registered", gettext_lazy("Registered"))
 DRAFT_SAVED = Action("document.draft_saved", gettext_lazy("Draft saved"))
@@ -51,7 +52,8 @@ def _store(document: Document, card: Card) -> None:
     is_new = document.pk is None
     document.save()
     if is_new:
-        Body.objects.create(document=document)
+        card = card.copy()
+        Body.objects.create(document=document, text=clean(card.pop("text", "")))
     write_related(document, card)
     reindex([document.pk])
 
