@@ -26,7 +26,7 @@ def rubric_key(rubrics: Collection[int]) -> str:
 
 def outdated_keys(ids: Sequence[int]) -> dict[int, str]:
     """The right `rubric_key` of each of these documents that has another."""
-    filed = defaultdict(list)
+    filed: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
     for pk, stored, rubric in Document.objects.filter(among(ids)).values_list("id", "rubric_key", "filings__rubric"):
         filed[pk, stored] += [rubric] if rubric else []
     return {pk: key for (pk, stored), rubrics in filed.items() if (key := rubric_key(rubrics)) != stored}

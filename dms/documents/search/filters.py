@@ -55,6 +55,8 @@ def overdue_now() -> Q:
 
 
 class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
+    base_filters: dict[str, Any]
+
     q = QueryFilter(label=_("Search"), method="search")
     journal = EntryFilter(label=_("Journal"), queryset=Journal.objects.order_by("id"))
     registered_from = filters.DateFilter(
@@ -97,9 +99,7 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
 
     def __init__(self, *arguments: Any, only: Container[str] | None = None, **options: Any) -> None:
         """Making a filter's form field takes longer than most queries, so `only` names those that are needed."""
-        self.base_filters: dict[str, Any] = {
-            name: one for name, one in type(self).base_filters.items() if only is None or name in only
-        }
+        self.base_filters = {name: one for name, one in self.base_filters.items() if only is None or name in only}
         super().__init__(*arguments, **options)
 
     def search(self, documents: Documents, name: str, typed: str) -> Documents:
