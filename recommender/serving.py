@@ -100,6 +100,7 @@ def feature_importances() -> dict[str, list[tuple[str, float]]]:
             ((topics[topic], share) for topic, share in shares.items() if topic in topics), key=lambda one: -one[1]
         )
         for choice, shares in (version.importances if version else {}).items()
+        if shares
     }
 
 

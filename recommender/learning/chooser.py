@@ -41,7 +41,7 @@ class Memory:
     texts: Array
     # The labels' names: a row for each term, a column for each label.
     names: Sparse
-    # How alike the names are: a row for each of the kernel's labels, a column for each other label.
+    # How alike the names of the kernel's labels are to each other.
     namesakes: Array
     # It answers for the same labels as the kernel.
     regression: Regression
@@ -63,7 +63,7 @@ class Memory:
     ) -> Shortlist:
         scores, chances, namesakes, named = np.zeros((4, len(cases), len(self.ledger.labels)), np.float32)
         scores[:, self.kernel.labels], chances[:, self.kernel.labels] = fitted, regressed
-        namesakes[:, : self.names.shape[1]] = fitted @ self.namesakes
+        namesakes[:, self.kernel.labels] = fitted @ self.namesakes
         named[:, : self.names.shape[1]] = product(reading.vectors, self.names)
         kindred, kinship = largest(alike, KERNEL_NEIGHBOURS)
         evidence = Evidence(
@@ -139,7 +139,8 @@ def rehearse(
     kernel = Kernel.prepare(points, chosen[first:])
     form.pair_up(kernel.weights[1:])
     named = library.close_weighting(count_terms([names.get(pk, "") for pk in labels.tolist()], detailed=True))
-    namesakes = (named[kernel.labels] @ named.T).toarray() * (kernel.labels[:, None] != np.arange(len(labels)))
+    namesakes = (named[kernel.labels] @ named[kernel.labels].T).toarray()
+    np.fill_diagonal(namesakes, 0)
     ledger = Ledger.of(made.entries, form.keys(marks))
     regression = Regression.untaught(marks[-MOST_LESSONS:], past.vectors[texts], len(kernel.labels))
     memory = Memory(form, ledger, kernel, first, texts, named.T.tocsr(), namesakes, regression)

@@ -75,6 +75,7 @@ class Judge:
         whole = loss(self.shares(listed.signals[newest], listed.real[newest]))
         harm = {topic: loss(shares) - whole for topic, shares in self.without_each_topic(listed, newest)}
         harm = {topic: value for topic, value in harm.items() if value > 0}
+        harm = {topic: value for topic, value in harm.items() if value > sum(harm.values()) / 200}
         return {topic: value / sum(harm.values()) for topic, value in harm.items()}
 
     def __call__(self, listed: Shortlist) -> Array:

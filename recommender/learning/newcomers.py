@@ -8,6 +8,8 @@ from recommender.learning.cases import Ranking
 
 # The chance of a newcomer whose description fits the text perfectly.
 FULL_FIT = 0.7
+# A name is a weak sign: about one text in four that holds an unused rubric's whole name is filed there.
+WHOLE_NAME = 0.25
 SHORTEST_LEMMA = 4
 LEAST_SHARE_OF_A_NAME = 0.5
 
@@ -22,7 +24,7 @@ def fit_to(text: set[str], name: str, key_words: Iterable[str] = ()) -> float:
     named = _lemmas(name, SHORTEST_LEMMA)
     share = len(named & text) / max(len(named), 1)
     found = sum(bool(wanted := _lemmas(phrase, 1)) and wanted <= text for phrase in key_words)
-    return FULL_FIT * (1 - (1 - 0.8 * share**2 * (share >= LEAST_SHARE_OF_A_NAME)) * 0.3**found)
+    return FULL_FIT * (1 - (1 - WHOLE_NAME * share**2 * (share >= LEAST_SHARE_OF_A_NAME)) * 0.3**found)
 
 
 def mixed(ranking: Ranking, starts: Mapping[int, float]) -> Ranking:

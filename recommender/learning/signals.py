@@ -65,8 +65,7 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
 
     promise = sums(shape, asking, voted, fading[1] / (totals[1][owners] + 1)) / width
     promise += evidence.fitted.clip(0) + evidence.regressed / 2 + (by_text[0] + by_card[0] + evidence.named) / 3
-    for role in roles.T:
-        promise[np.arange(count), role] += 0.05 * (role >= 0)
+    np.add.at(promise, (np.arange(count)[:, None], roles), 0.05 * (roles >= 0))
     labels, promise = largest(promise, SHORTLIST)
     uses, idle = ledger.usage(labels, horizons)
     columns: list[tuple[Sequence[str], float, Array]] = []

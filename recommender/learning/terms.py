@@ -19,6 +19,9 @@ SIZE = 1 << BITS
 OPENING_WORDS = 20
 # How much of two texts' likeness comes from lemmas, their pairs, runs of four letters, and the opening words.
 SHARES = (2 / 6, 1 / 6, 2 / 6, 1 / 6)
+RUNS = 2
+# A run of letters in more texts than this says little, and comparing by it takes most of the time.
+COMMONEST_RUN = 400
 
 
 def text_of(case: Case) -> str:
@@ -71,7 +74,8 @@ class Weighting:
     def fit(cls, counts: Sequence[Sparse], *, fewest_texts: int = 0) -> Self:
         texts = sum(np.bincount(one.indices, minlength=SIZE) for one in counts)
         rarity = 1 + np.log((1 + counts[0].shape[0]) / (1 + np.minimum(texts, counts[0].shape[0])))
-        return cls(np.where(texts >= fewest_texts, rarity, 0).astype(np.float32))
+        worn = np.bincount(counts[RUNS].indices, minlength=SIZE) > COMMONEST_RUN if len(counts) > 1 else False
+        return cls(np.where((texts < fewest_texts) | worn, 0, rarity).astype(np.float32))
 
     def __call__(self, counts: Sequence[Sparse]) -> Sparse:
         parts = []
