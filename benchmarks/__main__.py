@@ -9,20 +9,23 @@ import django
 
 from tests.installation import Installation
 
-PARTS = ("build", "commands", "reads", "writes", "routes", "load", "idle")
+PARTS = ("build", "commands", "jobs", "reads", "writes", "reports", "routes", "crowd", "idle")
 
 
 def measure(journal: Path, office: Installation, parts: list[str]) -> None:
-    from benchmarks import commands, load, served
+    from benchmarks import commands, jobs, load, served
 
     if "build" in parts:
         commands.build(office, journal)
     if "commands" in parts:
         commands.others(office, journal)
-    if steps := [part for part in ("reads", "writes", "routes", "load") if part in parts]:
+    if "jobs" in parts:
+        jobs.every_job()
+    over_http = (served.reads, served.writes, served.reports, served.routes, load.crowd)
+    if steps := [step for step in over_http if step.__name__ in parts]:
         site = served.Site(office, journal)
         for step in steps:
-            {"reads": served.reads, "writes": served.writes, "routes": served.routes, "load": load.crowd}[step](site)
+            step(site)
         office.stop()
     if "idle" in parts:
         load.idle_memory()

@@ -29,11 +29,15 @@ MODELS = {
     "concepts": "ontology.Concept",
     "classes": "ontology.DocumentClass",
     "axes": "ontology.Axis",
+    "changes": "rubrics.Suggestion",
+    "review": "rubrics.Suggestion",
 }
 WORDS = {
     "control/tasks/": list(worklists.TASK_LISTS),
     "control/documents/": list(worklists.DOCUMENT_LISTS),
     "directories/": list(DIRECTORIES),
+    "ontology/export/": ["ttl"],
+    "ontology/choices/": ["concepts"],
     "calendar/": ["2026"],
     ">/": ["delegate", "report"],
 }

@@ -2,11 +2,8 @@
 
 import argparse
 import os
-import statistics
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -16,45 +13,23 @@ REPEATS = 5
 CHUNK = 5000
 
 
-def timed(name: str, work: Callable[[], object], repeats: int = REPEATS) -> float:
-    """Prints the medians of wall and CPU time, and returns the latter."""
-    walls, cpus = [], []
-    for _ in range(repeats):
-        wall, cpu = time.perf_counter(), time.process_time()
-        work()
-        walls.append(time.perf_counter() - wall)
-        cpus.append(time.process_time() - cpu)
-    print(f"{name:<64}{statistics.median(walls):8.3f} s wall{statistics.median(cpus):8.3f} s CPU", flush=True)
-    return statistics.median(cpus)
-
-
 def prepare(journal: Path) -> None:
-    """Import the journal, accept a concept and a class for every rubric and kind, and index the archive."""
     from django.core.management import call_command
 
+    from benchmarks.jobs import build_ontology
     from dms.documents.models import Document
-    from dms.jobs.running import run_now
-    from dms.people.models import operator
-    from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
-    from rubrics.ontology.models import Concept
-    from rubrics.ontology.proposals import accept_proposals, open_proposals
-    from rubrics.ontology.state import index_is_behind
 
     call_command("migrate", verbosity=0)
     if not Document.objects.exists():
         call_command("import", str(journal), stdout=sys.stderr)
-    if not Concept.objects.exists():
-        timed("Propose concepts", lambda: run_now(PROPOSE), 1)
-        accept_proposals(operator(), open_proposals().exclude(source="term"))
-    if index_is_behind():
-        timed("Index the archive", lambda: run_now(INDEX), 1)
-    run_now(CLASSIFY)
+    build_ontology()
 
 
 def measure() -> None:
     from django.db import connection
     from django.db.models import Count
 
+    from benchmarks.jobs import timed
     from dms.jobs.running import run_now
     from dms.people.models import operator
     from rubrics.ontology.apps import CLASSIFY
@@ -87,15 +62,15 @@ def measure() -> None:
     before = set(placements.values_list("document", "document_class"))
     change_a_class()
     moved = len(before - set(placements.values_list("document", "document_class")))
-    whole = timed(f"Change the largest class, reclassify, store ({moved} move)", change_a_class)
-    timed(f"Delete all {len(before)} results, reclassify, store", place_everything)
+    whole = timed(f"Change the largest class, reclassify, store ({moved} move)", change_a_class, REPEATS)
+    timed(f"Delete all {len(before)} results, reclassify, store", place_everything, REPEATS)
     if set(placements.values_list("document", "document_class")) != before:
         sys.exit("The original definitions did not give the original classes back.")
 
     _ids, degrees = read_profiles(Profile.objects.all())
     classifier = classifier_of(axis)
     scoring = timed(
-        f"Ontology, scoring in memory ({len(degrees.values)} degrees)", lambda: classifier.classify(degrees)
+        f"Ontology, scoring in memory ({len(degrees.values)} degrees)", lambda: classifier.classify(degrees), REPEATS
     )
     rival = term_frequency()
     print(f"Term frequency takes {rival / scoring:.1f} times the scoring, {rival / whole:.1f} times the whole change.")
@@ -106,6 +81,7 @@ def term_frequency() -> float:
     import numpy as np
     from scipy import sparse
 
+    from benchmarks.jobs import timed
     from dms.documents.visibility import learnable
     from dms.text.words import lemma
     from rubrics.ontology.models import TermStatistics
@@ -124,7 +100,7 @@ def term_frequency() -> float:
     vectors = sparse.vstack(parts, format="csr")
     centres = Centres(vectors, rubrics)
     name = f"Term frequency, scoring in memory ({vectors.nnz} weights)"
-    return timed(name, lambda: centres.likeness(vectors).argmax(axis=1))
+    return timed(name, lambda: centres.likeness(vectors).argmax(axis=1), REPEATS)
 
 
 def main() -> None:

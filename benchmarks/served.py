@@ -5,7 +5,8 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable
-from itertools import cycle
+from datetime import timedelta
+from itertools import cycle, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,7 @@ from tests.routes import all_routes
 
 REPEATS = 15
 SAMPLE = 1000
+REPORTS = {"REST": "/api/v1/reports/", "Page": "/control/"}
 
 
 class Visitor(requests.Session):
@@ -78,9 +80,11 @@ class Site:
         waiting = cycle(paths)
         self.time(f"{name}, {visitor.role}", lambda: visitor.call(next(waiting)), repeats)
 
-    def words_by_frequency(self) -> list[str]:
+    def words_by_frequency(self, up_to: float = 1) -> list[str]:
+        """The words that at most this share of the texts hold, the commonest first."""
         texts = ({lemma(word) for word in words(row.get("text", "")) if word.isalpha()} for row in self.rows)
-        return [word for word, _count in Counter(word for text in texts for word in sorted(text)).most_common()]
+        counts = Counter(word for text in texts for word in sorted(text))
+        return [word for word, count in counts.most_common() if count <= up_to * len(self.rows)]
 
 
 def reads(site: Site) -> None:
@@ -89,7 +93,9 @@ def reads(site: Site) -> None:
 
     site.time("First suggestion after a start", lambda: suggest(site.clerk), 1)
     vocabulary = site.words_by_frequency()
-    common, rare = vocabulary[:3], vocabulary[-REPEATS:]
+    # Between the rare and the common lie the words that suit neither way of searching.
+    sought = {f"word in 1 of {texts}": site.words_by_frequency(1 / texts)[:REPEATS] for texts in (100, 30, 10)}
+    sought = {"rare word": vocabulary[-REPEATS:], **sought, "word in most": vocabulary[:3]}
     for visitor in (site.executor, site.clerk):
         documents = visible_to(visitor.user)
         print(f"The {visitor.role} sees {documents.count()} documents")
@@ -100,8 +106,8 @@ def reads(site: Site) -> None:
         for interface, root in (("REST", "/api/v1/documents/"), ("Page", "/documents/")):
             site.time_each(visitor, f"{interface}: list", [root])
             site.time_each(visitor, f"{interface}: last page of the list", [f"{root}?cursor={last_page}"])
-            site.time_each(visitor, f"{interface}: search, rare word", [f"{root}?q={word}" for word in rare])
-            site.time_each(visitor, f"{interface}: search, word in most", [f"{root}?q={word}" for word in common])
+            for name, typed in sought.items():
+                site.time_each(visitor, f"{interface}: search, {name}", [f"{root}?q={word}" for word in typed])
             site.time_each(visitor, f"{interface}: card", [f"{root}{pk}/" for pk in cards])
         site.time_each(visitor, "REST: list with filter counts", ["/api/v1/documents/?facets=1"])
         site.time(f"REST: all suggestions, {visitor.role}", lambda visitor=visitor: suggest(visitor))
@@ -142,6 +148,15 @@ def writes(site: Site) -> None:
         eventually(lambda: importing.poll() is not None or Batch.objects.filter(published=False).exists())
         site.time("REST: registration during an import", register)
         assert importing.wait() == 0, importing.log.read_text()
+
+
+def reports(site: Site) -> None:
+    last = Task.objects.filter(state=Task.State.DONE).latest("created_at").created_at.date()
+    for span, days in (("month", 30), ("year", 365)):
+        period = f"first={last - timedelta(days)}&last={last}"
+        for visitor, (interface, root) in product((site.manager, site.clerk), REPORTS.items()):
+            for report in ("discipline/", "discipline/tasks/", "appeals/", "appeals/documents/"):
+                site.time_each(visitor, f"{interface}: {report} for a {span}", [f"{root}{report}?{period}"], 3)
 
 
 def routes(site: Site) -> None:

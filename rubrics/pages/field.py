@@ -1,13 +1,13 @@
 """Rubrics and their words, the card's panel, and the queue of doubtful documents."""
 
-from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from dms.documents.models import Filing, Rubric
+from dms.documents.models import Rubric
+from dms.documents.search.facets import facets
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.models import Role
 from dms.people.roles import acting, require_role
@@ -27,8 +27,7 @@ def rubrics(request: HttpRequest) -> HttpResponse:
     user = require_role(acting(request), *memberships.CURATORS)
     found = Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))).select_related("parent", "responsible")
     page = page_of(found, request.GET.get("cursor"), "key", rising=True)
-    filings = Filing.objects.filter(rubric__in=page.rows, document__in=visible_to(user))
-    counts = dict(filings.order_by().values_list("rubric").annotate(Count("id")))
+    counts = {one["id"]: one["count"] for one in facets(visible_to(user, counting=True))["rubric"]}
     rows = [(rubric, counts.get(rubric.pk, 0)) for rubric in page.rows]
     return render(request, "rubrics/rubrics.html", {"page": page, "rows": rows})
 

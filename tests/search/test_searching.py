@@ -15,9 +15,10 @@ from dms.text.query import parse
 from tests.conftest import client_of
 
 
-@pytest.fixture(params=[matching.MANY_HITS, 0], ids=["few hits", "many hits"])
+@pytest.fixture(params=[10**6, 0], ids=["few hits", "many hits"])
 def _both_plans(request, monkeypatch):
     monkeypatch.setattr(matching, "MANY_HITS", request.param)
+    monkeypatch.setattr(matching, "MOST_RANKED", request.param)
 
 
 def numbered(document, number):
@@ -145,10 +146,8 @@ def test_any_string_is_a_query(office, register, ask, typed):
     assert client_of(office.clerk).get("/documents/", {"q": typed}).status_code == 200
 
 
-@pytest.mark.parametrize("rare_share", [-1, 10**6])
-def test_rare_and_common_words_find_the_same_in_the_same_order(office, register, monkeypatch, rare_share):
-    monkeypatch.setattr(matching, "RARE_SHARE", rare_share)
-    monkeypatch.setattr(matching, "MANY_HITS", max(rare_share, 0))
+@pytest.mark.usefixtures("_both_plans")
+def test_rare_and_common_words_find_the_same_in_the_same_order(office, register):
     mine = [take_in(office.clerk, {"summary": "Крыша"}, [office.executor.party]) for _ in range(2)]
     register("Крыша")
     assert list(matching.matching(visible_to(office.executor).order_by("-id"), parse("крыша"))) == mine[::-1]

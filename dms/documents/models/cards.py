@@ -99,6 +99,8 @@ class Document(models.Model):
             models.Index(fields=["registered_at", "id"]),
             models.Index(fields=["journal", "registered_at"]),
             models.Index(fields=["state", "due_on"]),
+            # Open rows are the newest, so a list that shows the oldest first would walk past all the rest.
+            models.Index(fields=["id"], condition=models.Q(state="open"), name="open_documents"),
             # The journal's counts are read from this index alone.
             models.Index(fields=["state", "kind", "rubric_key", "access", "batch", "journal", "id"], name="for_counts"),
         ]

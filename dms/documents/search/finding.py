@@ -15,14 +15,13 @@ from dms.documents.access import log_access
 from dms.documents.models import Body, Document, Filing
 from dms.documents.search.filters import DocumentFilter
 from dms.documents.search.index import texts_by_document
-from dms.documents.search.matching import entry_starts, having
+from dms.documents.search.matching import MOST_RANKED, entry_starts, having
 from dms.documents.visibility import visible_to
 from dms.history.bulk import among
 from dms.text.highlighting import Highlighter
 from dms.text.query import Query, parse
 from dms.web.paging import PAGE_SIZE, Page, page_of
 
-MOST_RANKED = 1000
 # Ranking reads this much of an entry: all of a usual card, and the first pages of a long file.
 RANKED_LENGTH = 6000
 OPENING_LENGTH = 200

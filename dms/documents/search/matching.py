@@ -1,6 +1,7 @@
 """Narrowing documents to those that answer a query: the one place where the two databases differ."""
 
 from collections.abc import Iterable
+from os.path import commonprefix
 
 from django.db import connection
 from django.db.models import Case, Expression, Func, IntegerField, OuterRef, QuerySet, Subquery, TextField, When
@@ -13,9 +14,17 @@ from dms.documents.search.models import Entry
 from dms.history.bulk import among
 from dms.text.query import Query, phrase_pattern
 
-# With more hits than this it is quicker to walk the journal from its newest end than to fetch and sort them all.
+MOST_RANKED = 1000
+# On SQLite, with more hits than this it is quicker to walk the journal from its newest end than to sort them all.
 MANY_HITS = 4000
-RARE_SHARE = 0.02
+HOLDS = "strpos(terms, %s) > 0"
+# The share of hits among 400 evenly spread entries, and how many that makes in all.
+SAMPLED = """
+    SELECT coalesce(avg(hit), 0), coalesce(sum(hit * step), 0) FROM (
+        SELECT ({})::int AS hit, step
+        FROM (SELECT max(id) AS last, max(id) / 400 + 1 AS step FROM search_index) AS span, search_index
+        WHERE id = ANY(ARRAY(SELECT generate_series(step, last, step)))
+    ) AS sample"""
 
 
 def matching(documents: QuerySet[Document], query: Query) -> QuerySet[Document]:
@@ -37,16 +46,11 @@ def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
 
 
 def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
-    """The documents that have a term from each of the sets, in the same order. Annotate and join afterwards."""
-    if connection.vendor == "postgresql":
-        overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
-        hits = RawSQL(f"SELECT id FROM search_index WHERE {overlaps}", [sorted(terms) for terms in required])
-        if _estimated(hits) <= RARE_SHARE * _estimated(RawSQL("SELECT id FROM search_index", [])):
-            # Each hit is looked up alone. Left to itself, the planner would first list all that the user sees.
-            itself = Subquery(documents.filter(pk=OuterRef("pk")).order_by().values("pk"))
-            documents = Document.objects.filter(pk=itself).order_by(*documents.query.order_by)
-        return documents.filter(pk__in=hits)
+    """The documents that have a term from each of the sets."""
+    return (_on_postgresql if connection.vendor == "postgresql" else _on_sqlite)(documents, required)
 
+
+def _on_sqlite(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
     expression = " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
     select = "SELECT rowid FROM search_terms WHERE search_terms MATCH %s"
     with connection.cursor() as cursor:
@@ -56,7 +60,28 @@ def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> Que
     return documents.filter(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(select, [expression])))
 
 
-def _estimated(rows: RawSQL) -> float:
+def _on_postgresql(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
+    """Its own estimate of the hits can be wrong a hundredfold, so a sample chooses the plan."""
+    holds, needles = _holding(required)
     with connection.cursor() as cursor:
-        cursor.execute(f"EXPLAIN (FORMAT JSON) {rows.sql}", rows.params)
-        return float(cursor.fetchone()[0][0]["Plan"]["Plan Rows"])
+        cursor.execute(SAMPLED.format(holds), needles)
+        share, hits = cursor.fetchone()
+        # Walking the journal from its newest end reads MOST_RANKED / share entries; the index reads one for each hit.
+        if hits * share >= MOST_RANKED:
+            return documents.filter(pk__in=RawSQL(f"SELECT id FROM search_index WHERE {holds}", needles))
+        overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
+        cursor.execute(f"SELECT array_agg(id) FROM search_index WHERE {overlaps}", list(map(sorted, required)))
+        return documents.filter(among(cursor.fetchone()[0] or ()))
+
+
+def _holding(required: list[frozenset[str]]) -> tuple[str, list[str]]:
+    """A test of one entry's text, several times quicker than splitting it as the index does."""
+    tests, needles = [], []
+    for terms in map(sorted, required):
+        if len(terms) > 1:
+            # Most entries lack even the start that a word's forms share.
+            tests.append(HOLDS)
+            needles.append(f" {commonprefix(terms)}")  # noqa: RUF071 - these are words, not paths
+        tests.append(f"({' OR '.join([HOLDS] * len(terms))})")
+        needles += [f" {one} " for one in terms]
+    return " AND ".join(tests), needles

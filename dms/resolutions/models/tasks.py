@@ -79,6 +79,8 @@ class Task(models.Model):
             models.Index(fields=["appointed", "state"]),
             # With `closed_at`, a report finds the few tasks still unfinished on its day without reading the rest.
             models.Index(fields=["state", "due_on", "closed_at"], name="tasks_by_term"),
+            # Open rows are the newest, so a list that shows the oldest first would walk past all the rest.
+            models.Index(fields=["id"], condition=models.Q(state="open"), name="open_tasks"),
         ]
 
     def __str__(self) -> str:
