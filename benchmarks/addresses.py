@@ -36,8 +36,8 @@ WORDS = {
     "control/tasks/": list(worklists.TASK_LISTS),
     "control/documents/": list(worklists.DOCUMENT_LISTS),
     "directories/": list(DIRECTORIES),
-    "ontology/export/": ["ttl"],
-    "ontology/choices/": ["concepts"],
+    "ontology/export/": ["skos.ttl"],
+    "ontology/choices/": ["concepts", "examples"],
     "calendar/": ["2026"],
     ">/": ["delegate", "report"],
 }

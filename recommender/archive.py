@@ -98,12 +98,8 @@ def whole_text(typed: str, files: Sequence[str]) -> str:
 def task_cases(cards: Sequence[Case]) -> dict[int, Case]:
     """The tasks on these cards by id, oldest first. Each is its card with the task's own times and executor."""
     by_id, found = {card.id: card for card in cards}, {}
-    ids, columns = (
-        list(by_id),
-        ("id", "document", "level", "appointed", "state", "created_at", "completed_at", "due_on"),
-    )
-    for start in range(0, len(ids), CHUNK):
-        chunk = ids[start : start + CHUNK]
+    columns = ("id", "document", "level", "appointed", "state", "created_at", "completed_at", "due_on")
+    for chunk in batched(by_id, CHUNK):
         first_due = _first_due(Extension.objects.filter(document__in=chunk), "task")
         for pk, document, level, appointed, state, created, completed, due_on in _work(chunk).values_list(*columns):
             found[pk] = replace(

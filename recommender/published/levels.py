@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from dms.text.batches import batched
 from recommender.learning.cases import Case, NotApplicable, Ranking, Task, decisions
 
 # Levels 1 to 3 have a model each, as in the thesis. All deeper ones share a fourth.
@@ -56,8 +57,7 @@ class LevelRanker:
         rankings: list[Ranking] = [[] for _ in cases]
         for level, model in self.models.items():
             places = [place for place, case in enumerate(cases) if level_of(case) == level]
-            for start in range(0, len(places), BATCH):
-                batch = places[start : start + BATCH]
+            for batch in batched(places, BATCH):
                 for place, row in zip(batch, model.chances([cases[place] for place in batch]), strict=True):
                     best = np.argsort(-row, kind="stable")[:RANKED]
                     rankings[place] = list(zip(model.labels[best].tolist(), row[best].tolist(), strict=True))

@@ -9,8 +9,10 @@ from dms.jobs import kinds
 from dms.jobs.models import Job
 from dms.jobs.queue import MOST_ATTEMPTS, enqueue, sweep
 from dms.jobs.running import run, run_now, run_queued
+from dms.operations.apps import VERIFY
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
+VERIFICATION = kinds.KINDS[VERIFY]
 
 
 def divide(progress, by=1):
@@ -82,3 +84,15 @@ def test_a_stale_or_interrupted_run_does_not_decide_the_outcome(function):
     kinds.KINDS["divide"] = kinds.JobKind("divide", f"{__name__}.{function}")
     run(enqueue("divide").pk)
     assert Job.objects.get().state == "running"
+
+
+def test_the_office_is_verified_once_a_week_at_night(time_machine):
+    kinds.KINDS[VERIFY] = VERIFICATION
+    noon = timezone.localtime().replace(hour=12)
+    runs = []
+    for hours in (0, 14, 38, 14 + 7 * 24 + 1):
+        time_machine.move_to(noon + timedelta(hours=hours))
+        sweep()
+        run_queued()
+        runs.append(Job.objects.filter(kind=VERIFY, state="done").count())
+    assert runs == [0, 1, 1, 2]
