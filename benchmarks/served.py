@@ -17,7 +17,7 @@ from django.utils.crypto import get_random_string
 
 from benchmarks.addresses import addresses_of
 from benchmarks.commands import first_rows, new_journal
-from dms.documents.models import Batch
+from dms.documents.models import Batch, Document, Journal
 from dms.documents.visibility import visible_to
 from dms.people.accounts import issue_token
 from dms.people.models import Party, User, operator
@@ -151,12 +151,18 @@ def writes(site: Site) -> None:
 
 
 def reports(site: Site) -> None:
-    last = Task.objects.filter(state=Task.State.DONE).latest("created_at").created_at.date()
+    """Meanwhile the imported journal passes for one of appeals."""
+    first = Document.objects.earliest("id")
+    journal = Journal.objects.filter(pk=first.journal_id)
+    last = Document.objects.filter(batch=first.batch_id).latest("registered_at").registered_at.date()
+    usual_type = journal.get().type
+    journal.update(type=Journal.Type.APPEALS)
     for span, days in (("month", 30), ("year", 365)):
         period = f"first={last - timedelta(days)}&last={last}"
         for visitor, (interface, root) in product((site.manager, site.clerk), REPORTS.items()):
             for report in ("discipline/", "discipline/tasks/", "appeals/", "appeals/documents/"):
                 site.time_each(visitor, f"{interface}: {report} for a {span}", [f"{root}{report}?{period}"], 3)
+    journal.update(type=usual_type)
 
 
 def routes(site: Site) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from dms.documents.search.finding import opening
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
 from recommender.engine import Engine
@@ -83,8 +84,12 @@ class Advice:
         """For the only card, why each first choice was made. Its precedents are those that the viewer may see."""
         found = {task: self._reasons(task) for task in tasks if self.rankings(task)[0]}
         ids = {pk for one in found.values() for pk in one["documents"]}
-        allowed = (visible_to(viewer) & learnable()).filter(pk__in=ids).values("id", "number", "summary")
-        cards, names = {card["id"]: card for card in allowed}, topic_names()
+        allowed = (visible_to(viewer) & learnable()).filter(pk__in=ids)
+        cards = {
+            pk: {"id": pk, "number": number, "summary": summary or start}
+            for pk, number, summary, start in allowed.values_list("id", "number", "summary", opening())
+        }
+        names = topic_names()
         for one in found.values():
             one["documents"] = [cards[pk] for pk in one["documents"] if pk in cards][:MOST_PRECEDENTS]
             one["signals"] = [names[topic] for topic in one["signals"] if topic in names]
@@ -94,7 +99,7 @@ class Advice:
         case, label, adviser = _asked(self.cases[0], task), self.rankings(task)[0][0][0], self.engine.adviser
         chooser = adviser.chooser_for(task, case)
         if chooser is None or label not in chooser.memory.ledger.uses:
-            return {"words": [], "signals": ["directory"], "documents": []}
+            return {"words": [], "signals": [] if task in self.engine.published else ["directory"], "documents": []}
         documents = reasons.precedents(chooser, case, self.reading, label)
         if task in self.engine.published:
             return {"words": [], "signals": [], "documents": documents}

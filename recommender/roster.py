@@ -46,7 +46,7 @@ class Roster:
         """Chances for newcomers. `rubrics` are the card's own, or else those suggested for it."""
         text, starts = set(lemmas(text_of(case)) if not case.above else ()), {}
         if task == "kind":
-            starts = {pk: fit_to(text, name) / 2 for pk, name in self.names[task].items() if pk not in self.uses[task]}
+            starts = {pk: fit_to(text, name) for pk, name in self.names[task].items() if pk not in self.uses[task]}
         elif task == "rubric":
             for pk, name, key_words, _ in self.new_rubrics:
                 # The model itself matches the names of rubrics that it has met.
@@ -65,7 +65,7 @@ class Roster:
             if str(pk) in case.fields.get("addressee", ()):
                 starts[pk] = FULL_FIT
             elif text and (is_unit or position):
-                starts[pk] = fit_to(text, name if is_unit else position) / 4
+                starts[pk] = fit_to(text, name if is_unit else position)
         for rubric, chance in rubrics:
             if party := self.responsible.get(rubric):
                 # A unit whose head already gets the work is no newcomer.

@@ -30,7 +30,7 @@ def add_version(version: ModelVersion) -> None:
     version.state = ModelVersion.State.REJECTED
     version.save()
     if (version.score or 0) >= (version.rival_score or 0):
-        activate_version(operator(), version)
+        _serve(operator(), version)
     for state, count in KEPT.items():
         forgotten = ModelVersion.objects.filter(state=state).order_by("-id").values_list("id", flat=True)[count:]
         ModelVersion.objects.filter(pk__in=list(forgotten)).delete()
@@ -38,16 +38,22 @@ def add_version(version: ModelVersion) -> None:
 
 @change()
 def activate_version(actor: User, version: ModelVersion) -> ModelVersion:
+    """Its methods become the chosen ones, or the next training would undo the roll back."""
     require_role(actor, Role.ADMIN)
     if not (ModelVersion.objects.filter(pk=version.pk).exists() and version.folder.is_dir()):
         raise Conflict(_("This version's files are no longer kept."))
     if version.is_outdated:
         raise Conflict(_("This version was trained by another release of Dyak and cannot serve."))
+    _store_choice(actor, version.methods)
+    _serve(actor, version)
+    return version
+
+
+def _serve(actor: User, version: ModelVersion) -> None:
     ModelVersion.objects.filter(state=ModelVersion.State.SERVING).update(state=ModelVersion.State.RETIRED)
     version.state = ModelVersion.State.SERVING
     version.save(update_fields=["state"])
     ACTIVATED.record(actor, version=version.pk)
-    return version
 
 
 @change()
@@ -69,17 +75,22 @@ def chosen_methods() -> dict[str, str]:
 def choose_methods(actor: User, methods: Mapping[str, str]) -> None:
     """The choice takes effect when the training that it starts has finished."""
     require_role(actor, Role.ADMIN)
-    before = chosen_methods()
     for task, method in methods.items():
         if task not in TASK_NAMES or method not in methods_for(task):
             raise ValidationError({task: _("This method cannot serve this task.")})
+    if _store_choice(actor, methods):
+        enqueue(TRAIN, forced=True)
+
+
+def _store_choice(actor: User, methods: Mapping[str, str]) -> bool:
+    before = chosen_methods()
     if changes := {task: [before[task], method] for task, method in methods.items() if method != before[task]}:
         ChosenMethod.objects.filter(task__in=changes).delete()
         ChosenMethod.objects.bulk_create(
             ChosenMethod(task=task, method=methods[task]) for task in changes if methods[task] != OWN_METHOD
         )
         METHODS_CHOSEN.record(actor, changes=changes)
-        enqueue(TRAIN, forced=True)
+    return bool(changes)
 
 
 def latest_runs() -> QuerySet[Job]:

@@ -17,6 +17,7 @@ from dms.web.paging import page_of
 from recommender.acceptance import note_shown
 from recommender.archive import case_of
 from recommender.learning.cases import Task
+from recommender.models import serving_version
 from recommender.outlook import document_outlooks, has_forecasts, risks_for, task_outlooks
 from recommender.serving import advice_on, answers_of, serving_engine
 from recommender.stored import choice_on
@@ -39,7 +40,7 @@ def form_hints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     except Conflict as failure:
         return render(request, "recommender/no_hints.html", {"failure": failure})
     if advice is None:
-        return render(request, "recommender/no_hints.html")
+        return render(request, "recommender/no_hints.html", {"version": serving_version()})
     hints = [{"task": task, "field": FORM_FIELDS[task][0], "key": FORM_FIELDS[task][1]} for task in tasks]
     context: dict[str, Any] = {"hints": hints, "is_new": pk is None}
     if case.summary or case.text or case.kind or case.rubrics or {"correspondent", "addressee"} & set(case.fields):
@@ -64,7 +65,9 @@ def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
     advice = advice_on(*choice_on(document, parent))
     if advice is None or not (offers := advice.offers("executor")):
         return HttpResponse()
-    note_shown(document, "executor", offers[0]["id"], parent)
+    # An earlier choice at this place would pass for an answer to this suggestion.
+    if not document.tasks.filter(parent=parent).exists():
+        note_shown(document, "executor", offers[0]["id"], parent)
     field, reasons = request.GET.get("field", "executors"), advice.reasons(["executor"], user)["executor"]
     hint = {"field": field, "offers": offers, "sure": advice.is_sure("executor"), "reasons": reasons}
     return render(request, "recommender/offers.html", {"hint": hint | {"key": request.GET.get("key")}})

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from dms.web.charts import Chart, line_chart, scatter_chart
 from recommender.acceptance import Rate
@@ -70,6 +71,16 @@ def _forecasts(points: Sequence[Mapping[str, Any]]) -> Chart:
         return [(point["forecast"], point["fact"], title % point) for point in shown]
 
     return scatter_chart({_("Within the interval"): dots(True), _("Outside the interval"): dots(False)}, diagonal=True)
+
+
+def acceptance_totals(rates: Sequence[Rate]) -> list[tuple[StrOrPromise, int, int]]:
+    """(the choice, how often a suggestion was shown, how often it was accepted)."""
+    by_task = {title: [rate for rate in rates if rate.task == task] for task, title in CHOICES.items()}
+    return [
+        (title, sum(rate.shown for rate in own), sum(rate.accepted for rate in own))
+        for title, own in by_task.items()
+        if own
+    ]
 
 
 def acceptance_chart(rates: Sequence[Rate]) -> Chart | None:

@@ -53,8 +53,10 @@ def methods(request: HttpRequest) -> HttpResponse:
 @require_safe
 def in_use(request: HttpRequest) -> HttpResponse:
     require_role(acting(request), Role.ADMIN)
-    context = {"acceptance": panels.acceptance_chart(acceptance_rates()), "importances": feature_importances()}
-    return render(request, "evaluation/in_use.html", context)
+    rates = acceptance_rates()
+    context = {"acceptance": panels.acceptance_chart(rates), "totals": panels.acceptance_totals(rates)}
+    models = {"importances": feature_importances(), "stand_ins": stand_ins()}
+    return render(request, "evaluation/in_use.html", context | models)
 
 
 @require_safe

@@ -192,9 +192,8 @@ def _replayed(
         questions = [cases[row] for row in asked], [chains[row] for row in asked], marks[part]
         reading = past[memory.texts[asked]]
         parts.append(memory.shortlist(*questions, reading, known, fitted[part], regressed[part], horizons[part]))
-    joined: dict[str, Any] = {
-        name: np.concatenate([getattr(one, name) for one in parts]) for name in ("labels", "real", "signals", "extra")
-    }
+    arrays = ("labels", "real", "signals", "extra", "familiarity")
+    joined: dict[str, Any] = {name: np.concatenate([getattr(one, name) for one in parts]) for name in arrays}
     listed, chosen = replace(parts[0], **joined), memory.ledger.chosen[first:]
     right = [
         (labels[:, None] == chosen[answers[cases[row].id, chains[row]]]).any(1)

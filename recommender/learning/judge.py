@@ -18,6 +18,7 @@ EPOCHS = 16
 RATE = 0.006
 DECAY = 3.0
 CALIBRATED_PLACES = 3
+STRANGEST, LEAST_TRUST = 0.02, 0.5
 UNCHANGED = np.array([1.0, -1.0, 0, 0, 0])
 
 
@@ -28,6 +29,8 @@ class Judge:
     networks: list[Network]
     centre: Array
     calibration: Array
+    # Nearly all of its examples were at least this familiar.
+    least_familiar: Array
 
     @classmethod
     def fit(cls, listed: Shortlist, right: Array) -> Self:
@@ -47,7 +50,8 @@ class Judge:
             taught, left_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
             networks.append(network.learn(inputs, taught, slope, epochs=EPOCHS, rate=RATE, decay=DECAY))
             shares[left_out] = _shares(network(inputs(left_out)), listed.real[left_out])
-        return cls(networks, centre, _calibration(shares, listed.extra, right))
+        least = [np.quantile(one[one > 0], STRANGEST) if one.any() else np.inf for one in listed.familiarity.T]
+        return cls(networks, centre, _calibration(shares, listed.extra, right), np.array(least))
 
     def shares(self, signals: Array, real: Array) -> Array:
         inputs = (signals - self.centre).reshape(-1, len(self.centre))
@@ -82,7 +86,10 @@ class Judge:
         shares = self.shares(listed.signals, listed.real)
         chances = special.expit(_terms(shares, listed.extra) @ self.calibration) * listed.real
         # Where one thing is chosen at a time, the chances cannot add up to more than one.
-        return np.asarray(chances / np.maximum(chances.sum(1) / (1 + 2 * listed.extra), 1)[:, None])
+        chances /= np.maximum(chances.sum(1) / (1 + 2 * listed.extra), 1)[:, None]
+        # Its examples say nothing of a card stranger than any of them, however sure the networks are.
+        trust = (listed.familiarity / self.least_familiar).max(1).clip(LEAST_TRUST, 1)
+        return np.asarray(chances * trust[:, None] ** 2)
 
 
 def _shares(scores: Array, real: Array) -> Array:

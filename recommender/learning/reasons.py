@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dms.text.query import SERVICE_WORDS
 from dms.text.words import words
 from recommender.learning.cases import Case
 from recommender.learning.chooser import Chooser
@@ -21,7 +22,7 @@ def telling_words(chooser: Chooser, library: Library, case: Case, reading: Readi
     memory = chooser.memory
     columns = np.flatnonzero(memory.ledger.labels[memory.kernel.labels] == label)
     if "words" not in reading.notes:
-        found = {term_of(word): word for word in reversed(words(text_of(case))) if len(word) >= SHORTEST_WORD}
+        found = {term_of(word): word for word in reversed(words(text_of(case))) if _may_tell(word)}
         weight = dict(zip(reading.vectors.indices.tolist(), reading.vectors.data.tolist(), strict=True))
         weights = np.array([weight.get(term, 0) for term in found])
         reading.notes["words"] = list(found.values()), weights, library.close_index[np.array(list(found), int)]
@@ -32,6 +33,10 @@ def telling_words(chooser: Chooser, library: Library, case: Case, reading: Readi
     by_text = np.bincount(memory.texts, pull, len(library.close_ids) + 1)[:-1]
     pulls = (texts @ by_text.astype(np.float32)) * weights
     return [written[at] for at in np.argsort(-pulls)[:MOST_WORDS] if pulls[at] > max(pulls.max(), 0) / 5]
+
+
+def _may_tell(word: str) -> bool:
+    return len(word) >= SHORTEST_WORD and word not in SERVICE_WORDS
 
 
 def telling_topics(chooser: Chooser, case: Case, reading: Reading, label: int) -> list[str]:

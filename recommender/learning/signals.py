@@ -48,6 +48,8 @@ class Shortlist:
     signals: Array
     # How many more things than one were chosen together on similar cards.
     extra: Array
+    # The likeness of the most similar card, and that of the most similar text.
+    familiarity: Array
     # What each signal is about, and its weight before anything is learned.
     topics: list[str]
     priors: list[float]
@@ -62,6 +64,7 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     totals = [np.bincount(owners, weights, count * width).astype(np.float32) for weights in fading]
     by_text, by_card, extra = _votes_of_similar(ledger, evidence)
     roles = ledger.places(evidence.people)
+    familiarity = np.column_stack([evidence.kinship[:, 0], evidence.closeness.max(1, initial=0)])
 
     promise = sums(shape, asking, voted, fading[1] / (totals[1][owners] + 1)) / width
     promise += evidence.fitted.clip(0) + evidence.regressed / 2 + (by_text[0] + by_card[0] + evidence.named) / 3
@@ -81,9 +84,9 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     add("card", (fitted - fitted.max(1, keepdims=True)) * 3, fitted.max(1, keepdims=True) * 2)
     regressed = listed(evidence.regressed)
     add("card", np.log(regressed + 0.003) / 2 + 1.5, regressed * 3, listed(evidence.namesakes) * 5)
-    add("card", *(_logged(listed(votes)) for votes in by_card), evidence.kinship[:, :1])
+    add("card", *(_logged(listed(votes)) for votes in by_card), familiarity[:, :1])
     add("similar", *(_logged(listed(votes)) for votes in by_text), prior=0.3)
-    add("similar", evidence.closeness.max(1, keepdims=True, initial=0) * 2)
+    add("similar", familiarity[:, 1:] * 2)
     add("name", named * 10, named / (named.max(1, keepdims=True) + 0.03))
     add("habit", np.log1p(uses) / 3, np.log1p(idle) / 3, uses == 0)
     add("habit", *(np.log1p(ledger.usage(labels, horizons, within)[0]) / 2 for within in (300, 1500)))
@@ -108,7 +111,7 @@ def shortlist(ledger: Ledger, evidence: Evidence, key_topics: Sequence[str]) -> 
     for about, _, layers in columns:
         signals.transpose(2, 0, 1)[filled : filled + len(about)] = layers
         filled += len(about)
-    return Shortlist(labels, (promise > 0) | (uses > 0), signals, extra, topics, priors)
+    return Shortlist(labels, (promise > 0) | (uses > 0), signals, extra, familiarity, topics, priors)
 
 
 def _logged(shares: Array) -> Array:

@@ -19,7 +19,7 @@ def train(office):
     kind = Kind.objects.create(name="Заявка")
     for _ in range(FEWEST_DECISIONS):
         document = register_document(office.clerk, {"summary": "Ямы на дороге", "kind": kind})
-        write_resolution(office.clerk, document, [Item([office.unit])])
+        write_resolution(office.clerk, document, [Item([office.executor.party])])
     assert run_now(TRAIN, forced=True)["documents"] == learnable().count()
 
 

@@ -108,3 +108,4 @@ def test_acceptance_is_charted_by_month():
         "02.2024, Executor: 20%",
     ]
     assert panels.acceptance_chart([]) is None
+    assert sum(shown for _, shown, _ in panels.acceptance_totals(rates)) == sum(rate.shown for rate in rates)

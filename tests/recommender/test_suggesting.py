@@ -163,3 +163,21 @@ def test_slow_work_with_a_short_term_is_at_risk(office):
     assert queries() == few
     Document.objects.filter(pk=slow.pk).update(state="completed")
     assert slow.pk not in [row["document"] for row in client.get(reverse("api:at-risk")).json()["results"]]
+
+
+def test_a_letter_unlike_any_before_is_not_sure(trained):
+    strange = ask(trained.clerk, text="Фонарь достался по наследству: разъясните порядок уплаты пошлины нотариусу")
+    assert "rubrics" in strange["unsure"]
+    assert "rubrics" not in ask(trained.clerk, text=LIGHT)["unsure"]
+
+
+def test_a_new_employee_is_offered_by_position(trained):
+    Party.objects.create(name="Новиков", position="архивариус")
+    assert "Новиков" in names(ask(trained.clerk, text="Нужен архивариус для справки")["executors"])[:3]
+
+
+def test_a_choice_made_before_the_suggestion_is_not_counted_as_accepting_it(trained):
+    usual = Party.objects.get(pk=ask(trained.clerk, text=LIGHT)["executors"][0]["id"])
+    document = take_in(trained.clerk, {"summary": LIGHT}, [usual])
+    assert "chip" in client_of(trained.clerk).post(reverse("recommender:executor-hints", args=[document.pk])).text
+    assert acceptance_rates() == []

@@ -88,6 +88,15 @@ def test_a_published_method_serves_when_chosen(trained):
     assert (serving_version().methods["rubric"], rubric()) == ("naive-bayes", "Освещение")
 
 
+def test_a_roll_back_from_a_published_method_outlasts_the_next_training(trained):
+    own = serving_version()
+    choose_methods(trained.admin, {"rubric": "naive-bayes"})
+    run_queued()
+    activate_version(trained.admin, own)
+    train()
+    assert serving_version().methods["rubric"] == "dyak"
+
+
 def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
     import_history(1, first=100, access="restricted")
     import_history()
@@ -100,6 +109,8 @@ def test_a_model_of_another_release_is_replaced_by_the_next_scheduled_run(traine
     old = serving_version()
     old.adviser_file.rename(old.folder / "adviser.npz")
     assert next(suggest([Case(text=LIGHT)]))["rubrics"] == []
+    assert "has been upgraded" in client_of(trained.clerk).post(reverse("recommender:form-hints")).text
+    assert "Outdated by an upgrade" in client_of(trained.admin).get(reverse("recommender:models")).text
     assert has_news() and train(forced=False)["serving"]
     assert rubric() == "Освещение"
     with pytest.raises(Conflict):

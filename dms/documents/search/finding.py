@@ -28,13 +28,17 @@ OPENING_LENGTH = 200
 RANK_CURSOR = re.compile(r"rank-([0-9]{1,6})")
 
 
-def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """With what a list row shows. `opening` is the start of the text of a card that has no summary."""
+def opening() -> Case:
+    """The start of the text of a card that has no summary."""
     text = Body.objects.filter(pk=OuterRef("pk")).values(start=Left("text", OPENING_LENGTH))
-    opening = Case(When(summary="", then=Subquery(text)), default=Value(""), output_field=TextField())
+    return Case(When(summary="", then=Subquery(text)), default=Value(""), output_field=TextField())
+
+
+def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
+    """With what a list row shows."""
     filings = Prefetch("filings", Filing.objects.select_related("rubric"))
     rows = documents.select_related("journal", "kind", "urgency", "correspondent").prefetch_related(filings)
-    return rows.annotate(opening=opening)
+    return rows.annotate(opening=opening())
 
 
 def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilter:
