@@ -25,7 +25,7 @@ def crowd(site: Site) -> None:
     vocabulary, cards = site.words_by_frequency(), [next(site.cards) for _ in site.rows]
     seen = list(visible_to(site.executor.user).values_list("id", flat=True)[:1000])
     visitors = [Visitor(site.url, "clerk" if index % 2 else "executor") for index in range(USERS)]
-    site.office.start("worker", "--queues", "models")
+    worker = site.office.start("worker", "--queues", "models")
     deadline = time.monotonic() + SECONDS
 
     def work(index: int) -> list[float | None]:
@@ -57,6 +57,9 @@ def crowd(site: Site) -> None:
             time.sleep(ASKING_SECONDS)
         results = [took for times in users for took in times]
     runs = site.admin.call("/api/v1/models/runs/").json()["results"]
+    # It first finishes the training in hand.
+    worker.terminate()
+    worker.wait()
     assert any(run["state"] in ("running", "done") for run in runs[:2]), runs
     times = [took * 1000 for took in results if took is not None]
     print(
