@@ -61,7 +61,7 @@ def _on_sqlite(documents: QuerySet[Document], required: list[frozenset[str]]) ->
 
 
 def _on_postgresql(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
-    """Its own estimate of the hits can be wrong a hundredfold, so a sample chooses the plan."""
+    """Its own estimate of the hits can be far out, so a sample chooses the plan."""
     holds, needles = _holding(required)
     with connection.cursor() as cursor:
         cursor.execute(SAMPLED.format(holds), needles)
