@@ -5,6 +5,7 @@ import resource
 from datetime import UTC, datetime, timedelta
 
 import requests
+from filelock import FileLock
 
 from tests.installation import eventually
 from tests.operations.traffic import RECOVERY_SECONDS, Traffic, everything_in
@@ -42,12 +43,33 @@ def journal_of(mail, path):
     return path
 
 
+# A writer that takes its turn between two batches of an import and keeps it, so that the import cannot finish.
+HOLDING_AN_IMPORT = """
+import time
+from dms.documents.models import Document
+from dms.history.changes import change
+
+print("watching", flush=True)
+while True:
+    with change():
+        if Document.objects.filter(batch__published=False).exists():
+            print("holding", flush=True)
+            time.sleep(600)
+    time.sleep(0.01)
+"""
+
+
 def test_the_worker_is_killed_during_an_import(installation, tmp_path):
     api, server = installation.api("boris", "admin"), installation.serve()
+    holder = installation.start("shell", "-c", HOLDING_AN_IMPORT)
+    eventually(lambda: "watching" in holder.log.read_text())
     with journal_of(letters("light", "Свет", 4000), tmp_path / "old.csv").open("rb") as file:
-        started = f"/api/v1/imports/{api.post(f'{server.url}/api/v1/imports/', files={'file': file}).json()['id']}/"
-    eventually(lambda: (api.get(server.url + started).json()["progress"] or 0) > 0.4)
+        assert api.post(f"{server.url}/api/v1/imports/", files={"file": file}).ok
+    eventually(lambda: "holding" in holder.log.read_text())
     server.kill()
+    # On SQLite the importer holds this lock until it is dead.
+    with FileLock(installation.home / "import.lock", timeout=60):
+        holder.kill()
 
     url = installation.serve().url
 
