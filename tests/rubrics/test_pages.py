@@ -110,3 +110,8 @@ def test_evidence_takes_a_fixed_number_of_queries(office):
     many = queries()
     Evidence.objects.exclude(pk=new.evidence.first().pk).delete()
     assert many <= queries()
+
+
+def test_a_review_of_no_documents_does_not_vouch_for_the_rubrics(office):
+    reviewed()
+    assert "no documents to review" in client_of(office.admin).get("/rubrics/review/").text
