@@ -42,8 +42,10 @@ class Outlook:
 def outlooks(engine: "Engine", of: str, cases: Sequence[Case], terms: Sequence[date | None]) -> list[Outlook]:
     """For documents or tasks that are still open, given how long they have already taken."""
     asked = [question(case, "days", case.above if of == "task" else case.above[:1]) for case in cases]
+    if not (curves := engine.curves(of, asked)):
+        return []
     now, found = in_days(timezone.now()), []
-    for case, curve, due_on in zip(cases, engine.curves(of, asked), terms, strict=False):
+    for case, curve, due_on in zip(cases, curves, terms, strict=True):
         start, elapsed = datetime.fromtimestamp(case.at * 86400, UTC), now - case.at
         term, days = days_allowed(start, due_on), None
         if forecast := curve.forecast(elapsed):

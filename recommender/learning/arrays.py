@@ -50,11 +50,6 @@ def product(vectors: Sparse, index: Sparse) -> Array:
     return found
 
 
-def softmax(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(1, keepdims=True))
-    return np.asarray(odds / odds.sum(1, keepdims=True))
-
-
 def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 

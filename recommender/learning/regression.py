@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
-from recommender.learning.arrays import Array, Sparse, joint, slices, softmax
+from recommender.learning.arrays import Array, Sparse, joint, slices
 
 MOST_LESSONS = 30_000
 # Features times labels. The commonest features are kept.
@@ -52,7 +52,7 @@ class Regression:
     def __call__(self, marks: Array, vectors: Sparse) -> Array:
         values, columns, starts = self._cells(marks, vectors)
         scores = [values[start:stop] @ self.weights[columns[start:stop]] for start, stop in pairwise(starts)]
-        return softmax(np.reshape(scores, (len(marks), self.weights.shape[1])))
+        return np.asarray(special.softmax(np.reshape(scores, (len(marks), self.weights.shape[1])), axis=1))
 
     def learn(self, marks: Array, vectors: Sparse, targets: Array, squares: Array) -> None:
         """AdaGrad. `squares` carries each feature's sum of squared gradients from one call to the next."""
@@ -62,7 +62,7 @@ class Regression:
             used, places = np.unique(columns[cells], return_inverse=True)
             batch = sparse.csr_array((values[cells], places, edges - edges[0]), shape=(len(edges) - 1, len(used)))
             weights = self.weights[used]
-            gradient = batch.T @ (softmax(batch @ weights) - targets[part])
+            gradient = batch.T @ (special.softmax(batch @ weights, axis=1) - targets[part])
             squares[used] += np.einsum("ij,ij->i", gradient, gradient)
             self.weights[used] = weights - gradient * (RATE / np.sqrt(1 + squares[used]))[:, None]
 
