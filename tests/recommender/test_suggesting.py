@@ -181,3 +181,10 @@ def test_a_choice_made_before_the_suggestion_is_not_counted_as_accepting_it(trai
     document = take_in(trained.clerk, {"summary": LIGHT}, [usual])
     assert "chip" in client_of(trained.clerk).post(reverse("recommender:executor-hints", args=[document.pk])).text
     assert acceptance_rates() == []
+
+
+def test_whoever_delegates_is_offered_the_usual_executor_below(trained):
+    document = take_in(trained.clerk, {"summary": LIGHT}, [trained.unit])
+    url = reverse("recommender:executor-hints", args=[document.pk]) + f"?parent={document.tasks.get().pk}"
+    offered = client_of(trained.clerk).post(url).text
+    assert offered.split('data-id="')[1].split('"')[0] == str(trained.executor.party_id)
