@@ -8,9 +8,9 @@ from datetime import timedelta
 from django.db.models import DateField, DateTimeField, ExpressionWrapper, F
 from django.db.models.functions import Cast
 
+from dms.db.bulk import vacuum
 from dms.documents.models import Document
-from dms.history.bulk import vacuum
-from dms.jobs.running import run_now
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.resolutions.models import Task
 from recommender.apps import ASSESS_RISKS

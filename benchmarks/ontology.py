@@ -30,7 +30,7 @@ def measure() -> None:
     from django.db.models import Count
 
     from benchmarks.jobs import timed
-    from dms.jobs.running import run_now
+    from dms.jobs.runner import run_now
     from dms.people.models import operator
     from rubrics.ontology.apps import CLASSIFY
     from rubrics.ontology.classes import save_class

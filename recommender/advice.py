@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from dms.documents.search.finding import opening
+from dms.documents.search.selectors import opening
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
 from recommender.engine import Engine

@@ -3,10 +3,10 @@ from datetime import timedelta
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.form_signal import form_saved
+from dms.documents.signals import form_saved
 from dms.jobs.kinds import JobKind, declare
+from dms.web.signals import serving_started
 from dms.web.slots import fill
-from dms.web.startup import serving_started
 from recommender.methods import OWN_METHOD, Method, register
 
 TRAIN = "recommender.train"

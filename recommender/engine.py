@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from dms.documents.visibility import learnable
-from dms.history.feed import latest_cursor
 from dms.history.models import Event
+from dms.history.selectors import latest_cursor
 from recommender.archive import cases_of
 from recommender.learning import storage
 from recommender.learning.adviser import Adviser

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from dms.people.models import Role
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from dms.web.forms import refusals_shown_on
 from recommender import versions
 from recommender.models import TASK_NAMES, ModelVersion
@@ -25,7 +25,7 @@ class MethodsForm(forms.Form):
 
 
 def models(request: HttpRequest) -> HttpResponse:
-    user, form = require_role(acting(request), Role.ADMIN), MethodsForm(request.POST or None)
+    user, form = require_role(current_user(request), Role.ADMIN), MethodsForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
             versions.choose_methods(user, form.cleaned_data)
@@ -41,7 +41,7 @@ def models(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def progress(request: HttpRequest) -> HttpResponse:
-    require_role(acting(request), Role.ADMIN)
+    require_role(current_user(request), Role.ADMIN)
     job = next((run for run in versions.latest_runs() if run.pending), None)
     return (
         render(request, "recommender/progress.html", {"job": job})
@@ -52,13 +52,13 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def train(request: HttpRequest) -> HttpResponse:
-    versions.request_training(acting(request))
+    versions.request_training(current_user(request))
     return redirect("recommender:models")
 
 
 @require_POST
 def activate(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_role(acting(request), Role.ADMIN)
+    user = require_role(current_user(request), Role.ADMIN)
     versions.activate_version(user, get_object_or_404(ModelVersion, pk=pk))
     messages.success(request, _("Version %(version)d is in service.") % {"version": pk})
     return redirect("recommender:models")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from dms.db.transaction import change
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
-from dms.history.changes import change
 from dms.jobs.kinds import Progress
 from dms.people.models import User, operator
 from dms.resolutions.models import Task

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from dms.db.bulk import among
 from dms.documents.models import Kind, Rubric
-from dms.history.bulk import among
 from dms.people.models import Party
-from dms.people.roles import present_parties, substitutions_on
+from dms.people.permissions import present_parties, substitutions_on
 from dms.text.words import lemmas
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Case, Ranking, Task

@@ -4,8 +4,8 @@ import json
 
 from dms.documents.models import Access, Document
 from dms.documents.visibility import learnable
-from dms.history.feed import documents_changed
 from dms.history.models import Event
+from dms.history.selectors import documents_changed
 from recommender.models import ModelVersion, serving_version
 
 FEWEST_ON_TRIAL, MOST_ON_TRIAL = 10, 200

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from dms.history.changes import Conflict
+from dms.db.transaction import Conflict
 from dms.people.models import User, operator
 from dms.text.batches import batched
 from recommender.learning.cases import RANKING_TASKS, Case, question

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from dms.documents.visibility import learnable
-from dms.history.feed import latest_cursor
+from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
 from recommender import trial
 from recommender.archive import cases_of, history_of, task_cases

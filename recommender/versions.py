@@ -7,11 +7,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, Conflict, change
+from dms.db.transaction import Conflict, change
+from dms.history.actions import Action
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User, operator
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from recommender.apps import TRAIN
 from recommender.methods import METHODS, OWN_METHOD
 from recommender.models import TASK_NAMES, ChosenMethod, ModelVersion

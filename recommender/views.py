@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_POST
 
+from dms.db.transaction import Conflict
 from dms.documents.visibility import visible_document
-from dms.history.changes import Conflict
-from dms.people.roles import acting
-from dms.resolutions.assigning import require_resolver
-from dms.resolutions.tree import visible_tasks
+from dms.people.permissions import current_user
+from dms.resolutions.actions.assignments import require_resolver
+from dms.resolutions.selectors import visible_tasks
 from dms.web.paging import page_of
 from recommender.acceptance import note_shown
 from recommender.archive import case_of
@@ -32,7 +32,7 @@ FORM_FIELDS: dict[Task, tuple[str, str]] = {
 
 @require_POST
 def form_hints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     case = case_of_form(user, request.POST, visible_document(user, pk) if pk else None)
     tasks = [task for task in FORM_FIELDS if task != "executor" or "no_executors" not in request.GET]
     try:
@@ -58,7 +58,7 @@ def form_hints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
     """For the picker `?field=`, under the task `?parent=` or at the top of the tree."""
-    user, parent = acting(request), None
+    user, parent = current_user(request), None
     document = visible_document(user, pk)
     for task in ids_in(request.GET, "parent")[:1]:
         parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
@@ -75,7 +75,7 @@ def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_GET
 def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     document, engine = visible_document(user, pk), serving_engine()
     if engine is None or document.state != document.State.OPEN:
         return HttpResponse()
@@ -94,5 +94,5 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_GET
 def at_risk(request: HttpRequest) -> HttpResponse:
-    page = page_of(risks_for(acting(request)), request.GET.get("cursor"), "chance")
+    page = page_of(risks_for(current_user(request)), request.GET.get("cursor"), "chance")
     return render(request, "recommender/at_risk.html", {"page": page, "has_forecasts": has_forecasts()})

@@ -11,14 +11,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import Conflict, change
+from dms.documents.actions.refiling import Filed, refile_documents
 from dms.documents.models import Filing, FormerFiling, Rubric
-from dms.documents.refiling import Filed, refile_documents
 from dms.documents.visibility import visible_to
-from dms.history.changes import Action, Conflict, change
+from dms.history.actions import Action
 from dms.jobs.queue import enqueue
-from dms.people.directories import delete_entry, save_entry
+from dms.people.actions.directories import delete_entry, save_entry
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import fold
 from recommender.apps import TRAIN
 from rubrics.apps import REVIEW

@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import Conflict, change
 from dms.documents.visibility import learnable, visible_to
-from dms.history.changes import Action, Conflict, change
+from dms.history.actions import Action
 from dms.jobs import queue
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Party, Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import one_line
 from dms.web.paging import Page, page_of
 from rubrics.apps import REVIEW

@@ -7,11 +7,12 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import change
 from dms.documents.models import Document, Rubric
 from dms.documents.visibility import can_see, visible_to
-from dms.history.changes import Action, change
+from dms.history.actions import Action
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from rubrics.analysis.syntax import ROLES
 from rubrics.models import Reading
 

@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 from django.db.models import QuerySet
 
+from dms.db.transaction import change
 from dms.documents.models import Document, Filing, Rubric
 from dms.documents.visibility import visible_to
-from dms.history.changes import change
-from dms.history.feed import documents_changed
+from dms.history.selectors import documents_changed
 from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
 from dms.people.models import operator

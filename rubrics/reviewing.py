@@ -8,14 +8,15 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import change
 from dms.documents.models import Document, Rubric
-from dms.history.changes import Action, change
-from dms.history.feed import latest_cursor
+from dms.history.actions import Action
 from dms.history.models import Event
+from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 from dms.people.named import LONGEST_NAME
-from dms.people.roles import present_parties
+from dms.people.permissions import present_parties
 from dms.resolutions.models import Task
 from rubrics import corpus
 from rubrics.analysis import describing, thesaurus

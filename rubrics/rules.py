@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
+from dms.db.transaction import change
+from dms.history.actions import Action
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from rubrics.apps import REVIEW
 from rubrics.models import ReviewRules
 

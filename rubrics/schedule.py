@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from dms.documents.visibility import learnable
-from dms.history.feed import latest_cursor
+from dms.history.selectors import latest_cursor
 from dms.jobs.queue import is_night
 from rubrics.models import Bookmark, Review, Suggestion
 

@@ -8,11 +8,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import change
 from dms.documents.models import Rubric
-from dms.history.changes import Action, change
-from dms.people.directories import save_entry
+from dms.history.actions import Action
+from dms.people.actions.directories import save_entry
 from dms.people.models import Party, Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import one_line
 from rubrics.analysis.terms import terms
 from rubrics.models import Review, SetWord, Thesaurus

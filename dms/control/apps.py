@@ -8,7 +8,7 @@ class ControlConfig(AppConfig):
 
     def ready(self) -> None:
         from dms.control.worklists import digest_sections
-        from dms.notices.digest import SOURCES
+        from dms.notices.jobs import SOURCES
 
         SOURCES.append(digest_sections)
         fill("nav", "control/nav.html", 40)

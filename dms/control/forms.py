@@ -9,11 +9,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from dms.control import appeals, discipline
-from dms.control.periods import Period, usual_period
-from dms.control.tables import parties_of_unit
+from dms.control.reports import appeals, discipline
+from dms.control.reports.periods import Period, usual_period
+from dms.control.reports.rows import parties_of_unit
+from dms.documents.actions.registration import EARLIEST_YEAR
 from dms.documents.models import Journal
-from dms.documents.registering import EARLIEST_YEAR
 from dms.people.models import Party
 from dms.resolutions.models import Task
 from dms.web.forms import DayInput, Picker

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from dms.documents.access import log_accesses
+from dms.documents.actions.access import log_accesses
 from dms.documents.models import Document
 from dms.people.models import User
 from dms.resolutions.models import Task

@@ -12,10 +12,10 @@ from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import User
-from dms.people.roles import substitutions_on
+from dms.people.permissions import substitutions_on
 from dms.resolutions.models import Extension, Task
-from dms.resolutions.rights import Standing, attended
-from dms.resolutions.tree import notices_to_send, requests_awaiting
+from dms.resolutions.permissions import TaskPermissions, attended
+from dms.resolutions.selectors import notices_to_send, requests_awaiting
 
 SOON = timedelta(days=7)
 
@@ -26,7 +26,7 @@ class Viewer:
     """What one user can see, worked out once for all the lists on a page."""
 
     def __init__(self, user: User) -> None:
-        self.standing, self.today = Standing(user), timezone.localdate()
+        self.standing, self.today = TaskPermissions(user), timezone.localdate()
         self.documents, self.tasks = self.standing.documents, Task.objects.filter(self.standing.sees())
         self.open_tasks = self.tasks.filter(state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
         self.open_documents = self.documents.filter(state=Document.State.OPEN)

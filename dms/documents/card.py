@@ -24,7 +24,7 @@ from dms.documents.models import (
 )
 from dms.documents.models.cards import LONGEST_SUMMARY, LONGEST_TEXT
 from dms.people.models import Correspondent, Party
-from dms.people.parties import attach_parties
+from dms.people.selectors import attach_parties
 from dms.text.names import clean, fold, one_line
 
 NO_NUMBER = {"б/н", "бн", "б.н.", "б.н", "б\\н", "б/№", "без номера", "-", "—"}

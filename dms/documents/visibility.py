@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import Role, User, operator
-from dms.people.roles import own_parties, subordinates, substituted_parties
+from dms.people.permissions import own_parties, subordinates, substituted_parties
 
 FEW_PARTIES = 4
 REGISTERED = ~Q(state=Document.State.DRAFT)
@@ -95,7 +95,7 @@ def kept_journals(user: User) -> QuerySet[Journal]:
     return user.journals.order_by("id") if user.role == Role.CLERK else Journal.objects.none()
 
 
-def keeps(user: User, journal_id: int) -> bool:
+def is_journal_clerk(user: User, journal_id: int) -> bool:
     return _keeps_every_journal(user) or kept_journals(user).filter(pk=journal_id).exists()
 
 

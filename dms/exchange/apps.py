@@ -12,13 +12,13 @@ class ExchangeConfig(AppConfig):
     name = "dms.exchange"
 
     def ready(self) -> None:
-        declare(JobKind("exchange.import", "dms.exchange.uploads.run_upload", "files", time_limit=timedelta(hours=6)))
+        declare(JobKind("exchange.import", "dms.exchange.actions.run_upload", "files", time_limit=timedelta(hours=6)))
         declare(
             JobKind(
                 "exchange.tidy",
-                "dms.exchange.uploads.tidy",
+                "dms.exchange.actions.tidy",
                 every=timedelta(minutes=1),
-                when="dms.exchange.uploads.is_untidy",
+                when="dms.exchange.actions.is_untidy",
             )
         )
         fill("nav.admin", "exchange/nav.html", 20)

@@ -6,9 +6,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Journal
-from dms.exchange.columns import CUSTOM, IGNORED, JOURNAL, RUBRIC_LIST
 from dms.exchange.models import Upload
 from dms.exchange.options import DATE_ORDERS, Options
+from dms.exchange.readers.columns import CUSTOM, IGNORED, JOURNAL, RUBRIC_LIST
 
 SOMEONE_NEW = "="
 

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from dms.documents.card import sender_number_of
 from dms.documents.models import Access, Document, Result
-from dms.exchange.columns import CUSTOM, CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
-from dms.exchange.dates import DATE_INSIDE, day_in, moment_in
+from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
+from dms.exchange.readers.dates import DATE_INSIDE, day_in, moment_in
 from dms.exchange.report import quoted
 from dms.exchange.spellings import CACHED_NAMES, chains_in, names_in
 from dms.exchange.trees import TASK_STATES, chains_of, tree_in

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from dms.documents.models import Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
-from dms.exchange.columns import CUSTOM_PREFIX, DAYS, MOMENTS
+from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, MOMENTS
 from dms.exchange.trees import BLANK_RESOLUTION, BLANK_TASK, Tree, chains_of, converted, plain_tree
 from dms.people.models import Correspondent, Party
 from dms.resolutions.models import Resolution, Task

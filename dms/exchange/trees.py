@@ -7,8 +7,8 @@ from typing import Any, TypedDict
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from dms.exchange.dates import day_in, moment_in
 from dms.exchange.limits import LONGEST_ID, MOST_TASK_LEVELS, MOST_TASKS
+from dms.exchange.readers.dates import day_in, moment_in
 from dms.resolutions.models import Task
 from dms.text.names import clean, one_line
 

@@ -12,10 +12,10 @@ class FilesConfig(AppConfig):
     name = "dms.files"
 
     def ready(self) -> None:
-        from dms.documents.form_signal import form_saved
         from dms.documents.search.index import SOURCES
+        from dms.documents.signals import form_saved
+        from dms.files.actions.uploads import attach_form_uploads
         from dms.files.texts import searchable_texts
-        from dms.files.uploads import attach_form_uploads
 
         SOURCES.append(searchable_texts)
         form_saved.connect(attach_form_uploads)

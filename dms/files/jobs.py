@@ -8,10 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import change
 from dms.documents.search.index import reindex
 from dms.files.models import Attachment, Content, Transcript, Upload
 from dms.files.storage import incoming_folder, path_of
-from dms.history.changes import Action, change
+from dms.history.actions import Action
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.people.models import operator

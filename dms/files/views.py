@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.documents.visibility import visible_document
-from dms.files.attaching import attach_file, files_of, may_remove, remove_file
-from dms.files.serving import file_response, opened_file, visible_file
-from dms.files.uploads import keep_upload, uploads_of
-from dms.people.roles import acting
+from dms.files.actions.attachments import attach_file, files_of, may_remove, remove_file
+from dms.files.actions.uploads import keep_upload, uploads_of
+from dms.files.responses import file_response, opened_file, visible_file
+from dms.people.permissions import current_user
 
 
 def panel(request: HttpRequest, pk: int) -> HttpResponse:
@@ -23,28 +23,28 @@ def attach(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
     for file in request.FILES.getlist("file"):
         try:
-            attach_file(acting(request), document, file.name or "", file)
+            attach_file(current_user(request), document, file.name or "", file)
         except ValidationError as refusal:
             messages.error(request, f"{file.name}: {' '.join(refusal.messages)}")
     return redirect(f"{document.get_absolute_url()}#files")
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    file = opened_file(acting(request), pk)
+    file = opened_file(current_user(request), pk)
     versions = files_of(file.document).filter(name=file.name).reverse()
-    removable = may_remove(acting(request), file) and file.document.state != file.document.State.ANNULLED
+    removable = may_remove(current_user(request), file) and file.document.state != file.document.State.ANNULLED
     return render(request, "files/preview.html", {"file": file, "versions": versions, "removable": removable})
 
 
 def download(request: HttpRequest, pk: int, inline: bool = False) -> FileResponse:
-    file = opened_file(acting(request), pk)
+    file = opened_file(current_user(request), pk)
     return file_response(file.content, file.name, inline=inline)
 
 
 @require_POST
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
-    file = visible_file(acting(request), pk)
-    remove_file(acting(request), file)
+    file = visible_file(current_user(request), pk)
+    remove_file(current_user(request), file)
     messages.success(request, _("The file “%(name)s” is removed from the card.") % {"name": file.name})
     return redirect(file.document)
 
@@ -55,17 +55,17 @@ def upload(request: HttpRequest) -> HttpResponse:
         if "file" not in request.FILES:
             raise ValidationError(_("Choose a file."))
         file = request.FILES.getlist("file")[0]
-        kept = keep_upload(acting(request), file.name or "", file)
+        kept = keep_upload(current_user(request), file.name or "", file)
     except ValidationError as refusal:
         return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=400)
     return render(request, "files/upload.html", {"upload": kept}, status=201)
 
 
 def upload_reading(request: HttpRequest, pk: UUID) -> HttpResponse:
-    kept = get_object_or_404(uploads_of(acting(request)), pk=pk)
+    kept = get_object_or_404(uploads_of(current_user(request)), pk=pk)
     return render(request, "files/upload_reading.html", {"upload": kept})
 
 
 def upload_inline(request: HttpRequest, pk: UUID) -> FileResponse:
-    kept = get_object_or_404(uploads_of(acting(request)), pk=pk)
+    kept = get_object_or_404(uploads_of(current_user(request)), pk=pk)
     return file_response(kept.content, kept.name, inline=True)

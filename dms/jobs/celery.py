@@ -2,7 +2,7 @@
 
 from celery import Celery
 
-from dms.jobs import queue, running
+from dms.jobs import queue, runner
 
 SWEEP_SECONDS = 10
 
@@ -15,7 +15,7 @@ app.conf.beat_schedule = {
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
-    running.run(job_id)
+    runner.run(job_id)
 
 
 @app.task(name="sweep")

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from dms.history.changes import change
+from dms.db.transaction import change
 from dms.jobs.kinds import KINDS, JobKind
 from dms.jobs.models import Job, Pulse
 

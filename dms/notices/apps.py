@@ -16,8 +16,8 @@ class NoticesConfig(AppConfig):
         declare(
             JobKind(
                 "notices.digest",
-                "dms.notices.digest.send_digests",
+                "dms.notices.jobs.send_digests",
                 every=timedelta(minutes=30),
-                when="dms.notices.digest.digests_are_due",
+                when="dms.notices.jobs.digests_are_due",
             )
         )

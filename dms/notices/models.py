@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from dms.documents.models import Document
-from dms.history.changes import ACTION_LABELS
+from dms.history.actions import ACTION_LABELS
 from dms.people.models import User
 
 

@@ -3,14 +3,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from dms.notices.reading import dismiss_hidden, mark_all_read, mark_read, notices_of
-from dms.people.roles import acting
+from dms.notices.selectors import dismiss_hidden, mark_all_read, mark_read, notices_of
+from dms.people.permissions import current_user
 from dms.web.paging import page_of
 
 
 @require_safe
 def notice_list(request: HttpRequest) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     dismiss_hidden(user)
     notices = notices_of(user)
     if request.GET.get("unread"):
@@ -20,7 +20,7 @@ def notice_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def open_notice(request: HttpRequest, pk: int) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     notice = get_object_or_404(notices_of(user), pk=pk)
     mark_read(user, notice)
     return redirect(notice.document)
@@ -28,5 +28,5 @@ def open_notice(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def read_all(request: HttpRequest) -> HttpResponse:
-    mark_all_read(acting(request), forms.IntegerField(required=False).clean(request.POST.get("up_to")))
+    mark_all_read(current_user(request), forms.IntegerField(required=False).clean(request.POST.get("up_to")))
     return redirect("notices:list")

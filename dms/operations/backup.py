@@ -17,10 +17,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
+from dms.db.transaction import change
+from dms.history.actions import Action
 from dms.jobs.kinds import Progress
 from dms.operations.tables import models_at, table_lines
-from dms.operations.verifying import file_faults
+from dms.operations.verify import file_faults
 from dms.people.models import operator
 
 BACKED_UP = Action("office.backed_up", gettext_lazy("Backup made"))

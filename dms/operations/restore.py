@@ -22,9 +22,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.bulk import vacuum
 from dms.documents.models import Document, Rubric
-from dms.history.bulk import vacuum
-from dms.history.changes import Action
+from dms.history.actions import Action
 from dms.jobs.kinds import Progress
 from dms.operations.backup import FORMAT, MANIFEST, stored_folders
 from dms.operations.tables import Migration, load_table, models_at

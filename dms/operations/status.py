@@ -9,16 +9,17 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
+from dms.db.transaction import change
+from dms.history.actions import Action
 from dms.history.models import Event
 from dms.jobs.kinds import KINDS, QUEUES
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue, has_pulse
 from dms.operations.apps import VERIFY
 from dms.operations.backup import BACKED_UP
-from dms.operations.verifying import VERIFIED
+from dms.operations.verify import VERIFIED
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 
 STARTED = Action("job.started", gettext_lazy("Background job started"))
 

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from dms.people import second_factor
-from dms.people.accounts import revoke_token
-from dms.people.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
+from dms.people.actions import second_factor
+from dms.people.actions.accounts import revoke_token
+from dms.people.actions.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
 from dms.people.models import ApiToken, Correspondent, Party, User
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.text.names import fold
 from dms.web.forms import refusals_shown_on
 
@@ -45,7 +45,7 @@ class DirectoryAdmin(admin.ModelAdmin[Any]):
         return super().changeform_view(request, object_id, form_url, context)
 
     def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
-        save_entry(acting(request), obj)
+        save_entry(current_user(request), obj)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
@@ -53,10 +53,12 @@ class DirectoryAdmin(admin.ModelAdmin[Any]):
         for name in (field.name for field in entry._meta.many_to_many if field.name in form.changed_data):
             ids = [[one.pk for one in form.initial.get(name, [])], [one.pk for one in form.cleaned_data[name]]]
             directory = entry._meta.label_lower
-            ENTRY_SAVED.record(acting(request), directory=directory, id=entry.pk, note=str(entry), changes={name: ids})
+            ENTRY_SAVED.record(
+                current_user(request), directory=directory, id=entry.pk, note=str(entry), changes={name: ids}
+            )
 
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
-        delete_entry(acting(request), obj)
+        delete_entry(current_user(request), obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for entry in queryset:
@@ -119,16 +121,18 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
     @admin.action(description=_("Turn off two-step sign-in"))
     def turn_off_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in users:
-            second_factor.turn_off(acting(request), user)
+            second_factor.turn_off(current_user(request), user)
 
     @admin.action(description=_("Revoke API tokens"))
     def revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for token in ApiToken.objects.filter(user__in=users):
-            revoke_token(acting(request), token)
+            revoke_token(current_user(request), token)
 
     def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
         # Django's set-password page saves by itself and only reports here.
         if message == [{"changed": {"fields": ["password"]}}]:
             changes = {"password": ["", ""]}
-            ENTRY_SAVED.record(acting(request), directory="people.user", id=obj.pk, note=str(obj), changes=changes)
+            ENTRY_SAVED.record(
+                current_user(request), directory="people.user", id=obj.pk, note=str(obj), changes=changes
+            )
         return super().log_change(request, obj, message)

@@ -3,7 +3,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 
-from dms.people.accounts import token_owner
+from dms.people.actions.accounts import token_owner
 from dms.people.models import User
 
 

@@ -19,9 +19,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from dms.people import accounts, second_factor
-from dms.people.directories import ENTRY_SAVED
-from dms.people.roles import acting
+from dms.people.actions import accounts, second_factor
+from dms.people.actions.directories import ENTRY_SAVED
+from dms.people.permissions import current_user
 from dms.people.setup import setup_key
 from dms.web.forms import form_page, refusals_shown_on
 
@@ -58,7 +58,7 @@ class ChangePassword(auth_views.PasswordChangeView):
     title = _("Change password")
 
     def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
-        user = acting(self.request)
+        user = current_user(self.request)
         ENTRY_SAVED.record(user, directory="people.user", id=user.pk, note=str(user), changes={"password": ["", ""]})
         messages.success(self.request, _("Your password has been changed."))
         return super().form_valid(form)
@@ -91,7 +91,7 @@ def setup(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def profile(request: HttpRequest) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     new_token = accounts.issue_token(user, user) if request.method == "POST" else None
     context: dict[str, Any] = {"tokens": user.tokens.order_by("-id"), "new_token": new_token}
     context["has_second_factor"] = second_factor.has_second_factor(user)
@@ -106,7 +106,7 @@ class CodeForm(forms.Form):
 def switch_second_factor(request: HttpRequest) -> HttpResponse:
     import segno
 
-    user, form = acting(request), CodeForm(request.POST or None)
+    user, form = current_user(request), CodeForm(request.POST or None)
     title, back = _("Two-step sign-in"), reverse("people:profile")
     if second_factor.has_second_factor(user):
         return form_page(request, form, partial(second_factor.turn_off, user, user), title, back, submit=_("Turn off"))
@@ -127,6 +127,6 @@ def switch_second_factor(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    user = acting(request)
+    user = current_user(request)
     accounts.revoke_token(user, get_object_or_404(user.tokens, pk=pk))
     return redirect("people:profile")

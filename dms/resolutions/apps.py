@@ -13,7 +13,7 @@ class ResolutionsConfig(AppConfig):
 
     def ready(self) -> None:
         from dms.documents.search.index import SOURCES
-        from dms.resolutions.tree import searchable_texts
+        from dms.resolutions.selectors import searchable_texts
 
         SOURCES.append(searchable_texts)
         declare(

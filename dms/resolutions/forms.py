@@ -8,8 +8,8 @@ from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import Document, Urgency
 from dms.people.models import Party
-from dms.resolutions.assigning import MOST_ITEMS
-from dms.resolutions.extending import MOST_DAYS
+from dms.resolutions.actions.assignments import MOST_ITEMS
+from dms.resolutions.actions.extensions import MOST_DAYS
 from dms.resolutions.models import LONGEST_NOTE
 from dms.resolutions.terms import is_appeal
 from dms.web.forms import DayInput, MultiPicker, OrderedChoicesField, Picker

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from dms.documents.models import Document
 from dms.people.models import Party
-from dms.people.parties import attach_parties
-from dms.resolutions import rights
-from dms.resolutions.assigning import UNRESOLVABLE
-from dms.resolutions.extending import may_ask_for_document
+from dms.people.selectors import attach_parties
+from dms.resolutions import permissions
+from dms.resolutions.actions.assignments import UNRESOLVABLE
+from dms.resolutions.actions.extensions import may_ask_for_document
 from dms.resolutions.models import Extension, Report, Resolution, Task, Term
+from dms.resolutions.selectors import depth_first, holders
 from dms.resolutions.terms import Purpose, Rules
-from dms.resolutions.tree import depth_first, holders
 
 DEEPEST_INDENT = 9
 
@@ -23,7 +23,7 @@ DEEPEST_INDENT = 9
 @dataclass
 class Node:
     task: Task
-    steps: list[rights.Step]
+    steps: list[permissions.Step]
     # Whether the next move on the document is here.
     holds: bool
     # The first task of a numbered item, which shows the item's words.
@@ -46,7 +46,7 @@ class Tree:
     holders: list[Party | None] = field(default_factory=list)
 
 
-def tree_of(document: Document, standing: rights.Standing) -> Tree:
+def tree_of(document: Document, standing: permissions.TaskPermissions) -> Tree:
     tree = Tree(may_resolve=document.state not in UNRESOLVABLE and standing.directs(document))
     tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
     if not tasks:
@@ -61,7 +61,7 @@ def tree_of(document: Document, standing: rights.Standing) -> Tree:
     for extension in all_extensions:
         extensions[extension.task_id].append(extension)
 
-    offered, holding = rights.steps_offered(standing, tasks), holders(tasks)
+    offered, holding = permissions.steps_offered(standing, tasks), holders(tasks)
     by_id = {task.pk: task for task in tasks}
     nodes: dict[int, list[Node]] = defaultdict(list)
     last_item = None
@@ -69,7 +69,12 @@ def tree_of(document: Document, standing: rights.Standing) -> Tree:
         item, last_item = last_item, (task.resolution_id, task.item)
         steps, opens_item = offered[task.pk], item != last_item
         decidable = [
-            (one, one.state == Extension.State.ASKED and rights.EXTEND in steps and rights.may_decide(standing, one))
+            (
+                one,
+                one.state == Extension.State.ASKED
+                and permissions.EXTEND in steps
+                and permissions.may_decide(standing, one),
+            )
             for one in extensions[task.pk]
         ]
         above = by_id[task.parent_id] if task.parent_id else None
@@ -132,7 +137,7 @@ class TermPanel:
     forwarding: Term | None
 
 
-def term_panel(document: Document, standing: rights.Standing) -> TermPanel:
+def term_panel(document: Document, standing: permissions.TaskPermissions) -> TermPanel:
     calculation = calculation_of(document)
     used_up = any(one.statutory or one.state == Extension.State.ASKED for one in calculation.extensions)
     today, forwarding = timezone.localdate(), calculation.forwarding
@@ -142,7 +147,7 @@ def term_panel(document: Document, standing: rights.Standing) -> TermPanel:
     return TermPanel(
         calculation,
         [
-            (one, one.state == Extension.State.ASKED and rights.may_decide(standing, one))
+            (one, one.state == Extension.State.ASKED and permissions.may_decide(standing, one))
             for one in calculation.extensions
         ],
         may_extend,

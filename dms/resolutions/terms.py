@@ -8,12 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import change
 from dms.documents.models import Document, Journal, Urgency
-from dms.history.changes import Action, change
-from dms.notices.sending import notify
+from dms.history.actions import Action
+from dms.notices.actions import notify
 from dms.people.models import User
 from dms.resolutions.models import Extension, Task, Term, TermRule
-from dms.resolutions.tree import depth_first
+from dms.resolutions.selectors import depth_first
 from dms.resolutions.workdays import DAY, FURTHEST_YEARS, Calendar, is_known
 
 TERM_REVISED = Action("term.revised", gettext_lazy("Term revised"))

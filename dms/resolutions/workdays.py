@@ -9,12 +9,12 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dms.documents.registering import EARLIEST_YEAR
-from dms.history.changes import change
+from dms.db.transaction import change
+from dms.documents.actions.registration import EARLIEST_YEAR
 from dms.jobs.kinds import Progress, unwatched
-from dms.people.directories import delete_entry, save_entry
+from dms.people.actions.directories import delete_entry, save_entry
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.resolutions.models import CalendarDay, CalendarYear, Period
 
 DAY = timedelta(days=1)

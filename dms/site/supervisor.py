@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dms.jobs.lifeline import start_child
+from dms.jobs.children import start_child
 
 CHECK_SECONDS = 2
 

@@ -1,7 +1,8 @@
-"""Each part brings its pages in `urls.py` and its REST calls in `api_urls.py`."""
+"""Each part brings its pages in `urls.py` and its REST calls in `api/urls.py`."""
 
-from importlib.util import find_spec
+from pathlib import Path
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
@@ -17,8 +18,9 @@ from dms.site import views
 
 
 def routes_in(module: str) -> list[URLResolver]:
-    modules = [f"{part}.{module}" for part in settings.PARTS if part != "dms.site"]
-    return [path("", include(name)) for name in modules if find_spec(name)]
+    parts = [app for app in apps.get_app_configs() if app.name in settings.PARTS and app.name != "dms.site"]
+    source = f"{module.replace('.', '/')}.py"
+    return [path("", include(f"{app.name}.{module}")) for app in parts if Path(app.path, source).exists()]
 
 
 admin.autodiscover()
@@ -43,7 +45,7 @@ api: list[URLPattern | URLResolver] = [
         SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="site/api.html"),
         name="docs",
     ),
-    *routes_in("api_urls"),
+    *routes_in("api.urls"),
 ]
 
 urlpatterns = [

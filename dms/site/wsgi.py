@@ -4,7 +4,7 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from dms.web.startup import serving_started
+from dms.web.signals import serving_started
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dms.site.settings")
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.people.models import Party, Role, User
 from dms.resolutions.models import Task
-from dms.staffing.handover import task_field
+from dms.staffing.actions.handover import task_field
 from dms.web.forms import DayInput, Picker
 
 

@@ -5,9 +5,9 @@ from dms.staffing import views
 app_name = "staffing"
 
 urlpatterns = [
-    path("substitutions/", views.substitutions, name="substitutions"),
+    path("substitutions/", views.substitution_list, name="substitutions"),
     path("substitutions/<int:pk>/end/", views.end_substitution, name="end-substitution"),
-    path("departures/", views.departures, name="departures"),
+    path("departures/", views.departure_list, name="departures"),
     path("departures/<int:pk>/undo/", views.undo_leaving, name="undo-leaving"),
     path("employees/<int:pk>/handover/", views.handover, name="handover"),
 ]

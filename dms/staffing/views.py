@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from dms.people.models import Party, Role
-from dms.people.roles import acting, present_parties, require_role
-from dms.staffing import leaving, substituting
+from dms.people.permissions import current_user, present_parties, require_role
+from dms.staffing.actions import departures, substitutions
+from dms.staffing.actions.handover import custodian_is_needed, held_tasks
 from dms.staffing.forms import HandoverForm, LeaverForm, SubstitutionForm
-from dms.staffing.handover import custodian_is_needed, held_tasks
 from dms.staffing.models import Departure
 from dms.web.forms import refusals_shown_on
 from dms.web.paging import page_of
@@ -19,35 +19,35 @@ from dms.web.paging import page_of
 MOST_CHOICES = 300
 
 
-def substitutions(request: HttpRequest) -> HttpResponse:
-    user = acting(request)
+def substitution_list(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
     form = SubstitutionForm(user, request.POST or None)
     if form.is_valid():
         try:
             with refusals_shown_on(form):
-                substituting.name_substitute(user, **form.cleaned_data)
+                substitutions.name_substitute(user, **form.cleaned_data)
                 messages.success(request, _("The substitute has been named."))
                 return redirect("staffing:substitutions")
         except PermissionDenied as refusal:
             form.add_error("absent", str(refusal))
-    page = page_of(substituting.substitutions_seen_by(user), request.GET.get("cursor"), "ends_on")
+    page = page_of(substitutions.substitutions_seen_by(user), request.GET.get("cursor"), "ends_on")
     absent = [one.absent_id for one in page.rows]
-    in_charge = set(substituting.in_charge_of(user).filter(pk__in=[0, *absent]).values_list("id", flat=True))
+    in_charge = set(substitutions.in_charge_of(user).filter(pk__in=[0, *absent]).values_list("id", flat=True))
     context = {"form": form, "page": page, "in_charge": in_charge, "today": timezone.localdate()}
     return render(request, "staffing/substitutions.html", context)
 
 
 @require_POST
 def end_substitution(request: HttpRequest, pk: int) -> HttpResponse:
-    user = acting(request)
-    substituting.end_substitution(user, get_object_or_404(substituting.substitutions_seen_by(user), pk=pk))
+    user = current_user(request)
+    substitutions.end_substitution(user, get_object_or_404(substitutions.substitutions_seen_by(user), pk=pk))
     messages.success(request, _("The substitution has ended."))
     return redirect("staffing:substitutions")
 
 
 @require_safe
-def departures(request: HttpRequest) -> HttpResponse:
-    require_role(acting(request), Role.ADMIN)
+def departure_list(request: HttpRequest) -> HttpResponse:
+    require_role(current_user(request), Role.ADMIN)
     form = LeaverForm(request.GET if "employee" in request.GET else None)
     if form.is_valid():
         return redirect("staffing:handover", form.cleaned_data["employee"].pk)
@@ -57,14 +57,14 @@ def departures(request: HttpRequest) -> HttpResponse:
 
 
 def handover(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_role(acting(request), Role.ADMIN)
+    user = require_role(current_user(request), Role.ADMIN)
     employee = get_object_or_404(Party, pk=pk, is_unit=False)
     tasks = held_tasks(user, employee)
     form = HandoverForm(list(tasks[:MOST_CHOICES]), request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
             typed = form.cleaned_data
-            leaving.record_leaving(user, employee, typed["successor"], typed["left_on"], form.chosen())
+            departures.record_leaving(user, employee, typed["successor"], typed["left_on"], form.chosen())
             messages.success(request, _("The leaving has been recorded: %(name)s.") % {"name": employee.name})
             return redirect("staffing:departures")
     context = {
@@ -79,7 +79,7 @@ def handover(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def undo_leaving(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_role(acting(request), Role.ADMIN)
-    leaving.undo_leaving(user, get_object_or_404(Departure, pk=pk))
+    user = require_role(current_user(request), Role.ADMIN)
+    departures.undo_leaving(user, get_object_or_404(Departure, pk=pk))
     messages.success(request, _("The leaving has been undone. API tokens and substitutions must be made anew."))
     return redirect("staffing:departures")

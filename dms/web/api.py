@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from dms.history.changes import Conflict
+from dms.db.transaction import Conflict
 from dms.text.names import clean, fold
 from dms.web.paging import Page, page_of
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
-from dms.history.changes import Conflict
+from dms.db.transaction import Conflict
 
 
 class OfficeCommand(BaseCommand):

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from dms.history.changes import Conflict
+from dms.db.transaction import Conflict
 
 LONGEST_ID = 18
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from dms.history.changes import Conflict, change
+from dms.db.transaction import Conflict, change
 from dms.text.names import clean
 from dms.web.models import IdempotencyKey
 

@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from dms.history.changes import Conflict
-from dms.history.recall import recalling
+from dms.db.request_cache import request_cache
+from dms.db.transaction import Conflict
 
 Responder = Callable[[HttpRequest], HttpResponse]
 
@@ -27,8 +27,13 @@ class RefusalMiddleware:
         return None
 
 
-def questions_asked_once(get_response: Responder) -> Responder:
-    return recalling()(get_response)
+class RequestCacheMiddleware:
+    def __init__(self, get_response: Responder) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with request_cache():
+            return self.get_response(request)
 
 
 def private_pages(get_response: Responder) -> Responder:

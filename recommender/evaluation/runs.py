@@ -7,14 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from dms.db.transaction import change
 from dms.documents.visibility import learnable
-from dms.history.changes import Action, change
+from dms.history.actions import Action
 from dms.jobs import queue
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from recommender.archive import office_history
 from recommender.evaluation.apps import COMPARE, EVALUATE, OWN, usual_methods
 from recommender.evaluation.models import Evaluation

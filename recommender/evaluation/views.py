@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from dms.people.models import Role
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from recommender.acceptance import acceptance_rates
 from recommender.evaluation import panels
 from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation, stand_ins
@@ -15,7 +15,7 @@ from recommender.serving import feature_importances
 
 
 def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
-    require_role(acting(request), Role.ADMIN)
+    require_role(current_user(request), Role.ADMIN)
     evaluation = latest_evaluation(all_methods)
     return {
         "evaluation": evaluation,
@@ -29,7 +29,7 @@ def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def quality(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        request_evaluation(acting(request), all_methods=False)
+        request_evaluation(current_user(request), all_methods=False)
         return redirect("evaluation:quality")
     context = _state(request, all_methods=False)
     evaluation = context["evaluation"]
@@ -43,7 +43,7 @@ def quality(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def methods(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        request_evaluation(acting(request), all_methods=True)
+        request_evaluation(current_user(request), all_methods=True)
         return redirect("evaluation:methods")
     context = _state(request, all_methods=True)
     context["tables"] = tables(context["evaluation"].rows) if context["evaluation"] else []
@@ -52,7 +52,7 @@ def methods(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def in_use(request: HttpRequest) -> HttpResponse:
-    require_role(acting(request), Role.ADMIN)
+    require_role(current_user(request), Role.ADMIN)
     rates = acceptance_rates()
     context = {"acceptance": panels.acceptance_chart(rates), "totals": panels.acceptance_totals(rates)}
     models = {"importances": feature_importances(), "stand_ins": stand_ins()}

@@ -13,7 +13,7 @@ from dms.documents.models import Rubric
 from dms.documents.visibility import visible_document
 from dms.people.models import Party
 from dms.people.named import LONGEST_NAME
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from dms.web.api import Reference, Strict, validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 from rubrics import explaining, memberships, words
@@ -81,7 +81,7 @@ class WeightSerializer(Strict):
 
 
 def _rubric(request: Request, pk: int) -> Rubric:
-    require_role(acting(request), *memberships.CURATORS)
+    require_role(current_user(request), *memberships.CURATORS)
     return get_object_or_404(Rubric, pk=pk)
 
 
@@ -90,7 +90,7 @@ def _rubric_page(request: Request, pk: int, status: int = 200) -> Response:
     page = {
         name: getattr(rubric, name) for name in ("id", "name", "code", "locked", "retired", "responsible", "maps_to")
     }
-    page |= {"words": words.words_of(rubric), "volume": explaining.volume_of(acting(request), rubric)}
+    page |= {"words": words.words_of(rubric), "volume": explaining.volume_of(current_user(request), rubric)}
     return Response(RubricPageSerializer(page).data, status)
 
 
@@ -105,7 +105,7 @@ class Confirmation(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Say that the document is filed rightly, which takes it off the queue."""
-        memberships.confirm_filing(acting(request), visible_document(request.user, pk))
+        memberships.confirm_filing(current_user(request), visible_document(request.user, pk))
         return Response(status=204)
 
 
@@ -121,7 +121,7 @@ class Misfits(generics.GenericAPIView[Any]):
         """Documents that fit nowhere or look misfiled, newest first."""
         verdicts = serializers.ChoiceField(Reading.Verdict.values, allow_null=True)
         verdict = verdicts.run_validation(request.query_params.get("verdict"))
-        page: Any = self.paginate_queryset(memberships.misfits(acting(request), verdict))
+        page: Any = self.paginate_queryset(memberships.misfits(current_user(request), verdict))
         return self.get_paginated_response(MisfitSerializer(memberships.with_nearest(page), many=True).data)
 
 
@@ -132,7 +132,9 @@ class Rubrics(APIView):
     def post(self, request: Request) -> Response:
         """Start a rubric from key words."""
         typed = validated(NewRubricSerializer, request)
-        return _rubric_page(request, create_once(request, lambda: words.start_rubric(acting(request), **typed)), 201)
+        return _rubric_page(
+            request, create_once(request, lambda: words.start_rubric(current_user(request), **typed)), 201
+        )
 
 
 class RubricDetail(APIView):
@@ -146,11 +148,11 @@ class RubricWord(APIView):
     @extend_schema(request=WeightSerializer, responses=RubricPageSerializer)
     def put(self, request: Request, pk: int, word: str) -> Response:
         """Pin, reweigh or ban a word."""
-        words.set_word(acting(request), _rubric(request, pk), word, **validated(WeightSerializer, request))
+        words.set_word(current_user(request), _rubric(request, pk), word, **validated(WeightSerializer, request))
         return _rubric_page(request, pk)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int, word: str) -> Response:
         """Let the word's weight be learned again."""
-        words.release_word(acting(request), _rubric(request, pk), word)
+        words.release_word(current_user(request), _rubric(request, pk), word)
         return Response(status=204)

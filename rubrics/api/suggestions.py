@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from dms.jobs.models import Job
 from dms.people.models import Party, Role
 from dms.people.named import LONGEST_NAME
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from dms.web.api import Reference, Strict, next_link, validated
 from dms.web.paging import page_of
 from rubrics import deciding, explaining
@@ -127,11 +127,11 @@ class ReviewRunSerializer(serializers.Serializer[Any]):
 
 
 def _found(request: Request, pk: int) -> Suggestion:
-    return deciding.suggestion_for(acting(request), pk)
+    return deciding.suggestion_for(current_user(request), pk)
 
 
 def _detail(request: Request, pk: int) -> Response:
-    user, found = acting(request), _found(request, pk)
+    user, found = current_user(request), _found(request, pk)
     vars(found).update(trend=explaining.trend_of(user, found), shown_picture=explaining.picture_of(user, found))
     return Response(RubricChangeDetailSerializer(found).data)
 
@@ -140,7 +140,7 @@ class ReviewRun(APIView):
     @extend_schema(responses=ReviewRunSerializer)
     def get(self, request: Request, status: int = 200) -> Response:
         """When the rubrics were last reviewed, and whether a review is under way."""
-        require_role(acting(request), Role.ADMIN)
+        require_role(current_user(request), Role.ADMIN)
         review, job = Review.latest(), deciding.latest_job()
         return Response(
             ReviewRunSerializer({"reviewed_at": review and review.at, "state": job and job.state}).data, status
@@ -149,7 +149,7 @@ class ReviewRun(APIView):
     @extend_schema(request=None, responses={202: ReviewRunSerializer})
     def post(self, request: Request) -> Response:
         """Queue a review."""
-        deciding.ask_for_review(acting(request))
+        deciding.ask_for_review(current_user(request))
         return self.get(request, 202)
 
 
@@ -157,13 +157,13 @@ class Rules(APIView):
     @extend_schema(responses=ReviewRulesSerializer)
     def get(self, request: Request) -> Response:
         """The review's thresholds and costs."""
-        require_role(acting(request), Role.ADMIN)
+        require_role(current_user(request), Role.ADMIN)
         return Response(ReviewRulesSerializer(ReviewRules.current()).data)
 
     @extend_schema(request=ReviewRulesSerializer, responses=ReviewRulesSerializer)
     def patch(self, request: Request) -> Response:
         """Change some of them, and queue a review."""
-        set_rules(acting(request), validated(ReviewRulesSerializer, request, partial=True))
+        set_rules(current_user(request), validated(ReviewRulesSerializer, request, partial=True))
         return self.get(request)
 
 
@@ -178,7 +178,7 @@ class Changes(generics.GenericAPIView[Any]):
     def get(self, request: Request) -> Response:
         """Suggested changes: open ones strongest first, others newest first."""
         state = serializers.ChoiceField(Suggestion.State.values).run_validation(request.GET.get("state", "open"))
-        page = deciding.page_of_suggestions(acting(request), state, request.GET.get("cursor"))
+        page = deciding.page_of_suggestions(current_user(request), state, request.GET.get("cursor"))
         return Response(
             {"results": RubricChangeSerializer(page.rows, many=True).data, "next": next_link(request, page)}
         )
@@ -194,7 +194,7 @@ class ChangeDetail(APIView):
     def put(self, request: Request, pk: int) -> Response:
         """Rename the groups and pick their responsible units."""
         found, typed = _found(request, pk), validated(GroupEditsSerializer, request)
-        deciding.edit_groups(acting(request), found, typed["groups"], typed.get("version"))
+        deciding.edit_groups(current_user(request), found, typed["groups"], typed.get("version"))
         return _detail(request, pk)
 
 
@@ -204,14 +204,14 @@ class Documents(generics.GenericAPIView[Any]):
     @extend_schema(responses=EvidenceSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The evidence, group by group, most typical first."""
-        rows = deciding.evidence_rows(acting(request), _found(request, pk))
+        rows = deciding.evidence_rows(current_user(request), _found(request, pk))
         page = page_of(rows, request.GET.get("cursor"), rising=True)
         return Response({"results": EvidenceSerializer(page.rows, many=True).data, "next": next_link(request, page)})
 
     @extend_schema(request=RegroupingSerializer, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Move documents between the groups."""
-        deciding.move_documents(acting(request), _found(request, pk), **validated(RegroupingSerializer, request))
+        deciding.move_documents(current_user(request), _found(request, pk), **validated(RegroupingSerializer, request))
         return _detail(request, pk)
 
 
@@ -219,14 +219,14 @@ class Preview(APIView):
     @extend_schema(responses=RubricPreviewSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """What applying would do."""
-        return Response(RubricPreviewSerializer(preview_of(acting(request), _found(request, pk))).data)
+        return Response(RubricPreviewSerializer(preview_of(current_user(request), _found(request, pk))).data)
 
 
 class Apply(APIView):
     @extend_schema(request=SeenVersionSerializer, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Change the rubric list, move the documents and queue retraining, in one transaction."""
-        apply_suggestion(acting(request), _found(request, pk), **validated(SeenVersionSerializer, request))
+        apply_suggestion(current_user(request), _found(request, pk), **validated(SeenVersionSerializer, request))
         return _detail(request, pk)
 
 
@@ -234,7 +234,9 @@ class Postpone(APIView):
     @extend_schema(request=PostponementSerializer, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Put it off until a later day."""
-        deciding.postpone_suggestion(acting(request), _found(request, pk), **validated(PostponementSerializer, request))
+        deciding.postpone_suggestion(
+            current_user(request), _found(request, pk), **validated(PostponementSerializer, request)
+        )
         return _detail(request, pk)
 
 
@@ -242,18 +244,18 @@ class Dismiss(APIView):
     @extend_schema(request=None, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Turn it down. It returns only with new evidence."""
-        return _detail(request, deciding.dismiss_suggestion(acting(request), _found(request, pk)).pk)
+        return _detail(request, deciding.dismiss_suggestion(current_user(request), _found(request, pk)).pk)
 
 
 class Reopen(APIView):
     @extend_schema(request=None, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Take back a postponement or a dismissal."""
-        return _detail(request, deciding.reopen_suggestion(acting(request), _found(request, pk)).pk)
+        return _detail(request, deciding.reopen_suggestion(current_user(request), _found(request, pk)).pk)
 
 
 class Undo(APIView):
     @extend_schema(request=None, responses=RubricChangeDetailSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Put the rubrics and filings back."""
-        return _detail(request, undo_suggestion(acting(request), _found(request, pk)).pk)
+        return _detail(request, undo_suggestion(current_user(request), _found(request, pk)).pk)

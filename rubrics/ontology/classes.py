@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
+from dms.db.transaction import change
+from dms.history.actions import Action
 from dms.people.models import Role, User
 from dms.people.named import LONGEST_NAME
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import fold, one_line
 from rubrics.ontology.models import Axis, Concept, Condition, DocumentClass
 from rubrics.ontology.semantics.levels import LEVELS, Level

@@ -11,10 +11,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, Conflict, change
+from dms.db.transaction import Conflict, change
+from dms.history.actions import Action
 from dms.people.models import Role, User
 from dms.people.named import LONGEST_NAME
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import clean, fold, one_line
 from dms.text.words import words
 from rubrics.ontology.bulk import put_rows

@@ -7,9 +7,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
+from dms.db.transaction import change
+from dms.history.actions import Action
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import one_line
 from rubrics.ontology.concepts import HIERARCHICAL, add_links, meaning, tidy
 from rubrics.ontology.models import Concept, Link

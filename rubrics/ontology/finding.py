@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Case, Count, Exists, OuterRef, Prefetch, QuerySet, When
 
-from dms.documents.directory_api import MOST_WORDS
+from dms.documents.api.directories import MOST_WORDS
 from dms.documents.models import Document
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User

@@ -4,10 +4,10 @@ import numpy as np
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
+from dms.db.transaction import change
 from dms.documents.models import Document
 from dms.documents.visibility import learnable, visible_to
-from dms.history.changes import change
-from dms.history.feed import documents_changed, latest_cursor
+from dms.history.selectors import documents_changed, latest_cursor
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 from dms.text.words import lemma

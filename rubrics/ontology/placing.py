@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from dms.history.changes import change
+from dms.db.transaction import change
 from dms.jobs.kinds import Progress
 from rubrics.ontology.bulk import put_rows
 from rubrics.ontology.classes import definitions_on

@@ -7,12 +7,13 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.db.transaction import Conflict, change
 from dms.documents.models import Rubric
-from dms.history.changes import Action, Conflict, change
+from dms.history.actions import Action
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from dms.text.names import fold
 from rubrics.ontology.apps import PROPOSE
 from rubrics.ontology.classes import save_axis

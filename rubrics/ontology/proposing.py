@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
+from dms.db.transaction import change
 from dms.documents.models import Kind, Rubric
-from dms.history.changes import change
 from dms.jobs.kinds import Progress
 from dms.people.named import LONGEST_NAME
 from dms.text.words import lemma, words

@@ -5,11 +5,12 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.history.changes import Action, change
-from dms.history.feed import documents_changed
+from dms.db.transaction import change
+from dms.history.actions import Action
+from dms.history.selectors import documents_changed
 from dms.jobs.queue import enqueue
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from rubrics.ontology.apps import CLASSIFY, INDEX
 from rubrics.ontology.models import Axis, Concept, IndexState
 

@@ -9,10 +9,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
-from dms.documents.search.finding import as_rows
+from dms.documents.search.selectors import as_rows
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import Role, User
-from dms.people.roles import require_role
+from dms.people.permissions import require_role
 from rubrics.ontology.classes import ConceptsByLevel, definition_of, definitions_on
 from rubrics.ontology.concepts import hierarchy
 from rubrics.ontology.finding import possible_examples

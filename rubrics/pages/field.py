@@ -10,7 +10,7 @@ from dms.documents.models import Rubric
 from dms.documents.search.facets import facets
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.models import Role
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from dms.text.names import fold
 from dms.web.forms import form_page, refusals_shown_on
 from dms.web.paging import page_of
@@ -24,7 +24,7 @@ NOTICEABLE_SHIFT = 0.05
 
 
 def rubrics(request: HttpRequest) -> HttpResponse:
-    user = require_role(acting(request), *memberships.CURATORS)
+    user = require_role(current_user(request), *memberships.CURATORS)
     found = Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))).select_related("parent", "responsible")
     page = page_of(found, request.GET.get("cursor"), "key", rising=True)
     counts = {one["id"]: one["count"] for one in facets(visible_to(user, counting=True))["rubric"]}
@@ -33,13 +33,13 @@ def rubrics(request: HttpRequest) -> HttpResponse:
 
 
 def new_rubric(request: HttpRequest) -> HttpResponse:
-    user = require_role(acting(request), Role.ADMIN)
+    user = require_role(current_user(request), Role.ADMIN)
     form, back = NewRubricForm(request.POST or None), reverse("rubrics:rubrics")
     return form_page(request, form, lambda **typed: words.start_rubric(user, **typed), _("New rubric"), back)
 
 
 def rubric(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_role(acting(request), *memberships.CURATORS)
+    user = require_role(current_user(request), *memberships.CURATORS)
     found = get_object_or_404(Rubric.objects.select_related("parent", "responsible", "maps_to"), pk=pk)
     form = WordForm(request.POST or None, initial={"weight": words.KEY_WORD_WEIGHT})
     if form.is_valid():
@@ -68,7 +68,7 @@ def rubric(request: HttpRequest, pk: int) -> HttpResponse:
 
 def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
     membership = memberships.membership_of(visible_document(request.user, pk))
-    curator = acting(request).role in memberships.CURATORS
+    curator = current_user(request).role in memberships.CURATORS
     return render(request, "rubrics/card_panel.html", {**membership, "curator": curator})
 
 
@@ -76,7 +76,7 @@ def misfits(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", Reading.Verdict.MISFILED)
     if verdict not in Reading.Verdict.values:
         raise Http404
-    page = page_of(memberships.misfits(acting(request), verdict), request.GET.get("cursor"))
+    page = page_of(memberships.misfits(current_user(request), verdict), request.GET.get("cursor"))
     rows = memberships.with_nearest(page.rows)
     context = {"page": page, "rows": rows, "verdict": verdict, "verdicts": Reading.Verdict.choices}
     return render(request, "rubrics/misfits.html", context)
@@ -85,5 +85,5 @@ def misfits(request: HttpRequest) -> HttpResponse:
 @require_POST
 def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     """Answers with nothing, which takes the row's place in the queue."""
-    memberships.confirm_filing(acting(request), visible_document(request.user, pk))
+    memberships.confirm_filing(current_user(request), visible_document(request.user, pk))
     return HttpResponse()

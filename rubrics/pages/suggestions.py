@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from dms.history.changes import Conflict
+from dms.db.transaction import Conflict
 from dms.people.models import Role, User
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 from dms.web.forms import form_page, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics import deciding, explaining
@@ -25,11 +25,11 @@ from rubrics.rules import set_rules
 
 
 def _found(request: HttpRequest, pk: int) -> Suggestion:
-    return deciding.suggestion_for(acting(request), pk)
+    return deciding.suggestion_for(current_user(request), pk)
 
 
 def review(request: HttpRequest) -> HttpResponse:
-    user, state = acting(request), request.GET.get("state", Suggestion.State.OPEN)
+    user, state = current_user(request), request.GET.get("state", Suggestion.State.OPEN)
     if request.method == "POST":
         deciding.ask_for_review(user)
         return redirect("rubrics:review")
@@ -47,7 +47,7 @@ def review(request: HttpRequest) -> HttpResponse:
 
 
 def progress(request: HttpRequest) -> HttpResponse:
-    require_role(acting(request), Role.ADMIN)
+    require_role(current_user(request), Role.ADMIN)
     job = deciding.latest_job()
     return (
         render(request, "rubrics/progress.html", {"job": job}) if job and job.pending else HttpResponseClientRefresh()
@@ -55,7 +55,7 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 
 def suggestion(request: HttpRequest, pk: int) -> HttpResponse:
-    user, found = acting(request), _found(request, pk)
+    user, found = current_user(request), _found(request, pk)
     form = GroupsForm(found, request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
@@ -80,7 +80,7 @@ def suggestion(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    user, found = acting(request), _found(request, pk)
+    user, found = current_user(request), _found(request, pk)
     try:
         if request.method == "POST":
             apply_suggestion(user, found, GroupsForm.base_fields["version"].clean(request.POST.get("version")))
@@ -94,7 +94,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def evidence(request: HttpRequest, pk: int) -> HttpResponse:
-    user, found = acting(request), _found(request, pk)
+    user, found = current_user(request), _found(request, pk)
     form = MoveForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
@@ -109,7 +109,7 @@ def evidence(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def postpone(request: HttpRequest, pk: int) -> HttpResponse:
-    user, found = acting(request), _found(request, pk)
+    user, found = current_user(request), _found(request, pk)
     form = PostponeForm(request.POST or None, initial={"until": timezone.localdate() + deciding.USUAL_POSTPONEMENT})
 
     def act(**typed: object) -> None:
@@ -119,7 +119,7 @@ def postpone(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _button(act: Callable[[User, Suggestion], Suggestion]) -> Callable[..., HttpResponse]:
-    return require_POST(lambda request, pk: redirect(act(acting(request), _found(request, pk))))
+    return require_POST(lambda request, pk: redirect(act(current_user(request), _found(request, pk))))
 
 
 dismiss = _button(deciding.dismiss_suggestion)
@@ -128,7 +128,7 @@ undo = _button(undo_suggestion)
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    user = require_role(acting(request), Role.ADMIN)
+    user = require_role(current_user(request), Role.ADMIN)
     form = RulesForm(request.POST or None, instance=ReviewRules.current())
     back = reverse("rubrics:review")
     return form_page(request, form, lambda **values: set_rules(user, values), _("Costs and thresholds"), back)

@@ -1,10 +1,10 @@
 """What the add-ons would have made of the world's documents."""
 
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Kind, Rubric
-from dms.documents.registering import register_document
 from dms.documents.visibility import learnable
-from dms.jobs.running import run_now
-from dms.resolutions.assigning import Item, write_resolution
+from dms.jobs.runner import run_now
+from dms.resolutions.actions.assignments import Item, write_resolution
 from recommender.apps import TRAIN
 from recommender.learning.chooser import FEWEST_DECISIONS
 from recommender.models import ModelVersion, Risk

@@ -9,26 +9,26 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.files.uploadedfile import SimpleUploadedFile
 from time_machine import travel
 
-from dms.desk import intake
-from dms.documents.access import grant_access
-from dms.documents.linking import link_documents
+from dms.desk.actions import cards
+from dms.documents.actions.access import grant_access
+from dms.documents.actions.links import link_documents
+from dms.documents.actions.registration import save_draft
 from dms.documents.models import Access, CustomField, Journal, Kind, Link, Rubric, Urgency
 from dms.documents.numbers import continue_counter_after
-from dms.documents.registering import save_draft
+from dms.exchange.actions import receive_upload
 from dms.exchange.options import Options
-from dms.exchange.uploads import receive_upload
-from dms.files.attaching import attach_file
-from dms.files.uploads import keep_upload
-from dms.jobs.running import run_queued
+from dms.files.actions.attachments import attach_file
+from dms.files.actions.uploads import keep_upload
+from dms.jobs.runner import run_queued
 from dms.notices.models import Notice
-from dms.people.accounts import issue_token
+from dms.people.actions.accounts import issue_token
 from dms.people.models import Correspondent, Party, Role
-from dms.resolutions.assigning import Item, write_resolution
-from dms.resolutions.extending import MoreTime, ask_extension
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.extensions import MoreTime, ask_extension
+from dms.resolutions.actions.reports import submit_report
 from dms.resolutions.models import CalendarDay, CalendarYear, TermRule
-from dms.resolutions.reporting import submit_report
-from dms.staffing.leaving import record_leaving
-from dms.staffing.substituting import name_substitute
+from dms.staffing.actions.departures import record_leaving
+from dms.staffing.actions.substitutions import name_substitute
 from rubrics.ontology.classes import save_axis, save_class
 from rubrics.ontology.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
@@ -118,7 +118,7 @@ class World:
             learned.train(office)
         self.ids |= learned.add_findings(office.admin, [self.appeal, far, to_restrict[0], confidential])
         for document in to_restrict:
-            intake.amend(office.clerk, document, {"access": Access.RESTRICTED}, None)
+            cards.correct_card(office.clerk, document, {"access": Access.RESTRICTED}, None)
         for document in (to_restrict[0], confidential):
             grant_access(self.custodian, document, Party.objects.get(pk=self.ids["party"]))
 
@@ -169,11 +169,11 @@ class World:
             "addressees": [manager.party, executor.party],
             **card,
         }
-        appeal, letter = (intake.take_in(clerk, {**card, "journal": one}, []) for one in (appeals, outgoing))
+        appeal, letter = (cards.register_and_assign(clerk, {**card, "journal": one}, []) for one in (appeals, outgoing))
         link = link_documents(clerk, appeal, Link.Type.DUPLICATE, letter)
         if self.appeal:
             link_documents(clerk, letter, Link.Type.INTERIM_REPLY, self.appeal)
-        intake.close(clerk, letter, words)
+        cards.close(clerk, letter, words)
         case.ids = {"document": appeal.pk, "letter": letter.pk, "link": link.pk, "marker": case.marker}
         case.ids |= self.add_work(appeal, words, manager, executor)
         case.numbers = [one.number.split("-")[-1].split("/")[-1] for one in (appeal, letter)]

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Journal
-from dms.documents.registering import register_document
-from dms.resolutions.assigning import Item, write_resolution
-from dms.resolutions.reporting import accept_report, submit_report
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.reports import accept_report, submit_report
 
 
 def day(text):

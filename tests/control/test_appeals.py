@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dms.control.periods import Period
-from dms.documents.completion import mark_completed
+from dms.control.reports.periods import Period
+from dms.documents.actions.completion import mark_completed
+from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Filing, Rubric
-from dms.documents.refiling import refile_documents
 from tests.conftest import client_of
 from tests.control.scenes import appeal, day, give, letter, on
 

@@ -5,11 +5,11 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from dms.desk.intake import amend
-from dms.resolutions.assigning import Item, hand_over_task, reassign_task, write_resolution
-from dms.resolutions.closing import cancel_task
-from dms.resolutions.extending import MoreTime, extend_term
-from dms.resolutions.reporting import accept_report, return_task, send_for_rework, submit_report
+from dms.desk.actions.cards import correct_card
+from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
+from dms.resolutions.actions.closing import cancel_task
+from dms.resolutions.actions.extensions import MoreTime, extend_term
+from dms.resolutions.actions.reports import accept_report, return_task, send_for_rework, submit_report
 from tests.conftest import client_of
 from tests.control.scenes import day, finish, give, letter, on
 
@@ -129,7 +129,7 @@ def test_correcting_a_cards_term_leaves_a_past_report_alone(office, corrected):
     with on("15.02"):
         task = give(office, office.executor.party, due_on=day("22.03"))
     with on("02.04"):
-        amend(office.clerk, task.document, {"due_on": day(corrected)}, task.document.version)
+        correct_card(office.clerk, task.document, {"due_on": day(corrected)}, task.document.version)
         assert counts(office.clerk) == {"overdue": 1}
         assert counts(office.clerk, as_of="2027-04-02") == {}
 

@@ -1,10 +1,10 @@
 import pytest
 
 from dms.control.worklists import LISTS
-from dms.documents.registering import save_draft
+from dms.documents.actions.registration import save_draft
 from dms.people.models import Party, Role
-from dms.resolutions.extending import MoreTime, ask_extension
-from dms.resolutions.reporting import return_task, submit_report
+from dms.resolutions.actions.extensions import MoreTime, ask_extension
+from dms.resolutions.actions.reports import return_task, submit_report
 from tests.conftest import add_person, client_of
 from tests.control.scenes import appeal, give, letter, on, queries_of
 

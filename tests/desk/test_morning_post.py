@@ -5,7 +5,7 @@ from datetime import date
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from dms.desk.intake import amend, take_in
+from dms.desk.actions.cards import correct_card, register_and_assign
 from dms.documents.models import Document, Journal, Kind
 from dms.people.models import Correspondent, Role
 from tests.browser import choose
@@ -98,13 +98,13 @@ def test_a_failed_save_loses_no_typing(office, browse):
 
 
 def test_two_editors_keep_each_others_changes(office, browse):
-    document = take_in(
+    document = register_and_assign(
         office.clerk, {"summary": "Письмо", "text": "Первая строка\nВторая", "sender_date": date(2026, 3, 1)}
     )
     page = browse(office.clerk)
     page.goto(f"/documents/{document.pk}/edit/")
     page.fill("#id_sender_number", "7")
-    amend(add_person("second", Role.CLERK), document, {"summary": "Уточнено коллегой", "text": "Новый текст"}, 1)
+    correct_card(add_person("second", Role.CLERK), document, {"summary": "Уточнено коллегой", "text": "Новый текст"}, 1)
     page.keyboard.press("Control+Enter")
 
     expect(page.locator(".notice.warning")).to_contain_text("Уточнено коллегой")
@@ -121,7 +121,7 @@ def test_two_editors_keep_each_others_changes(office, browse):
 def test_a_reply_from_draft_to_dispatch(office, browse):
     card = {"summary": "Жалоба", "journal": Journal.objects.get(type="appeals")}
     card["correspondent"] = Correspondent.objects.create(name="Иванова А.П.")
-    appeal = take_in(office.clerk, card, [office.executor.party])
+    appeal = register_and_assign(office.clerk, card, [office.executor.party])
     executor = browse(office.executor)
     executor.goto(appeal.get_absolute_url())
     executor.get_by_role("button", name="Prepare reply").click()

@@ -1,10 +1,10 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.models import Kind, Rubric
 from dms.history.models import Event, HistoryIsFinal
-from dms.people.directories import save_entry
+from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent
 from tests.conftest import client_of, same_queries_for_more
 
@@ -36,7 +36,7 @@ def test_the_admin_pages_add_a_login_without_recording_its_password(office):
 
 def test_the_delete_page_does_not_name_a_restricted_card(office):
     kind = Kind.objects.create(name="Письмо")
-    document = take_in(office.clerk, {"summary": "Тайна", "kind": kind, "access": "restricted"})
+    document = register_and_assign(office.clerk, {"summary": "Тайна", "kind": kind, "access": "restricted"})
     page = client_of(office.admin).post(f"/admin/documents/kind/{kind.pk}/delete/", {"post": "yes"}, format="multipart")
     assert "in use" in page.text
     assert document.number not in page.text
@@ -54,8 +54,10 @@ def test_a_national_classifier_entry_is_locked(office):
 def test_merging_moves_documents_and_keeps_the_old_spelling(office):
     extra = Correspondent.objects.create(name="Тепло ООО", address="ул. Мира, 1")
     survivor = Correspondent.objects.create(name="ООО «Котельная»")
-    sent = take_in(office.clerk, {"summary": "Письмо", "correspondent": extra})
-    signed = take_in(office.clerk, {"summary": "Письмо", "correspondent": survivor, "co_applicants": [extra]})
+    sent = register_and_assign(office.clerk, {"summary": "Письмо", "correspondent": extra})
+    signed = register_and_assign(
+        office.clerk, {"summary": "Письмо", "correspondent": survivor, "co_applicants": [extra]}
+    )
     clerk = client_of(office.clerk)
     assert (
         clerk.post(f"/correspondents/{extra.pk}/merge/", {"into": survivor.pk}, format="multipart").status_code == 302
@@ -73,7 +75,7 @@ def test_merging_moves_documents_and_keeps_the_old_spelling(office):
 def test_an_executor_knows_only_the_senders_of_their_own_documents(office):
     for name, executor in [("Свой", office.executor), ("Чужой", office.outsider)]:
         card = {"summary": "Письмо", "correspondent": Correspondent.objects.create(name=name)}
-        take_in(office.clerk, card, [executor.party])
+        register_and_assign(office.clerk, card, [executor.party])
     found = client_of(office.executor).get("/api/v1/directories/correspondents/").json()["results"]
     assert [one["name"] for one in found] == ["Свой"]
 
@@ -89,7 +91,7 @@ def test_paging_gives_every_entry_once(office):
 
 
 def test_history_cannot_be_edited_or_deleted(office):
-    take_in(office.clerk, {"summary": "Письмо"})
+    register_and_assign(office.clerk, {"summary": "Письмо"})
     event = Event.objects.first()
     for attempt in (event.save, event.delete, Event.objects.all().delete, lambda: Event.objects.update(actor="X")):
         with pytest.raises(HistoryIsFinal):
@@ -100,6 +102,8 @@ def test_history_cannot_be_edited_or_deleted(office):
 @pytest.mark.parametrize("url", ["/correspondents/", "/api/v1/directories/correspondents/", "/api/v1/changes/"])
 def test_lists_cost_the_same_queries_for_more_rows(office, url):
     def add():
-        take_in(office.clerk, {"summary": "Письмо", "correspondent": Correspondent.objects.create(name="Иванов")})
+        register_and_assign(
+            office.clerk, {"summary": "Письмо", "correspondent": Correspondent.objects.create(name="Иванов")}
+        )
 
     same_queries_for_more(client_of(office.clerk), url, add)

@@ -5,11 +5,11 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 
-from dms.desk.intake import withdraw
+from dms.desk.actions.cards import annul_card
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Document, Journal
 from dms.documents.numbers import count_in
-from dms.documents.registering import register_document
-from dms.people.directories import save_entry
+from dms.people.actions.directories import save_entry
 from tests.conftest import client_of
 
 
@@ -55,7 +55,7 @@ def test_the_counter_restarts_with_the_offices_year(office):
 
 
 def test_an_annulled_number_is_not_used_again(office):
-    withdraw(office.clerk, register_document(office.clerk, {"summary": "Ошибка"}), "Зарегистрировано по ошибке")
+    annul_card(office.clerk, register_document(office.clerk, {"summary": "Ошибка"}), "Зарегистрировано по ошибке")
     assert register_document(office.clerk, {"summary": "Письмо"}).number == "01-12/2"
 
 

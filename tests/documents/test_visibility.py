@@ -5,10 +5,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from dms.desk.intake import amend, take_in
-from dms.documents.access import grant_access, withdraw_access
+from dms.desk.actions.cards import correct_card, register_and_assign
+from dms.documents.actions.access import grant_access, withdraw_access
+from dms.documents.actions.registration import save_draft
 from dms.documents.models import Batch, Document, Journal
-from dms.documents.registering import save_draft
 from dms.documents.visibility import can_see, learnable, visible_to
 from dms.people.models import Role, Substitution, User, operator
 from tests.conftest import add_person, client_of
@@ -38,47 +38,47 @@ def staff(office):
 
 
 def test_an_ordinary_document(staff):
-    document = take_in(staff.clerk, {"summary": "Письмо"}, [staff.executor.party])
+    document = register_and_assign(staff.clerk, {"summary": "Письмо"}, [staff.executor.party])
     assert who_sees(document) == {"admin", "clerk", "other_clerk", "executor", "substitute", "manager", "director"}
 
 
 @pytest.mark.parametrize("access", ["confidential", "restricted"])
 def test_a_restricted_document(staff, access):
-    document = take_in(staff.clerk, {"summary": "Письмо", "access": access}, [staff.executor.party])
+    document = register_and_assign(staff.clerk, {"summary": "Письмо", "access": access}, [staff.executor.party])
     assert who_sees(document) == {"clerk", "executor", "custodian"}
     assert not learnable().exists()
 
 
 def test_a_card_restricted_later_leaves_everyone_else(staff):
-    document = take_in(staff.clerk, {"summary": "Письмо"}, [staff.executor.party])
-    amend(staff.clerk, document, {"access": "restricted"}, None)
+    document = register_and_assign(staff.clerk, {"summary": "Письмо"}, [staff.executor.party])
+    correct_card(staff.clerk, document, {"access": "restricted"}, None)
     assert who_sees(document) == {"clerk", "executor", "custodian"}
     assert not learnable().exists()
 
 
 def test_a_units_document_goes_to_its_head_and_its_logins(staff):
     User.objects.filter(username="outsider").update(party=staff.unit)
-    document = take_in(staff.clerk, {"summary": "Письмо", "access": "confidential"}, [staff.unit])
+    document = register_and_assign(staff.clerk, {"summary": "Письмо", "access": "confidential"}, [staff.unit])
     assert who_sees(document) == {"clerk", "manager", "outsider", "custodian"}
 
 
 def test_a_limited_clerk_keeps_only_their_journals(staff):
     appeals = Journal.objects.get(type="appeals")
-    assert "limited_clerk" in who_sees(take_in(staff.clerk, {"summary": "Жалоба", "journal": appeals}))
+    assert "limited_clerk" in who_sees(register_and_assign(staff.clerk, {"summary": "Жалоба", "journal": appeals}))
     limited = User.objects.get(username="limited_clerk")
-    assert take_in(limited, {"summary": "Жалоба"}).journal == appeals
+    assert register_and_assign(limited, {"summary": "Жалоба"}).journal == appeals
     with pytest.raises(PermissionDenied):
-        take_in(limited, {"summary": "Письмо", "journal": Journal.objects.get(type="incoming")})
+        register_and_assign(limited, {"summary": "Письмо", "journal": Journal.objects.get(type="incoming")})
 
 
 def test_a_draft_has_not_reached_its_addressee(staff):
     draft = save_draft(staff.clerk, {"summary": "Письмо", "addressees": [staff.manager.party]})
     assert who_sees(draft) == {"clerk", "other_clerk"}
-    assert "manager" in who_sees(take_in(staff.clerk, {}, draft=draft))
+    assert "manager" in who_sees(register_and_assign(staff.clerk, {}, draft=draft))
 
 
 def test_nobody_sees_an_unfinished_import(staff):
-    document = take_in(staff.clerk, {"summary": "Письмо"})
+    document = register_and_assign(staff.clerk, {"summary": "Письмо"})
     Document.objects.update(batch=Batch.objects.create(source="old.csv"))
     assert who_sees(document) == set()
     assert not visible_to(operator()).exists()
@@ -87,14 +87,14 @@ def test_nobody_sees_an_unfinished_import(staff):
 
 
 def test_strangers_and_stopped_logins_see_nothing(staff):
-    take_in(staff.clerk, {"summary": "Письмо"})
+    register_and_assign(staff.clerk, {"summary": "Письмо"})
     staff.clerk.is_active = False
     assert not visible_to(staff.clerk).exists()
     assert not visible_to(AnonymousUser()).exists()
 
 
 def test_only_a_custodian_grants_access_and_views_are_logged(staff):
-    document = take_in(staff.clerk, {"summary": "Письмо", "access": "restricted"})
+    document = register_and_assign(staff.clerk, {"summary": "Письмо", "access": "restricted"})
     custodian = User.objects.get(username="custodian")
     for other in (staff.admin, staff.clerk):
         with pytest.raises(PermissionDenied):

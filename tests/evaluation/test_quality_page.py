@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
 from dms.jobs.models import Job
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from recommender.acceptance import Rate
 from recommender.evaluation import panels, runs
 from recommender.evaluation.apps import EVALUATE

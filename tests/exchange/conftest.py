@@ -5,9 +5,9 @@ import itertools
 import openpyxl
 import pytest
 
-from dms.exchange.exporting import export_to_path
+from dms.exchange.exporter.journal import export_to_path
+from dms.exchange.importer.sources import import_path
 from dms.exchange.options import Options
-from dms.exchange.sources import import_path
 from dms.people.models import operator
 
 

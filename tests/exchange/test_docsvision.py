@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dms.documents.models import Document
-from dms.exchange.docsvision_json import Record
+from dms.exchange.readers.docsvision_json import Record
 from dms.files.models import Attachment
 from dms.resolutions.models import Task
 

@@ -6,17 +6,17 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Batch, Counter, CustomField, Document, Kind, Rubric
-from dms.documents.registering import register_document
-from dms.exchange import checking, importing
-from dms.exchange.exporting import export_to_path
-from dms.exchange.importing import import_rows
+from dms.exchange.exporter.journal import export_to_path
+from dms.exchange.importer import pipeline, validation
+from dms.exchange.importer.pipeline import import_rows
+from dms.exchange.importer.sources import import_path
 from dms.exchange.options import Options
 from dms.exchange.report import Refused
 from dms.exchange.rows import read_row
-from dms.exchange.sources import import_path
-from dms.history.changes import Action
+from dms.history.actions import Action
 from dms.people.models import Correspondent, Party, operator
 
 HEAD = "external_id,registered_at,summary,kind,executors,completed_at\n"
@@ -57,7 +57,7 @@ def test_an_admin_neither_changes_nor_learns_of_a_restricted_card(office, bring,
 
 def test_a_number_taken_meanwhile_undoes_the_whole_import(office, monkeypatch, time_machine):
     time_machine.move_to("2027-03-01")
-    monkeypatch.setattr(checking, "ROWS_A_CHUNK", 1)
+    monkeypatch.setattr(validation, "ROWS_A_CHUNK", 1)
     cells = [{"number": f"01-12/{n}", "registered_at": "01.02.2027", "kind": "New", "executors": "Z"} for n in (9, 1)]
 
     def meanwhile(share, step):
@@ -82,7 +82,7 @@ def test_a_failure_to_index_the_last_rows_undoes_the_import(committed_db, monkey
     def fail(prepared):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(importing, "store", fail)
+    monkeypatch.setattr(pipeline, "store", fail)
     with pytest.raises(OSError, match="No space"):
         import_rows(operator(), "old", lambda: [read_row({"registered_at": "01.02.2026", "summary": "Letter"})])
     assert not (Document.objects.exists() or Batch.objects.exists())
@@ -107,7 +107,7 @@ def test_a_killed_import_leaves_nothing(installation, tmp_path):
     (tmp_path / "big.csv").write_text(HEAD + rows)
     (tmp_path / "small.csv").write_text(HEAD + "id1,01.02.2026,Other,Letter,C,\n")
     killer = (
-        "import os; from pathlib import Path; from dms.exchange.sources import *;"
+        "import os; from pathlib import Path; from dms.exchange.importer.sources import *;"
         "from dms.people.models import operator;"
         "import_path(operator(), Path('big.csv'), Options(),"
         "progress=lambda _, step: 'Writ' in step and os.kill(os.getpid(), 9))"
@@ -146,7 +146,7 @@ def test_an_export_imports_back_to_the_same_journal(journal, tmp_path, suffix, w
             card["correspondent"] = Correspondent.objects.create(name=one["sender"], address=one["summary"])
             card["rubrics"] = [Rubric.objects.get_or_create(name=name)[0] for name in one["rubrics"]]
             card |= {"custom": {"Исполнитель": one["sender"]}, "sender_number": "07/1"}
-            take_in(operator(), card, [Party.objects.create(name=name) for name in one["executors"]])
+            register_and_assign(operator(), card, [Party.objects.create(name=name) for name in one["executors"]])
         before = journal()
         export_to_path(operator(), path, restricted=True)
         again = import_path(operator(), path, Options())

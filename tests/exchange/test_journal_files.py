@@ -12,8 +12,8 @@ from odf.text import P
 
 from dms.documents.models import Document
 from dms.exchange import limits
-from dms.exchange.dates import day_in
-from dms.exchange.journal_file import read_journal
+from dms.exchange.readers.dates import day_in
+from dms.exchange.readers.journal import read_journal
 from dms.people.models import Party
 from tests.exchange.conftest import workbook
 

@@ -3,10 +3,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Viewing
-from dms.documents.registering import register_document
 from dms.exchange.models import Upload
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from dms.notices.models import Notice
 from dms.people.models import Party
 from dms.resolutions.models import Task

@@ -10,17 +10,17 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.models import Batch, Document, Journal
 from dms.documents.search.index import stale_documents
-from dms.files.attaching import attach_file
+from dms.files.actions.attachments import attach_file
+from dms.files.actions.uploads import keep_upload
 from dms.files.models import Attachment, Content
 from dms.files.storage import is_intact
 from dms.files.texts import texts_of
-from dms.files.uploads import keep_upload
 from dms.history.models import Event
 from dms.jobs.models import Job
-from dms.jobs.running import run_now, run_queued
+from dms.jobs.runner import run_now, run_queued
 from dms.people.models import operator
 from tests.conftest import client_of
 from tests.text import made_files as made
@@ -28,7 +28,7 @@ from tests.text import made_files as made
 
 @pytest.fixture
 def document(db, office):
-    return take_in(office.clerk, {"summary": "Письмо"}, [office.executor.party])
+    return register_and_assign(office.clerk, {"summary": "Письмо"}, [office.executor.party])
 
 
 def post(user, document, name, data, **headers):
@@ -123,7 +123,7 @@ def test_files_are_as_hidden_as_their_card_and_openings_are_logged(office, docum
 
 def test_an_archive_takes_one_job_and_waits_for_its_import(office, document):
     Job.objects.all().delete()
-    hidden = take_in(office.clerk, {"summary": "Архив"})
+    hidden = register_and_assign(office.clerk, {"summary": "Архив"})
     Document.objects.filter(pk=hidden.pk).update(batch=Batch.objects.create(source="archive"))
     for count in range(3):
         attach_file(operator(), hidden, f"{count}.txt", ContentFile(f"archive {count}".encode()))

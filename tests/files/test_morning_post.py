@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from dms.documents.models import Document
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from tests.text import made_files as made
 
 LETTER = "Исх. № 01-12/345 от 02.03.2026\n\nО ремонте крыши\n\nПрошу отремонтировать кровлю."

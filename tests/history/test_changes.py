@@ -1,10 +1,10 @@
 import pytest
 from django.utils import timezone
 
-from dms.history.changes import before_commit, change
-from dms.history.recall import recalling
+from dms.db.request_cache import request_cache
+from dms.db.transaction import before_commit, change
 from dms.people.models import Party, Substitution
-from dms.people.roles import substituted_parties
+from dms.people.permissions import substituted_parties
 
 
 def test_a_last_step_runs_once_as_the_outermost_change_ends(db):
@@ -27,7 +27,7 @@ def test_a_failed_last_step_undoes_the_change(db):
 def test_rights_are_read_once_a_request_but_afresh_for_a_change(office, django_assert_num_queries):
     today, absent = timezone.localdate(), office.colleague.party
     Substitution.objects.create(absent=absent, substitute=office.executor.party, starts_on=today, ends_on=today)
-    with recalling():
+    with request_cache():
         substituted_parties(office.executor).clear()
         with django_assert_num_queries(0):
             assert substituted_parties(office.executor) == {absent.pk}

@@ -8,7 +8,7 @@ from django.utils import timezone
 from dms.jobs import kinds
 from dms.jobs.models import Job
 from dms.jobs.queue import MOST_ATTEMPTS, enqueue, sweep
-from dms.jobs.running import run, run_now, run_queued
+from dms.jobs.runner import run, run_now, run_queued
 from dms.operations.apps import VERIFY
 
 LONG_AGO = timezone.now() - timedelta(hours=1)

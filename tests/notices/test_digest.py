@@ -8,8 +8,8 @@ from django.core.management import call_command
 
 from dms.jobs.models import Job
 from dms.jobs.queue import sweep
-from dms.jobs.running import run_now
-from dms.notices.reading import mark_all_read
+from dms.jobs.runner import run_now
+from dms.notices.selectors import mark_all_read
 from dms.people.models import User
 from tests.control.scenes import give, on
 

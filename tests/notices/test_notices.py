@@ -1,6 +1,6 @@
 from dms.documents.models import Document
 from dms.notices.models import Notice
-from dms.staffing.substituting import name_substitute
+from dms.staffing.actions.substitutions import name_substitute
 from tests.conftest import client_of
 from tests.control.scenes import day, give, on, queries_of
 

@@ -2,9 +2,9 @@ from dataclasses import dataclass
 
 import pytest
 
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Document
-from dms.documents.registering import register_document
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from rubrics.ontology.classes import save_axis, save_class
 from rubrics.ontology.concepts import save_concept
 from rubrics.ontology.models import Axis, Concept, DocumentClass

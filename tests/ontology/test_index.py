@@ -3,14 +3,14 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.management import call_command
 
+from dms.db.transaction import Conflict
+from dms.documents.actions.registration import REGISTERED, register_document
 from dms.documents.models import Body, Document, Kind, Rubric
-from dms.documents.registering import REGISTERED, register_document
-from dms.files.attaching import attach_file
-from dms.history.changes import Conflict
+from dms.files.actions.attachments import attach_file
 from dms.jobs.kinds import unwatched
 from dms.jobs.models import Job
 from dms.jobs.queue import sweep
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from rubrics.ontology import placing
 from rubrics.ontology.classes import delete_class, save_axis, save_class
 from rubrics.ontology.concepts import delete_concept, relations_of, save_concept

@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from dms.documents.registering import register_document
-from dms.jobs.running import run_queued
+from dms.documents.actions.registration import register_document
+from dms.jobs.runner import run_queued
 from rubrics.ontology.classes import save_axis, save_class
 from rubrics.ontology.concepts import save_concept
 from rubrics.ontology.forms import ConceptForm

@@ -1,6 +1,6 @@
 from dms.jobs.models import Job
 from dms.jobs.queue import sweep
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from tests.conftest import client_of, same_queries_for_more
 
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from dms.exchange.importing import import_rows
+from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.rows import read_row
-from dms.jobs.running import run_now
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from recommender.apps import TRAIN
 from recommender.learning.cases import Case

@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from dms.documents.registering import register_document
+from dms.documents.actions.registration import register_document
 from tests.recommender.invented import LIGHT, import_history, train
 
 

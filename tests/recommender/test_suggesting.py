@@ -6,14 +6,14 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Document, Journal, Rubric
-from dms.documents.registering import register_document
-from dms.jobs.running import run_now
-from dms.people.directories import save_entry
+from dms.jobs.runner import run_now
+from dms.people.actions.directories import save_entry
 from dms.people.models import Party, Substitution
-from dms.resolutions.assigning import Item, reassign_task, write_resolution
-from dms.resolutions.reporting import return_task
+from dms.resolutions.actions.assignments import Item, reassign_task, write_resolution
+from dms.resolutions.actions.reports import return_task
 from recommender.acceptance import acceptance_rates
 from recommender.apps import ASSESS_RISKS
 from recommender.archive import case_of
@@ -84,7 +84,7 @@ def test_a_responsible_unit_does_not_displace_its_head_who_has_always_had_the_wo
 def test_the_models_learn_the_corrected_executor_and_not_the_first(trained):
     text = "Бродячие собаки у гаражей"
     for _ in range(3):
-        document = take_in(trained.clerk, {"summary": text}, [trained.colleague.party])
+        document = register_and_assign(trained.clerk, {"summary": text}, [trained.colleague.party])
         ask(trained.clerk, text=text)
         task = document.tasks.get()
         return_task(trained.colleague, task, "Не наш вопрос")
@@ -141,7 +141,7 @@ def test_slow_work_with_a_short_term_is_at_risk(office):
 
     def register(summary, rubric):
         card = {"summary": summary, "rubrics": [Rubric.objects.get(name=rubric)], "due_on": due_on}
-        return take_in(office.clerk, card, [office.executor.party])
+        return register_and_assign(office.clerk, card, [office.executor.party])
 
     def queries():
         run_now(ASSESS_RISKS)
@@ -178,13 +178,13 @@ def test_a_new_employee_is_offered_by_position(trained):
 
 def test_a_choice_made_before_the_suggestion_is_not_counted_as_accepting_it(trained):
     usual = Party.objects.get(pk=ask(trained.clerk, text=LIGHT)["executors"][0]["id"])
-    document = take_in(trained.clerk, {"summary": LIGHT}, [usual])
+    document = register_and_assign(trained.clerk, {"summary": LIGHT}, [usual])
     assert "chip" in client_of(trained.clerk).post(reverse("recommender:executor-hints", args=[document.pk])).text
     assert acceptance_rates() == []
 
 
 def test_whoever_delegates_is_offered_the_usual_executor_below(trained):
-    document = take_in(trained.clerk, {"summary": LIGHT}, [trained.unit])
+    document = register_and_assign(trained.clerk, {"summary": LIGHT}, [trained.unit])
     url = reverse("recommender:executor-hints", args=[document.pk]) + f"?parent={document.tasks.get().pk}"
     offered = client_of(trained.clerk).post(url).text
     assert offered.split('data-id="')[1].split('"')[0] == str(trained.executor.party_id)

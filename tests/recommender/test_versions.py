@@ -7,9 +7,10 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
+from dms.db.transaction import Conflict
 from dms.documents.models import Document, Urgency
-from dms.history.changes import Action, Conflict
-from dms.jobs.running import run_queued
+from dms.history.actions import Action
+from dms.jobs.runner import run_queued
 from recommender import training
 from recommender.archive import office_history
 from recommender.engine import Engine

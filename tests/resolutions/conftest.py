@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.models import Journal
 from dms.people.models import Correspondent
 from tests.conftest import client_of
@@ -44,4 +44,4 @@ def do(request):
 @pytest.fixture
 def appeal(office, on):
     card = {"summary": "Нет тепла", "journal": Journal.objects.get(type="appeals")}
-    return take_in(office.clerk, card | {"correspondent": Correspondent.objects.create(name="Иванова")})
+    return register_and_assign(office.clerk, card | {"correspondent": Correspondent.objects.create(name="Иванова")})

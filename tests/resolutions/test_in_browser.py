@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from tests.browser import choose
 
 
 def test_a_manager_gives_work_and_accepts_the_executors_report(office, browse):
-    document = take_in(office.clerk, {"summary": "Ремонт кровли", "addressees": [office.manager.party]})
+    document = register_and_assign(office.clerk, {"summary": "Ремонт кровли", "addressees": [office.manager.party]})
     manager, executor = browse(office.manager), browse(office.executor)
     manager.goto(f"/documents/{document.pk}/resolution/?route={office.unit.pk},{office.executor.party_id}")
     manager.click("text=Add an item")

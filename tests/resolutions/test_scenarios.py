@@ -3,13 +3,13 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.models import Journal, Urgency
 from dms.notices.models import Notice
 from dms.people.models import Substitution
-from dms.resolutions.assigning import Item, write_resolution
+from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.models import Extension, Report, Task
-from dms.staffing.leaving import record_leaving
+from dms.staffing.actions.departures import record_leaving
 from tests.conftest import client_of
 
 
@@ -53,7 +53,7 @@ def test_a_misrouted_task_is_reassigned_with_its_term(office, appeal, do):
 
 @pytest.mark.parametrize(("journal", "state"), [("appeals", "open"), ("incoming", "completed")])
 def test_the_accepted_report_dates_the_work(office, on, do, journal, state):
-    document = take_in(office.clerk, {"summary": "Письмо", "journal": Journal.objects.get(type=journal)})
+    document = register_and_assign(office.clerk, {"summary": "Письмо", "journal": Journal.objects.get(type=journal)})
     task = give(office, document)
     on(23)
     assert not do(office.executor, f"/tasks/{task.pk}/report/", text="Готово")
@@ -113,7 +113,7 @@ def test_lists_cost_the_same_however_long(office, appeal):
 
 
 def test_a_paper_for_information_completes_when_all_have_read_it(office, on, do):
-    document, readers = take_in(office.clerk, {"summary": "Приказ"}), [office.executor, office.colleague]
+    document, readers = register_and_assign(office.clerk, {"summary": "Приказ"}), [office.executor, office.colleague]
     item = Item([one.party for one in readers], for_information=True)
     first, second = write_resolution(office.clerk, document, [item]).tasks.all()
     assert do(office.executor, f"/tasks/{first.pk}/report/", text="Готово") in (409, {"__all__"})
@@ -125,7 +125,7 @@ def test_a_paper_for_information_completes_when_all_have_read_it(office, on, do)
 
 
 def test_work_never_goes_to_a_complaints_subject_or_to_a_leaver(office, on, do):
-    complaint = take_in(office.clerk, {"summary": "Жалоба", "subject": office.manager.party})
+    complaint = register_and_assign(office.clerk, {"summary": "Жалоба", "subject": office.manager.party})
     task = give(office, complaint)
     record_leaving(office.admin, office.outsider.party)
     for party in (office.manager.party, office.unit, office.outsider.party):
@@ -194,7 +194,7 @@ def test_imported_work_is_carried_on(office, on, do, tmp_path):
 
 
 def test_a_double_click_gives_work_and_time_once(office, on):
-    document, client = take_in(office.clerk, {"summary": "Письмо"}), client_of(office.clerk)
+    document, client = register_and_assign(office.clerk, {"summary": "Письмо"}), client_of(office.clerk)
 
     def click_twice(path, **typed):
         typed["csrfmiddlewaretoken"] = str(client.get(path).context["csrf_token"])

@@ -8,9 +8,9 @@ import numpy as np
 from django.utils import timezone
 
 from dms.documents.models import Document
-from dms.exchange.importing import import_rows
+from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.rows import read_row
-from dms.jobs.running import run_now
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from rubrics.analysis.archive import Archive, count_terms
 from rubrics.analysis.findings import Field, Rules

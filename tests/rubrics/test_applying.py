@@ -9,11 +9,11 @@ from django.utils import timezone
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
+from dms.db.transaction import Conflict
+from dms.documents.actions.refiling import filings_as_of
+from dms.documents.actions.registration import register_document
 from dms.documents.card import set_rubrics
 from dms.documents.models import Document, Filing, FormerFiling, Rubric
-from dms.documents.refiling import filings_as_of
-from dms.documents.registering import register_document
-from dms.history.changes import Conflict
 from dms.jobs.models import Job
 from rubrics import applying
 from rubrics.applying import apply_suggestion, preview_of, undo_suggestion

@@ -1,9 +1,9 @@
 import pytest
 
-from dms.documents.correcting import correct_document
+from dms.documents.actions.corrections import correct_document
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Rubric
-from dms.documents.registering import register_document
-from dms.jobs.running import run_now
+from dms.jobs.runner import run_now
 from rubrics import reading
 from rubrics.models import Reading, ReviewRules
 from rubrics.schedule import reading_is_due

@@ -7,11 +7,11 @@ import time_machine
 from django.core.management import call_command
 from django.utils import timezone
 
-from dms.documents.correcting import correct_document
+from dms.db.transaction import Conflict
+from dms.documents.actions.corrections import correct_document
 from dms.documents.models import Document, Rubric
-from dms.history.changes import Conflict
 from dms.jobs.models import Job
-from dms.jobs.running import run_now
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from rubrics import deciding, reviewing
 from rubrics.applying import apply_suggestion

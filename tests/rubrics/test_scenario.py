@@ -5,7 +5,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from dms.documents.models import Rubric
-from dms.jobs.running import run_queued
+from dms.jobs.runner import run_queued
 from tests.browser import choose
 from tests.rubrics.letters import CHANGES, heating, letters, receive, steady
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dms.documents.registering import register_document
+from dms.documents.actions.registration import register_document
 from tests.conftest import client_of
 
 

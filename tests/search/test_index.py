@@ -1,12 +1,12 @@
 from django.core.management import call_command
 
+from dms.documents.actions.registration import delete_draft, save_draft
 from dms.documents.models import Document, Kind, Rubric
-from dms.documents.registering import delete_draft, save_draft
-from dms.documents.search import renaming
+from dms.documents.search import jobs
 from dms.documents.search.index import stale_documents, unindex
 from dms.documents.search.models import Entry
-from dms.jobs.running import run_queued
-from dms.people.directories import save_entry
+from dms.jobs.runner import run_queued
+from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent
 
 
@@ -29,7 +29,7 @@ def test_renamed_entries_are_found_by_their_new_names(office, register, found):
 
 
 def test_a_much_used_entry_is_reindexed_in_the_background(office, register, found, monkeypatch):
-    monkeypatch.setattr(renaming, "BATCH", 1)
+    monkeypatch.setattr(jobs, "BATCH", 1)
     kind = Kind.objects.create(name="Прежнее")
     older, newer = register(kind=kind), register(kind=kind)
     kind.name = "Телеграмма"

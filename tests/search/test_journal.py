@@ -5,12 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from dms.desk.intake import amend, take_in
+from dms.desk.actions.cards import correct_card, register_and_assign
+from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, Urgency
-from dms.documents.refiling import refile_documents
 from dms.documents.search.facets import MOST_IN_A_KEY
-from dms.documents.search.index import mend, stale_documents
-from dms.exchange.importing import import_rows
+from dms.documents.search.index import rebuild_index, stale_documents
+from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.rows import read_row
 from dms.people.models import Correspondent
 from tests.conftest import client_of
@@ -28,7 +28,7 @@ def test_each_filter_narrows_the_list(office, register, found):
         "correspondent": sender,
     }
     more = {"summary": "Крыша", "rubrics": [child], "co_applicants": [cosigner], "custom": {"Район": "Зелёный"}}
-    wanted = take_in(office.clerk, card | more | {"external_id": "old-1"}, [office.unit]).pk
+    wanted = register_and_assign(office.clerk, card | more | {"external_id": "old-1"}, [office.unit]).pk
     Document.objects.update(due_on=timezone.localdate() - timedelta(days=1))
     other = register("Крыша", addressees=[office.unit]).pk
     Document.objects.filter(pk=other).update(state="archived")
@@ -114,7 +114,7 @@ def test_queries_do_not_grow_with_the_rows(office, path, q):
         for name in names:
             kind, rubric, sender = (model.objects.create(name=name) for model in (Kind, Rubric, Correspondent))
             card = {"text": "Крыша", "kind": kind, "rubrics": [rubric], "correspondent": sender}
-            take_in(office.clerk, card, [office.executor.party])
+            register_and_assign(office.clerk, card, [office.executor.party])
         with CaptureQueriesContext(connection) as queries:
             assert client.get(path, {"q": q, "facets": 1}).status_code == 200
         return len(queries)
@@ -129,7 +129,7 @@ def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
     rubrics = [Rubric.objects.create(name=f"R{number}") for number in range(MOST_IN_A_KEY + 1)]
     everywhere, moved = register(rubrics=rubrics), register(rubrics=rubrics[:1])
     assert counts() == counts(filed_under=rubrics[0].pk) == {rubric.name: 1 for rubric in rubrics} | {"R0": 2}
-    amend(office.clerk, everywhere, {"rubrics": rubrics[1:3]}, None)
+    correct_card(office.clerk, everywhere, {"rubrics": rubrics[1:3]}, None)
     refile_documents(office.admin, {moved.pk: [(rubrics[1].pk, "")]})
     assert counts() == {"R1": 2, "R2": 1}
     for filed, expected in (("R3; R1", {"R1": 3, "R2": 1, "R3": 1}), ("R2", {"R1": 2, "R2": 2})):
@@ -139,5 +139,5 @@ def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
 
     Document.objects.filter(pk=moved.pk).update(rubric_key="")
     assert stale_documents() == [moved.pk]
-    mend([moved.pk])
+    rebuild_index([moved.pk])
     assert counts() == {"R1": 2, "R2": 2}

@@ -5,9 +5,9 @@ from django.utils import timezone
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from dms.desk.intake import take_in
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.models import CustomField, Document, Kind, Rubric
-from dms.documents.search import finding, matching
+from dms.documents.search import matching, selectors
 from dms.documents.search.index import reindex
 from dms.documents.visibility import visible_to
 from dms.people.models import Correspondent
@@ -58,7 +58,7 @@ def test_every_part_of_the_card_is_searched(office, found):
         "sender_number": "77-ж/5",
         "custom": {"Район": "Заречный"},
     }
-    document = take_in(office.clerk, card, [office.unit])
+    document = register_and_assign(office.clerk, card, [office.unit])
     queries = "жалобы кровлей телеграмма благоустройство Петрову Сидорова manager 77-ж/5 заречный ЖКХ"
     assert [query for query in [*queries.split(), queries, document.number] if found(query) != [document.pk]] == []
     assert found("кровля забор") == []
@@ -109,7 +109,7 @@ def test_the_snippet_quotes_the_original_text_safely(register, ask):
 
 @pytest.mark.usefixtures("_both_plans")
 def test_many_hits_are_capped_yet_paging_reaches_them_all(office, register, ask, monkeypatch):
-    monkeypatch.setattr(finding, "MOST_RANKED", 27)
+    monkeypatch.setattr(selectors, "MOST_RANKED", 27)
     now = timezone.now()
     ids = [register("Дом 777", at=now - timedelta(days=age)).pk for age in range(56)]
     numbered(Document.objects.get(pk=ids[-1]), "777")
@@ -125,7 +125,7 @@ def test_many_hits_are_capped_yet_paging_reaches_them_all(office, register, ask,
 
 def test_hits_and_counts_hold_only_what_the_user_may_see(office, register, ask):
     kind = Kind.objects.create(name="Жалоба")
-    mine = take_in(office.clerk, {"summary": "Крыша", "kind": kind}, [office.executor.party])
+    mine = register_and_assign(office.clerk, {"summary": "Крыша", "kind": kind}, [office.executor.party])
     register("Крыша", kind=kind)
     register("Крыша", kind=kind, access="restricted")
     for parameters in ({"q": "крыша"}, {}):
@@ -148,6 +148,6 @@ def test_any_string_is_a_query(office, register, ask, typed):
 
 @pytest.mark.usefixtures("_both_plans")
 def test_rare_and_common_words_find_the_same_in_the_same_order(office, register):
-    mine = [take_in(office.clerk, {"summary": "Крыша"}, [office.executor.party]) for _ in range(2)]
+    mine = [register_and_assign(office.clerk, {"summary": "Крыша"}, [office.executor.party]) for _ in range(2)]
     register("Крыша")
     assert list(matching.matching(visible_to(office.executor).order_by("-id"), parse("крыша"))) == mine[::-1]

@@ -2,18 +2,18 @@ import pytest
 from django.core.exceptions import ValidationError
 from rest_framework.test import APIClient
 
-from dms.documents.access import grant_access
+from dms.documents.actions.access import grant_access
 from dms.documents.visibility import can_see
-from dms.people.accounts import issue_token
+from dms.people.actions.accounts import issue_token
 from dms.people.models import Party, Role
-from dms.resolutions.assigning import Item, hand_over_task, reassign_task, write_resolution
+from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
+from dms.resolutions.actions.reports import accept_report, submit_report
 from dms.resolutions.models import Task
-from dms.resolutions.reporting import accept_report, submit_report
-from dms.resolutions.rights import Standing
-from dms.resolutions.tree import tasks_of
-from dms.staffing.leaving import record_leaving, undo_leaving
+from dms.resolutions.permissions import TaskPermissions
+from dms.resolutions.selectors import tasks_of
+from dms.staffing.actions.departures import record_leaving, undo_leaving
+from dms.staffing.actions.substitutions import name_substitute
 from dms.staffing.models import Departure
-from dms.staffing.substituting import name_substitute
 from tests.conftest import PASSWORD, add_person, client_of
 from tests.control.scenes import day, finish, give, letter, on, queries_of
 
@@ -96,7 +96,7 @@ def test_closed_work_reaches_the_registrar_when_its_author_has_left_too(office):
     record_leaving(office.admin, office.executor.party, office.outsider.party)
     assert not can_see(office.outsider, secret.document)
     assert "the task needs another" in client_of(office.clerk).get("/notices/").text
-    assert list(tasks_of(Standing(office.clerk))) == [secret]
+    assert list(tasks_of(TaskPermissions(office.clerk))) == [secret]
     reassign_task(office.clerk, secret, office.colleague.party)
     assert held_by(office.colleague) == terms(secret)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from dms.people.models import Substitution
-from dms.resolutions.reporting import submit_report
+from dms.resolutions.actions.reports import submit_report
 from tests.conftest import client_of
 from tests.control.scenes import give, on, queries_of
 

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import template
 
-from dms.control.start import first_steps, panels_for
+from dms.control.dashboard import first_steps, panels_for
 from dms.people.models import User
-from dms.people.roles import substitutions_on
+from dms.people.permissions import substitutions_on
 
 register = template.Library()
 

@@ -5,11 +5,11 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.models import Document
 from dms.documents.search.facets import facets
 from dms.documents.search.filters import DocumentFilter
-from dms.documents.search.finding import filters_of, find
-from dms.documents.serializers import DocumentRowSerializer
+from dms.documents.search.selectors import filters_of, find
 from dms.web.api import next_link
 
 

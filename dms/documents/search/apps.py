@@ -4,8 +4,8 @@ from django.apps import AppConfig
 
 from dms.jobs.kinds import JobKind, declare
 from dms.text.words import morphology
+from dms.web.signals import serving_started
 from dms.web.slots import fill
-from dms.web.startup import serving_started
 
 
 def load_dictionary(**signal: Any) -> None:
@@ -18,11 +18,11 @@ class SearchConfig(AppConfig):
     name = "dms.documents.search"
 
     def ready(self) -> None:
-        from dms.documents.search.renaming import follow_renaming
-        from dms.people.directories import entry_renamed
+        from dms.documents.search.jobs import follow_renaming
+        from dms.people.actions.directories import entry_renamed
 
         entry_renamed.connect(follow_renaming)
         serving_started.connect(load_dictionary)
-        declare(JobKind("search.renamed", "dms.documents.search.renaming.reindex_renamed"))
+        declare(JobKind("search.renamed", "dms.documents.search.jobs.reindex_renamed"))
         fill("nav", "search/nav.html", 20)
         fill("nav.tools", "search/box.html", 10)

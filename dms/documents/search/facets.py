@@ -6,8 +6,8 @@ from typing import Any, TypedDict
 
 from django.db.models import Count, QuerySet
 
+from dms.db.bulk import among
 from dms.documents.models import Document, Filing, Kind, Rubric
-from dms.history.bulk import among
 
 # An index row has a limited size.
 MOST_IN_A_KEY, TOO_MANY = 20, "*"

@@ -14,13 +14,13 @@ from django.utils.translation import pgettext_lazy
 from django_filters.widgets import BooleanWidget
 from drf_spectacular.utils import extend_schema_field
 
+from dms.documents.actions.refiling import with_descendants
+from dms.documents.api.directories import known_correspondents
 from dms.documents.card import value_key
-from dms.documents.directory_api import known_correspondents
 from dms.documents.models import CustomField, Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
-from dms.documents.refiling import with_descendants
 from dms.documents.search.matching import matching
 from dms.people.models import Correspondent, Party
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.text.names import one_line
 from dms.text.query import parse
 from dms.web.forms import DayInput, Picker
@@ -67,7 +67,7 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
     )
     correspondent = EntryFilter(
         label=_("Correspondent"),
-        queryset=lambda request: known_correspondents(acting(request)),
+        queryset=lambda request: known_correspondents(current_user(request)),
         widget=Picker("correspondents"),
         method="from_correspondent",
     )
@@ -139,7 +139,7 @@ ADDED: list[str] = []
 
 
 def add_filter(name: str, extra: Any) -> None:
-    """Give the journal and REST one more choice among entries. A higher part calls this from its `api_urls` module.
+    """Give the journal and REST one more choice among entries. A higher part calls this from its `api.urls` module.
 
     The page shows it once there is an entry to choose.
     """

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from dms.db.bulk import insert
+from dms.db.transaction import before_commit, change
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.facets import outdated_keys
 from dms.documents.search.models import Entry
-from dms.history.bulk import insert
-from dms.history.changes import before_commit, change
 from dms.text.batches import batched
 from dms.text.query import HEAD_END, own_number_term
 from dms.text.terms import terms_of
@@ -88,7 +88,7 @@ def _rewrite(ids: Sequence[int]) -> None:
             Document.objects.filter(pk=pk).update(rubric_key=key)
 
 
-def mend(ids: Sequence[int]) -> None:
+def rebuild_index(ids: Sequence[int]) -> None:
     """Reindex many documents while others go on working: the lock is taken for one batch at a time."""
     for batch in batched(ids, BATCH):
         with change():

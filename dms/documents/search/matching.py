@@ -9,9 +9,9 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Left
 from django.db.models.lookups import In, LessThan, Regex
 
+from dms.db.bulk import among
 from dms.documents.models import Document
 from dms.documents.search.models import Entry
-from dms.history.bulk import among
 from dms.text.query import Query, phrase_pattern
 
 MOST_RANKED = 1000

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from dms.documents.access import log_access
+from dms.documents.actions.access import log_access
 from dms.documents.search.facets import Facet, facets
 from dms.documents.search.filters import ADDED, overdue_now
-from dms.documents.search.finding import Found, as_rows, filtered, filters_of, find
-from dms.people.roles import acting
+from dms.documents.search.selectors import Found, as_rows, filtered, filters_of, find
+from dms.people.permissions import current_user
 
 MOST_PRINTED = 1000
 FACETS_SHOWN = 8
@@ -87,7 +87,7 @@ def journal(request: HttpRequest) -> HttpResponse:
 def printed_journal(request: HttpRequest) -> HttpResponse:
     rows = list(as_rows(filtered(request)).order_by("-registered_at", "-id")[: MOST_PRINTED + 1])
     for row in rows[:MOST_PRINTED]:
-        log_access(acting(request), row, "export")
+        log_access(current_user(request), row, "export")
     filters = filters_of(request)
     filters.is_valid()
     context = {

@@ -7,10 +7,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
-from dms.files.attaching import files_of
+from dms.files.actions.attachments import files_of
+from dms.files.actions.uploads import form_uploads
 from dms.files.models import Content
 from dms.files.storage import too_large_message
-from dms.files.uploads import form_uploads
 from dms.text.letters import read_letter
 
 register = template.Library()

@@ -1,6 +1,6 @@
 from django import template
 
-from dms.notices.reading import unread_count
+from dms.notices.selectors import unread_count
 
 register = template.Library()
 register.simple_tag(unread_count)

@@ -5,10 +5,10 @@ from django import forms
 from django.db.models import BigIntegerField, Q, QuerySet
 from django.utils import timezone
 
-from dms.people.roles import acting
-from dms.resolutions import tree
+from dms.people.permissions import current_user
+from dms.resolutions import selectors
 from dms.resolutions.models import Extension, Task
-from dms.resolutions.rights import Standing
+from dms.resolutions.permissions import TaskPermissions
 
 
 class IdFilter(filters.NumberFilter):  # type: ignore[misc]
@@ -44,7 +44,9 @@ class TaskFilter(filters.FilterSet):  # type: ignore[misc]
         return tasks.filter(overdue if wanted else ~overdue)
 
     def by_waiting(self, tasks: QuerySet[Task], name: str, wanted: str) -> QuerySet[Task]:
-        return tasks & (tree.tasks_of if wanted == "work" else tree.awaiting_decision)(Standing(acting(self.request)))
+        return tasks & (selectors.tasks_of if wanted == "work" else selectors.awaiting_decision)(
+            TaskPermissions(current_user(self.request))
+        )
 
 
 class ExtensionFilter(filters.FilterSet):  # type: ignore[misc]
@@ -58,4 +60,4 @@ class ExtensionFilter(filters.FilterSet):  # type: ignore[misc]
         fields: list[str] = []
 
     def by_waiting(self, extensions: QuerySet[Extension], name: str, wanted: str) -> QuerySet[Extension]:
-        return extensions & tree.requests_awaiting(Standing(acting(self.request)))
+        return extensions & selectors.requests_awaiting(TaskPermissions(current_user(self.request)))

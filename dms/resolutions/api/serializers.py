@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from dms.documents.models import Journal, Kind, Urgency
 from dms.people.models import Party
-from dms.resolutions.assigning import MOST_EXECUTORS, MOST_ITEMS
-from dms.resolutions.extending import MOST_DAYS
+from dms.resolutions.actions.assignments import MOST_EXECUTORS, MOST_ITEMS
+from dms.resolutions.actions.extensions import MOST_DAYS
 from dms.resolutions.models import LONGEST_NOTE, CalendarDay, Extension, Report, Resolution, Task, Term, TermRule
 from dms.web.api import Reference
 

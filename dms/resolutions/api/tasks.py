@@ -12,15 +12,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from dms.documents.visibility import visible_document
-from dms.people.roles import acting
-from dms.resolutions import assigning, closing, reporting
+from dms.people.permissions import current_user
+from dms.resolutions.actions import assignments, closing, reports
+from dms.resolutions.actions.assignments import Item, ItemRefused
+from dms.resolutions.actions.extensions import ask_extension, extend_term
 from dms.resolutions.api import serializers as shapes
 from dms.resolutions.api.filters import TaskFilter
 from dms.resolutions.api.terms import MORE_TIME, more_time
-from dms.resolutions.assigning import Item, ItemRefused
-from dms.resolutions.extending import ask_extension, extend_term
 from dms.resolutions.models import Report, Resolution, Task
-from dms.resolutions.tree import visible_tasks
+from dms.resolutions.selectors import visible_tasks
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 
@@ -57,7 +57,7 @@ class Resolutions(generics.ListAPIView[Resolution]):
             sent = validated(shapes.NewResolutionSerializer, request)
             items = [Item(**item) for item in sent.pop("items")]
             try:
-                return assigning.write_resolution(acting(request), document, items, **sent)
+                return assignments.write_resolution(current_user(request), document, items, **sent)
             except ItemRefused as refusal:
                 raise exceptions.ValidationError({"items": {str(refusal.index): refusal.message_dict}}) from None
 
@@ -74,22 +74,22 @@ class Tasks(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericVi
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Task]:
-        return in_full(visible_tasks(acting(self.request)))
+        return in_full(visible_tasks(current_user(self.request)))
 
     def _shown(self, pk: int, status: int = 200) -> Response:
         return Response(shapes.TaskSerializer(get_object_or_404(self.get_queryset(), pk=pk)).data, status)
 
     def _task(self) -> Task:
-        return get_object_or_404(visible_tasks(acting(self.request)), pk=self.kwargs["pk"])
+        return get_object_or_404(visible_tasks(current_user(self.request)), pk=self.kwargs["pk"])
 
     def _step(self, change: Any, shape: Any) -> Response:
         task = self._task()
-        change(acting(self.request), task, **(validated(shape, self.request) if shape else {}))
+        change(current_user(self.request), task, **(validated(shape, self.request) if shape else {}))
         return self._shown(task.pk)
 
     def _create(self, change: Any, shape: Any) -> int:
         task, request = self._task(), self.request
-        return create_once(request, lambda: change(acting(request), task, **validated(shape, request)))
+        return create_once(request, lambda: change(current_user(request), task, **validated(shape, request)))
 
     @creating(shapes.ItemSerializer, shapes.TaskSerializer)
     @action(["post"], detail=True)
@@ -97,7 +97,7 @@ class Tasks(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericVi
         """Pass work down. Answers with the new lead's task; `?parent=` lists its fellows."""
 
         def lead(actor: Any, task: Task, **item: Any) -> Task:
-            return assigning.delegate_task(actor, task, Item(**item))[0]
+            return assignments.delegate_task(actor, task, Item(**item))[0]
 
         return self._shown(self._create(lead, shapes.ItemSerializer), 201)
 
@@ -105,32 +105,32 @@ class Tasks(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericVi
     @action(["post"], detail=True)
     def reassign(self, request: Request, pk: int) -> Response:
         """Give an open or returned task to someone else, with the same term. Answers with the new task."""
-        return self._shown(self._create(assigning.reassign_task, shapes.NewExecutorSerializer), 201)
+        return self._shown(self._create(assignments.reassign_task, shapes.NewExecutorSerializer), 201)
 
     @creating(shapes.NewTaskReportSerializer, shapes.TaskReportSerializer)
     @action(["post"], detail=True)
     def report(self, request: Request, pk: int) -> Response:
         """Say what was done."""
-        report = Report.objects.get(pk=self._create(reporting.submit_report, shapes.NewTaskReportSerializer))
+        report = Report.objects.get(pk=self._create(reports.submit_report, shapes.NewTaskReportSerializer))
         return Response(shapes.TaskReportSerializer(report).data, 201)
 
     @extend_schema(request=shapes.ApprovalSerializer)
     @action(["post"], detail=True)
     def accept(self, request: Request, pk: int) -> Response:
         """Accept the report. The task counts as done when the report was made."""
-        return self._step(reporting.accept_report, shapes.ApprovalSerializer)
+        return self._step(reports.accept_report, shapes.ApprovalSerializer)
 
     @extend_schema(request=shapes.ObjectionSerializer)
     @action(["post"], detail=True)
     def rework(self, request: Request, pk: int) -> Response:
         """Send the report back."""
-        return self._step(reporting.send_for_rework, shapes.ObjectionSerializer)
+        return self._step(reports.send_for_rework, shapes.ObjectionSerializer)
 
     @extend_schema(request=shapes.TaskReasonSerializer, operation_id="tasks_return_create")
     @action(["post"], detail=True, url_path="return", url_name="return")
     def hand_back(self, request: Request, pk: int) -> Response:
         """Return a misrouted task to its author."""
-        return self._step(reporting.return_task, shapes.TaskReasonSerializer)
+        return self._step(reports.return_task, shapes.TaskReasonSerializer)
 
     @extend_schema(request=shapes.TaskReasonSerializer)
     @action(["post"], detail=True)
@@ -142,7 +142,7 @@ class Tasks(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericVi
     @action(["post"], detail=True)
     def acknowledge(self, request: Request, pk: int) -> Response:
         """Take note of what was sent for information."""
-        return self._step(reporting.acknowledge_task, None)
+        return self._step(reports.acknowledge_task, None)
 
     @MORE_TIME
     @action(["post"], detail=True, url_path="ask-extension", url_name="ask-extension")

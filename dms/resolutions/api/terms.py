@@ -15,14 +15,15 @@ from rest_framework.views import APIView
 
 from dms.documents.models import Document
 from dms.documents.visibility import visible_document
-from dms.people.directories import delete_entry, save_entry
-from dms.people.roles import acting
-from dms.resolutions import extending, workdays
+from dms.people.actions.directories import delete_entry, save_entry
+from dms.people.permissions import current_user
+from dms.resolutions import workdays
+from dms.resolutions.actions import extensions
 from dms.resolutions.api import serializers as shapes
 from dms.resolutions.api.filters import ExtensionFilter
 from dms.resolutions.models import CalendarDay, CalendarYear, Extension, Task, TermRule
 from dms.resolutions.panels import calculation_of
-from dms.resolutions.tree import visible_extensions
+from dms.resolutions.selectors import visible_extensions
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 
@@ -33,7 +34,9 @@ MORE_TIME = extend_schema(
 
 def more_time(request: Request, change: Callable[..., Extension], subject: Task | Document) -> Response:
     def create() -> Extension:
-        return change(acting(request), subject, extending.MoreTime(**validated(shapes.MoreTimeSerializer, request)))
+        return change(
+            current_user(request), subject, extensions.MoreTime(**validated(shapes.MoreTimeSerializer, request))
+        )
 
     return Response(shapes.ExtensionSerializer(Extension.objects.get(pk=create_once(request, create))).data, 201)
 
@@ -49,14 +52,14 @@ class AskForDocument(APIView):
     @MORE_TIME
     def post(self, request: Request, pk: int) -> Response:
         """Ask a manager to extend the document's term."""
-        return more_time(request, extending.ask_extension, visible_document(request.user, pk))
+        return more_time(request, extensions.ask_extension, visible_document(request.user, pk))
 
 
 class ExtendDocument(APIView):
     @MORE_TIME
     def post(self, request: Request, pk: int) -> Response:
         """Extend the document's term. For an appeal, `notice` is the draft letter that tells the citizen."""
-        return more_time(request, extending.extend_term, visible_document(request.user, pk))
+        return more_time(request, extensions.extend_term, visible_document(request.user, pk))
 
 
 class Extensions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Extension]):
@@ -68,24 +71,24 @@ class Extensions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
     lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Extension]:
-        return visible_extensions(acting(self.request)).select_related("asked_by", "decided_by")
+        return visible_extensions(current_user(self.request)).select_related("asked_by", "decided_by")
 
     def _decide(self, change: Any, shape: Any) -> Response:
         extension = get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
-        change(acting(self.request), extension, **validated(shape, self.request))
+        change(current_user(self.request), extension, **validated(shape, self.request))
         return Response(shapes.ExtensionSerializer(extension).data)
 
     @extend_schema(request=shapes.ApprovalSerializer)
     @action(["post"], detail=True)
     def grant(self, request: Request, pk: int) -> Response:
         """Grant a request."""
-        return self._decide(extending.grant_extension, shapes.ApprovalSerializer)
+        return self._decide(extensions.grant_extension, shapes.ApprovalSerializer)
 
     @extend_schema(request=shapes.ObjectionSerializer)
     @action(["post"], detail=True)
     def refuse(self, request: Request, pk: int) -> Response:
         """Refuse a request."""
-        return self._decide(extending.refuse_extension, shapes.ObjectionSerializer)
+        return self._decide(extensions.refuse_extension, shapes.ObjectionSerializer)
 
 
 class TermRules(viewsets.ModelViewSet[TermRule]):
@@ -99,7 +102,7 @@ class TermRules(viewsets.ModelViewSet[TermRule]):
     @extend_schema(parameters=[IDEMPOTENCY_PARAMETER])
     def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         def create() -> TermRule:
-            return save_entry(acting(request), TermRule(**validated(shapes.TermRuleSerializer, request)))
+            return save_entry(current_user(request), TermRule(**validated(shapes.TermRuleSerializer, request)))
 
         rule = get_object_or_404(self.get_queryset(), pk=create_once(request, create))
         return Response(shapes.TermRuleSerializer(rule).data, 201)
@@ -107,10 +110,10 @@ class TermRules(viewsets.ModelViewSet[TermRule]):
     def perform_update(self, serializer: Any) -> None:
         for name, value in serializer.validated_data.items():
             setattr(serializer.instance, name, value)
-        save_entry(acting(self.request), serializer.instance)
+        save_entry(current_user(self.request), serializer.instance)
 
     def perform_destroy(self, instance: TermRule) -> None:
-        delete_entry(acting(self.request), instance)
+        delete_entry(current_user(self.request), instance)
 
 
 class Calendar(APIView):
@@ -130,5 +133,5 @@ class Calendar(APIView):
     def put(self, request: Request, year: int) -> Response:
         """Replace the year's special days. Terms already set stay as they are."""
         sent = validated(shapes.CalendarYearSerializer, request)
-        workdays.set_year(acting(request), year, [CalendarDay(**day) for day in sent["days"]], sent["confirmed"])
+        workdays.set_year(current_user(request), year, [CalendarDay(**day) for day in sent["days"]], sent["confirmed"])
         return self.get(request, year)

@@ -5,9 +5,9 @@ import secrets
 from django.apps import apps
 from django.utils.translation import gettext as _
 
-from dms.exchange.importing import import_rows
-from dms.jobs.bars import progress_bar
-from dms.jobs.running import run_now
+from dms.exchange.importer.pipeline import import_rows
+from dms.jobs.progress_bar import progress_bar
+from dms.jobs.runner import run_now
 from dms.people.models import User, operator
 from dms.site.demo.mail import invented_rows
 from dms.site.demo.town import LOGINS, found_town

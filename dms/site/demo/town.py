@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from dms.db.transaction import change
 from dms.documents.models import Rubric
-from dms.history.changes import change
 from dms.people.models import Party, Role
 
 

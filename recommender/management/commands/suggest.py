@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.exchange.journal_file import read_journal
+from dms.exchange.readers.journal import read_journal
 from dms.web.command import OfficeCommand
 from recommender.serving import suggest
 from recommender.unsaved import RowReader

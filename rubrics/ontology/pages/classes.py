@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from dms.documents.search.finding import as_rows
+from dms.documents.search.selectors import as_rows
 from dms.documents.visibility import visible_to
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics.ontology.classes import delete_axis, delete_class, save_axis, save_class
@@ -26,7 +26,7 @@ def axes(request: HttpRequest) -> HttpResponse:
     form = AxisForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            return redirect(save_axis(acting(request), **form.cleaned_data))
+            return redirect(save_axis(current_user(request), **form.cleaned_data))
     listed = Axis.objects.annotate(size=Count("classes")).order_by("key")
     return render(request, "ontology/axes.html", {"form": form, "axes": listed})
 
@@ -37,7 +37,7 @@ def axis(request: HttpRequest, pk: int) -> HttpResponse:
     form = AxisForm(posted(request), initial={"name": stored.name, "soft": stored.soft})
     if form.is_valid():
         with refusals_shown_on(form):
-            return redirect(save_axis(acting(request), axis=stored, **form.cleaned_data))
+            return redirect(save_axis(current_user(request), axis=stored, **form.cleaned_data))
     documents = visible_to(request.user)
     page = page_of(with_definitions(stored.classes.all()), request.GET.get("cursor"), "key", rising=True)
     sizes = class_sizes(documents, list(page.rows))
@@ -66,7 +66,7 @@ def left_over(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @for_admins
 def remove_axis(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_axis(acting(request), get_object_or_404(Axis, pk=pk))
+    delete_axis(current_user(request), get_object_or_404(Axis, pk=pk))
     return redirect("ontology:axes")
 
 
@@ -75,7 +75,7 @@ def editor(request: HttpRequest, pk: int | None = None, axis_id: int | None = No
     """One address saves the class, previews its definition (`try`) and drafts one from examples (`draft`)."""
     from rubrics.ontology.trials import draft_from, try_definition
 
-    actor = acting(request)
+    actor = current_user(request)
     stored = get_object_or_404(with_definitions(DocumentClass.objects.all()), pk=pk) if pk is not None else None
     on_axis = stored.axis if stored else get_object_or_404(Axis, pk=axis_id)
 
@@ -108,5 +108,5 @@ def editor(request: HttpRequest, pk: int | None = None, axis_id: int | None = No
 @for_admins
 def remove_class(request: HttpRequest, pk: int) -> HttpResponse:
     stored = get_object_or_404(DocumentClass, pk=pk)
-    delete_class(acting(request), stored)
+    delete_class(current_user(request), stored)
     return redirect(stored.axis)

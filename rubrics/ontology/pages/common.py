@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from dms.people.models import Role
-from dms.people.roles import acting, require_role
+from dms.people.permissions import current_user, require_role
 
 View = Callable[..., HttpResponse]
 
@@ -13,7 +13,7 @@ View = Callable[..., HttpResponse]
 def for_admins(view: View) -> View:
     @wraps(view)
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        require_role(acting(request), Role.ADMIN)
+        require_role(current_user(request), Role.ADMIN)
         return view(request, **arguments)
 
     return checked

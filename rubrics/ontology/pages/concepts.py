@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.jobs.queue import latest_job
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics.ontology.apps import PROPOSE
@@ -53,7 +53,7 @@ def concept(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     form = ConceptForm(posted(request), stored)
     if form.is_valid():
         with refusals_shown_on(form):
-            saved = save_concept(acting(request), form.description(), stored)
+            saved = save_concept(current_user(request), form.description(), stored)
             messages.success(request, _("The concept is saved."))
             return redirect(saved)
     context = {
@@ -68,7 +68,7 @@ def concept(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 @for_admins
 def remove_concept(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_concept(acting(request), get_object_or_404(Concept, pk=pk))
+    delete_concept(current_user(request), get_object_or_404(Concept, pk=pk))
     messages.success(request, _("The concept is deleted."))
     return redirect("ontology:concepts")
 
@@ -90,7 +90,7 @@ def proposals(request: HttpRequest) -> HttpResponse:
 
 
 def _settle(request: HttpRequest) -> None:
-    actor, sent = acting(request), request.POST
+    actor, sent = current_user(request), request.POST
     if "find" in sent:
         request_proposals(actor)
         return

@@ -7,10 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.text import Truncator
 
-from dms.documents.search.finding import as_rows
 from dms.documents.search.matching import matching
+from dms.documents.search.selectors import as_rows
 from dms.documents.visibility import visible_document
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.text.names import one_line
 from dms.text.query import parse
 from dms.web.paging import PAGE_SIZE
@@ -32,7 +32,7 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
 def choices(request: HttpRequest, directory: str) -> HttpResponse:
     query = one_line(request.GET.get("q", ""))
     if directory == "examples":
-        documents = possible_examples(acting(request)).order_by("-id")
+        documents = possible_examples(current_user(request)).order_by("-id")
         found: Any = as_rows(matching(documents, parse(query)) if query else documents)[:PAGE_SIZE]
         titles = {one.pk: f"{one} {Truncator(one.summary or one.opening).chars(60)}" for one in found}
     else:

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from dms.jobs.queue import latest_job
-from dms.people.roles import acting
+from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
 from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
 from rubrics.ontology.exchange import export_ontology, import_ontology
@@ -31,7 +31,7 @@ def upkeep(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             file = form.cleaned_data["file"]
-            messages.success(request, str(import_ontology(acting(request), file, file.name)))
+            messages.success(request, str(import_ontology(current_user(request), file, file.name)))
             return redirect("ontology:concepts")
     formula = FormulaForm(initial={"formula": index_state().formula})
     return render(request, "ontology/upkeep.html", {"form": form, "formula": formula})
@@ -40,7 +40,7 @@ def upkeep(request: HttpRequest) -> HttpResponse:
 @require_POST
 @for_admins
 def formula(request: HttpRequest) -> HttpResponse:
-    choose_formula(acting(request), request.POST.get("formula", ""))
+    choose_formula(current_user(request), request.POST.get("formula", ""))
     return redirect("ontology:upkeep")
 
 
@@ -50,7 +50,7 @@ def export(request: HttpRequest, form: str) -> HttpResponse:
         raise Http404
     vocabulary, syntax = EXPORTS[form]
     saved_as = content_disposition_header(True, f"ontology-{form}")
-    content = export_ontology(acting(request), vocabulary, syntax)
+    content = export_ontology(current_user(request), vocabulary, syntax)
     return HttpResponse(content, MEDIA_TYPES[syntax], headers={"Content-Disposition": saved_as})
 
 

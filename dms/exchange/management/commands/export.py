@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.exchange.exporting import export_to_path
+from dms.exchange.exporter.journal import export_to_path
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 

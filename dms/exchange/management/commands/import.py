@@ -4,11 +4,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from dms.exchange.importer.sources import import_path
 from dms.exchange.options import DATE_ORDERS, Options
-from dms.exchange.sources import import_path
 from dms.files.jobs import has_backlog
-from dms.jobs.bars import progress_bar
-from dms.jobs.running import run_now
+from dms.jobs.progress_bar import progress_bar
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 

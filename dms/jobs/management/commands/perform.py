@@ -3,10 +3,10 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from dms.jobs.children import exit_with_parent
 from dms.jobs.kinds import KINDS
-from dms.jobs.lifeline import exit_with_parent
 from dms.jobs.models import Job
-from dms.jobs.running import perform
+from dms.jobs.runner import perform
 from dms.web.command import OfficeCommand
 
 NICENESS = 10

@@ -4,7 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from dms.jobs.celery import app
-from dms.jobs.lifeline import exit_with_parent
+from dms.jobs.children import exit_with_parent
 from dms.web.command import OfficeCommand
 
 

@@ -5,9 +5,9 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from dms.jobs.celery import app
+from dms.jobs.children import exit_with_parent
 from dms.jobs.kinds import QUEUES
-from dms.jobs.lifeline import exit_with_parent
-from dms.jobs.running import PLACES_A_QUEUE
+from dms.jobs.runner import PLACES_A_QUEUE
 from dms.web.command import OfficeCommand
 
 

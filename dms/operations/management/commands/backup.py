@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.jobs.bars import progress_bar
+from dms.jobs.progress_bar import progress_bar
 from dms.operations.backup import back_up
 from dms.web.command import OfficeCommand
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.jobs.bars import progress_bar
+from dms.jobs.progress_bar import progress_bar
 from dms.operations.restore import restore
 from dms.web.command import OfficeCommand
 

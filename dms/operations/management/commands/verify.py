@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.jobs.bars import progress_bar
-from dms.operations.verifying import verify
+from dms.jobs.progress_bar import progress_bar
+from dms.operations.verify import verify
 from dms.web.command import OfficeCommand
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.people.accounts import add_user
+from dms.people.actions.accounts import add_user
 from dms.people.models import Role, operator
 from dms.web.command import OfficeCommand
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.people.accounts import active_login, issue_token
+from dms.people.actions.accounts import active_login, issue_token
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 

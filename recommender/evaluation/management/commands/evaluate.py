@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.jobs.bars import progress_bar
 from dms.jobs.kinds import Progress
+from dms.jobs.progress_bar import progress_bar
 from dms.web.command import OfficeCommand
 from recommender.archive import office_history
 from recommender.evaluation.apps import usual_methods

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from dms.jobs.bars import progress_bar
-from dms.jobs.running import run_now
+from dms.jobs.progress_bar import progress_bar
+from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 from rubrics.ontology.apps import CLASSIFY, INDEX

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.documents.search.index import mend, stale_documents
+from dms.documents.search.index import rebuild_index, stale_documents
 from dms.web.command import OfficeCommand
 
 
@@ -11,5 +11,5 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         stale = stale_documents()
-        mend(stale)
+        rebuild_index(stale)
         self.stdout.write(_("Index entries mended: %(count)d") % {"count": len(stale)})

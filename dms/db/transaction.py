@@ -1,0 +1,54 @@
+"""What every change runs in: one transaction, under the office's write lock."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import connection, transaction
+
+from dms.db.request_cache import uncached
+
+WRITE_LOCK = 0x4459414B
+
+Step = Callable[[Sequence[int]], None]
+
+# None outside a change.
+_last_steps: ContextVar[dict[Step, set[int]] | None] = ContextVar("last_steps", default=None)
+
+
+class Conflict(Exception):
+    """The request is valid, but what it meant to change is no longer as the sender saw it."""
+
+
+@contextmanager
+def change() -> Iterator[None]:
+    """Run a change atomically and alone; use it as a decorator, `@change()`.
+
+    Writers take turns on PostgreSQL just as they do on SQLite. That is what keeps numbers gapless,
+    checks true until the commit, and history ids in commit order. Do slow work before entering.
+    """
+    if _last_steps.get() is not None:
+        with transaction.atomic():
+            yield
+        return
+    with uncached(), transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [WRITE_LOCK])
+        steps: dict[Step, set[int]] = {}
+        token = _last_steps.set(steps)
+        try:
+            yield
+        finally:
+            _last_steps.reset(token)
+        for step, ids in steps.items():
+            step(sorted(ids))
+
+
+def before_commit(step: Step, ids: Sequence[int]) -> None:
+    """Run `step` once, as the outermost change ends, on all the ids given for it. Outside a change, run it now."""
+    steps = _last_steps.get()
+    if steps is None:
+        step(ids)
+    else:
+        steps.setdefault(step, set()).update(ids)

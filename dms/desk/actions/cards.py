@@ -1,0 +1,80 @@
+"""Changes to a card that also touch its term and its tasks."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from dms.db.transaction import Conflict, change
+from dms.desk.actions.replies import reopen_if_unanswered
+from dms.documents.actions.completion import mark_completed, mark_reopened
+from dms.documents.actions.corrections import annul_document, correct_document, require_keeper, required_reason
+from dms.documents.actions.registration import register_document
+from dms.documents.card import Card
+from dms.documents.models import Document, Journal, Link
+from dms.people.models import Party, User
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.closing import cancel_open_tasks, finish_open_tasks
+from dms.resolutions.models import Task
+from dms.resolutions.terms import apply_term, revise_term
+from dms.text.names import clean
+
+
+@change()
+def register_and_assign(
+    actor: User,
+    card: Card,
+    executors: Sequence[Party] = (),
+    *,
+    draft: Document | None = None,
+    version: int | None = None,
+    at: datetime | None = None,
+) -> Document:
+    """Register a document, set its term and give it to its first executors."""
+    document = register_document(actor, card, draft=draft, version=version, at=at)
+    apply_term(actor, document)
+    if executors:
+        write_resolution(actor, document, [Item(executors)])
+    return document
+
+
+@change()
+def correct_card(actor: User, document: Document, card: Card, version: int | None) -> None:
+    """Correct a card, and its term when the kind, the urgency or the date changed."""
+    document.refresh_from_db()
+    kind, urgency, due_on = document.kind_id, document.urgency_id, document.due_on
+    correct_document(actor, document, card, version)
+    if card.get("subject") and document.tasks.filter(appointed=document.subject, state__in=Task.UNFINISHED).exists():
+        raise ValidationError({"subject": _("This person is working on the complaint. Reassign their task first.")})
+    if (kind, urgency, due_on) != (document.kind_id, document.urgency_id, document.due_on):
+        revise_term(actor, document, due_on)
+
+
+@change()
+def annul_card(actor: User, document: Document, reason: str) -> None:
+    """Annul a card and call off the work on it. An appeal that it had answered is open again."""
+    annul_document(actor, document, reason)
+    cancel_open_tasks(actor, document, reason)
+    if document.dispatched_at:
+        for link in document.links.filter(type=Link.Type.REPLY):
+            reopen_if_unanswered(actor, link.target)
+
+
+@change()
+def close(actor: User, document: Document, reason: str = "") -> None:
+    """A clerk puts the document away. An appeal is closed without a reply only for a stated reason."""
+    require_keeper(actor, document)
+    if document.state != Document.State.OPEN:
+        raise Conflict(_("This document is not in progress."))
+    note = required_reason(reason) if document.journal.type == Journal.Type.APPEALS else clean(reason)
+    finish_open_tasks(actor, document)
+    mark_completed(actor, document, note=note)
+
+
+@change()
+def reopen(actor: User, document: Document, reason: str) -> None:
+    require_keeper(actor, document)
+    if document.state not in (Document.State.COMPLETED, Document.State.ARCHIVED):
+        raise Conflict(_("This document is not closed."))
+    mark_reopened(actor, document, required_reason(reason))

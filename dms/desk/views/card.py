@@ -1,0 +1,46 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from dms.desk.actions.replies import may_prepare_reply
+from dms.desk.timeline import history_of
+from dms.documents.actions.access import log_access
+from dms.documents.actions.corrections import may_set_results
+from dms.documents.actions.links import NOT_IN_FORCE, earlier_appeals, links_of, possible_duplicates
+from dms.documents.card import whole_card
+from dms.documents.models import Access, Journal, Participant
+from dms.documents.visibility import is_journal_clerk, visible_document, visible_to
+from dms.people.permissions import current_user
+
+VIEWINGS_SHOWN = 50
+
+
+def card(request: HttpRequest, pk: int) -> HttpResponse:
+    user = current_user(request)
+    document = whole_card(visible_to(user), pk)
+    log_access(user, document, "card")
+    links, in_force = links_of(user, document), document.state not in NOT_IN_FORCE
+    known = {document, *(end.other for end in links)}
+    duplicates = possible_duplicates(user, document.correspondent, document.sender_number, document.sender_date)
+    is_appeal = document.journal.type == Journal.Type.APPEALS
+    applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
+    context = {
+        "document": document,
+        "links": links,
+        "duplicates": [other for other in duplicates if in_force and other not in known],
+        "earlier": earlier_appeals(user, applicants, document.pk),
+        "is_keeper": in_force and is_journal_clerk(user, document.journal_id),
+        "may_reply": in_force and may_prepare_reply(user, document),
+        "may_set_results": in_force and may_set_results(user, document),
+    }
+    if user.is_custodian and document.access != Access.ORDINARY:
+        context["custody"] = {
+            "granted": [one.party for one in document.participants.all() if one.reason == Participant.Reason.GRANTED],
+            "viewings": document.viewings.order_by("-id")[:VIEWINGS_SHOWN],
+        }
+    return render(request, "desk/card.html", context)
+
+
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    document = visible_document(request.user, pk)
+    log_access(current_user(request), document, "card")
+    return render(request, "desk/history.html", {"lines": history_of(document)})

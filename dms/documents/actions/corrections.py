@@ -1,0 +1,115 @@
+"""Changing a registered card. Its journal, number and date never change."""
+
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from dms.db.transaction import Conflict, change
+from dms.documents.actions.registration import require_version
+from dms.documents.card import Card, read_card, require_content, set_fields, whole_card, write_related
+from dms.documents.models import Body, Document, Filing, Journal, Result, Rubric
+from dms.documents.search.index import reindex
+from dms.documents.visibility import can_see, is_journal_clerk
+from dms.history.actions import Action
+from dms.people.models import Role, User
+from dms.text.names import clean
+
+CORRECTED = Action("document.corrected", gettext_lazy("Corrected"))
+ANNULLED = Action("document.annulled", gettext_lazy("Registration annulled"))
+RESULT_SET = Action("document.result_set", gettext_lazy("Result recorded"))
+
+
+def require_keeper(actor: User, document: Document) -> None:
+    """Also brings `document` up to date, as it was read before the lock was taken."""
+    document.refresh_from_db()
+    if not (is_journal_clerk(actor, document.journal_id) and can_see(actor, document)):
+        raise PermissionDenied(_("Only a clerk of this journal can do this."))
+
+
+def require_in_force(document: Document) -> None:
+    if document.state == Document.State.DRAFT:
+        raise Conflict(_("This is still a draft."))
+    if document.state == Document.State.ANNULLED:
+        raise Conflict(_("This card has been annulled."))
+
+
+def required_reason(reason: str) -> str:
+    if not clean(reason):
+        raise ValidationError({"reason": _("Give the reason.")})
+    return clean(reason)
+
+
+def shown(value: Any) -> str:
+    """A card's value as history keeps it."""
+    if isinstance(value, list | tuple):
+        return "; ".join(map(str, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {text}" for name, text in sorted(value.items()))
+    if isinstance(value, date):
+        return f"{value:%d.%m.%Y}"
+    return "" if value is None else str(value)
+
+
+def _stored_card(document: Document) -> dict[str, Any]:
+    return dict(read_card(whole_card(Document.objects.all(), document.pk)))
+
+
+@change()
+def correct_document(actor: User, document: Document, card: Card, version: int | None) -> None:
+    """Change the fields given. `version` is that of the card which the editor was looking at."""
+    require_keeper(actor, document)
+    require_in_force(document)
+    require_version(document, version)
+    if card.get("journal", document.journal) != document.journal:
+        raise ValidationError({"journal": _("A registered card stays in its journal. Annul it and register anew.")})
+    before = _stored_card(document)
+    set_fields(document, card)
+    require_content(document, card)
+    document.save()
+    write_related(document, card)
+    after = _stored_card(document)
+    changes = {name: [shown(before[name]), shown(after[name])] for name in after if before[name] != after[name]}
+    if changes:
+        document.version += 1
+        document.save(update_fields=["version"])
+        CORRECTED.record(actor, document.pk, changes=changes, version=document.version)
+        reindex([document.pk])
+
+
+@change()
+def annul_document(actor: User, document: Document, reason: str) -> None:
+    """The card stays, with its number, which is never used again."""
+    require_keeper(actor, document)
+    require_in_force(document)
+    reason = required_reason(reason)
+    document.state = Document.State.ANNULLED
+    document.save(update_fields=["state"])
+    Body.objects.filter(pk=document.pk).update(annulment_reason=reason)
+    ANNULLED.record(actor, document.pk, note=reason)
+    reindex([document.pk])
+
+
+def may_set_results(user: User, document: Document) -> bool:
+    return document.journal.type == Journal.Type.APPEALS and (
+        user.role == Role.MANAGER or is_journal_clerk(user, document.journal_id)
+    )
+
+
+@change()
+def set_results(actor: User, document: Document, results: dict[Rubric, str]) -> None:
+    """Record how each question of an appeal was decided."""
+    document.refresh_from_db()
+    if not (may_set_results(actor, document) and can_see(actor, document)):
+        raise PermissionDenied(_("Only a clerk or a manager records results, and only of appeals."))
+    require_in_force(document)
+    for rubric, result in results.items():
+        filing = Filing.objects.filter(document=document, rubric=rubric).first()
+        if filing is None or result not in ("", *Result.values):
+            raise ValidationError({"results": _("The appeal is not filed under “%(name)s”.") % {"name": rubric}})
+        if filing.result != result:
+            filing.result = result
+            filing.save()
+            RESULT_SET.record(actor, document.pk, note=rubric.name, rubric=rubric.pk, result=result)

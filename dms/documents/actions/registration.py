@@ -1,0 +1,121 @@
+"""Creating cards: drafts, and registration under a number."""
+
+from datetime import datetime
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from dms.db.transaction import Conflict, change
+from dms.documents.card import Card, add_participants, require_content, set_fields, write_related
+from dms.documents.models import Body, Document, Journal, Participant
+from dms.documents.numbers import issue_numbers
+from dms.documents.search.index import reindex, unindex
+from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
+from dms.history.actions import Action
+from dms.people.models import Role, User
+from dms.people.permissions import require_role
+from dms.text.names import clean
+
+REGISTERED = Action("document.registered", gettext_lazy("Registered"))
+DRAFT_SAVED = Action("document.draft_saved", gettext_lazy("Draft saved"))
+DRAFT_DELETED = Action("document.draft_deleted", gettext_lazy("Draft deleted"))
+
+EARLIEST_YEAR = 1900
+
+
+def default_journal(actor: User) -> Journal:
+    journals = kept_journals(actor)
+    journal = journals.filter(type=Journal.Type.INCOMING).first() or journals.first()
+    if journal is None:
+        raise PermissionDenied(_("You do not keep any journal."))
+    return journal
+
+
+def _new_document(actor: User, card: Card) -> Document:
+    party = None if actor.is_operator else actor.party
+    department = party and (party if party.is_unit else party.unit)
+    journal = card.get("journal") or default_journal(actor)
+    return Document(journal=journal, registrar=party, operator=party, department=department)
+
+
+def _held_draft(actor: User, draft: Document) -> Document:
+    if not can_see(actor, draft):
+        raise PermissionDenied
+    draft = Document.objects.get(pk=draft.pk)
+    if draft.state != Document.State.DRAFT:
+        raise Conflict(_("This document is not a draft: it is registered as %(number)s.") % {"number": draft.number})
+    return draft
+
+
+def _store(document: Document, card: Card) -> None:
+    is_new = document.pk is None
+    document.save()
+    if is_new:
+        card = card.copy()
+        Body.objects.create(document=document, text=clean(card.pop("text", "")))
+    write_related(document, card)
+    reindex([document.pk])
+
+
+@change()
+def register_document(
+    actor: User, card: Card, *, draft: Document | None = None, version: int | None = None, at: datetime | None = None
+) -> Document:
+    """Give a new card, or a draft with `card` laid over it, the journal's next number."""
+    require_role(actor, Role.CLERK)
+    document = _held_draft(actor, draft) if draft else _new_document(actor, card)
+    document.registered_at = at or timezone.now()
+    if not EARLIEST_YEAR <= document.registered_at.year <= timezone.localdate().year + 1:
+        raise ValidationError({"registered_at": _("This year cannot be right.")})
+    document.year = timezone.localdate(document.registered_at).year
+    set_fields(document, card)
+    if not is_journal_clerk(actor, document.journal_id):
+        raise PermissionDenied(_("You do not keep this journal."))
+    require_content(document, card)
+
+    author = document.registrar
+    if draft:
+        require_version(document, version)
+        document.version += 1
+        document.registrar = author if actor.is_operator else actor.party
+    document.state = Document.State.OPEN
+    [document.number] = issue_numbers(document.journal, document.year)
+    _store(document, card)
+    # Whoever drafted a letter goes on seeing it.
+    add_participants(document, {author, document.registrar}, Participant.Reason.REGISTRAR)
+    REGISTERED.record(actor, document.pk, note=document.number)
+    return document
+
+
+@change()
+def save_draft(actor: User, card: Card, *, draft: Document | None = None, version: int | None = None) -> Document:
+    """Keep a card without a number. Managers and executors may draft only outgoing letters."""
+    document = _held_draft(actor, draft) if draft else _new_document(actor, card)
+    if draft:
+        require_version(document, version)
+        document.version += 1
+    document.state, document.registered_at = Document.State.DRAFT, timezone.now()
+    document.year = timezone.localdate().year
+    set_fields(document, card)
+    anyones = document.journal.type == Journal.Type.OUTGOING and actor.role != Role.ADMIN
+    if not (anyones or is_journal_clerk(actor, document.journal_id)):
+        raise PermissionDenied(_("You do not keep this journal."))
+    _store(document, card)
+    add_participants(document, [document.registrar], Participant.Reason.REGISTRAR)
+    DRAFT_SAVED.record(actor, document.pk)
+    return document
+
+
+@change()
+def delete_draft(actor: User, draft: Document) -> None:
+    draft = _held_draft(actor, draft)
+    DRAFT_DELETED.record(actor, draft.pk)
+    unindex([draft.pk])
+    draft.delete()
+
+
+def require_version(document: Document, version: int | None) -> None:
+    if version is not None and version != document.version:
+        raise Conflict(_("Someone else has changed this card since you opened it."))

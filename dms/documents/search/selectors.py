@@ -1,0 +1,119 @@
+"""Running the journal's search and filters for a user."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Case, OuterRef, Prefetch, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Left
+from django.http import HttpRequest
+
+from dms.db.bulk import among
+from dms.documents.actions.access import log_access
+from dms.documents.models import Body, Document, Filing
+from dms.documents.search.filters import DocumentFilter
+from dms.documents.search.index import texts_by_document
+from dms.documents.search.matching import MOST_RANKED, entry_starts, having
+from dms.documents.visibility import visible_to
+from dms.text.highlighting import Highlighter
+from dms.text.query import Query, parse
+from dms.web.paging import PAGE_SIZE, Page, page_of
+
+# Ranking reads this much of an entry: all of a usual card, and the first pages of a long file.
+RANKED_LENGTH = 6000
+OPENING_LENGTH = 200
+RANK_CURSOR = re.compile(r"rank-([0-9]{1,6})")
+
+
+def opening() -> Case:
+    """The start of the text of a card that has no summary."""
+    text = Body.objects.filter(pk=OuterRef("pk")).values(start=Left("text", OPENING_LENGTH))
+    return Case(When(summary="", then=Subquery(text)), default=Value(""), output_field=TextField())
+
+
+def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
+    """With what a list row shows."""
+    filings = Prefetch("filings", Filing.objects.select_related("rubric"))
+    rows = documents.select_related("journal", "kind", "urgency", "correspondent").prefetch_related(filings)
+    return rows.annotate(opening=opening())
+
+
+def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilter:
+    """A page that shows the form needs the filters that were left blank too."""
+    only = None if blank_too else {"q", "sort", *request.GET}
+    return DocumentFilter(request.GET, visible_to(request.user), request=request, only=only)
+
+
+def filtered(request: HttpRequest) -> QuerySet[Document]:
+    """Every visible document that the request's search and filters find, uncapped and unordered."""
+    return _documents(filters_of(request))
+
+
+def _documents(filters: DocumentFilter) -> QuerySet[Document]:
+    if not filters.is_valid():
+        raise ValidationError(filters.errors.as_data())
+    return filters.qs  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Found:
+    page: Page[Document]
+    # What counts are taken over: all that was found, or the ranked hits of a capped search.
+    counted: Callable[[], QuerySet[Document]]
+    # Set for a search only.
+    highlighter: Highlighter | None = None
+    total: int | None = None
+    capped: bool = False
+
+
+def find(filters: DocumentFilter, cursor: str | None) -> Found:
+    """One page of documents. Each row of a search has a `snippet`."""
+    documents, asked = _documents(filters), filters.form.cleaned_data
+    if not asked["q"]:
+        return Found(page_of(as_rows(documents), cursor, "registered_at"), partial(_for_counting, filters))
+
+    query = parse(asked["q"])
+    newest_first = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
+    hits = list(newest_first[: MOST_RANKED + 1])
+    capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
+    counted = Document.objects.filter(among(hits))
+    if asked["sort"] == "newest":
+        page = page_of(as_rows(documents if capped else counted), cursor, "registered_at")
+    else:
+        page = _best_first(documents, query, hits, capped, cursor)
+    highlighter = Highlighter(query)
+    texts = texts_by_document([row.pk for row in page.rows])
+    row: Any
+    for row in page.rows:
+        row.snippet = highlighter.snippet(texts[row.pk])
+        log_access(filters.request.user, row, "search")
+    return Found(page, counted.all, highlighter, len(hits), capped)
+
+
+def _for_counting(filters: DocumentFilter) -> QuerySet[Document]:
+    return filters.filter_queryset(visible_to(filters.request.user, counting=True))  # type: ignore[no-any-return]
+
+
+def _best_first(
+    documents: QuerySet[Document], query: Query, hits: list[int], capped: bool, cursor: str | None
+) -> Page[Document]:
+    """The ranked hits and then, when there are more, the older ones by date: paging misses nothing."""
+    if capped and query.own_number:
+        # However old, the document with this very number comes first.
+        numbered = having(documents, [frozenset([query.own_number])]).order_by("-registered_at")
+        hits = list(dict.fromkeys([*hits, *numbered.values_list("id", flat=True)[:PAGE_SIZE]]))
+
+    place = RANK_CURSOR.fullmatch(cursor or "rank-0")
+    if place is None or int(place[1]) >= len(hits):
+        return page_of(as_rows(documents.exclude(among(hits))), None if place else cursor, "registered_at")
+
+    scores = {pk: query.score(terms) for pk, terms in entry_starts(hits, RANKED_LENGTH)}
+    start = int(place[1])
+    # The sort is stable, so equally good hits stay newest first.
+    shown = sorted(hits, key=lambda pk: -scores.get(pk, 0))[start : start + PAGE_SIZE]
+    rows = as_rows(Document.objects.all()).in_bulk(shown)
+    more = capped or start + PAGE_SIZE < len(hits)
+    return Page([rows[pk] for pk in shown if pk in rows], f"rank-{start + PAGE_SIZE}" if more else None)

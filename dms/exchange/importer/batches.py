@@ -1,0 +1,155 @@
+"""All or nothing: one import at a time, its publication, and clearing up after one that did not finish.
+
+Publishing a batch is the one step that decides. Before it, all that the import did is undone; after it, all that
+is left is done. Whoever holds the import lock next takes up either.
+"""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+from filelock import FileLock, Timeout
+
+from dms.db.transaction import WRITE_LOCK, change
+from dms.documents.models import Batch, Counter, Document, Journal
+from dms.documents.numbers import continue_counter_after, count_in
+from dms.documents.search.index import unindex
+from dms.exchange.importer.updates import apply_updates
+from dms.exchange.models import MovedCounter, NewEntry, PendingUpdate
+from dms.jobs.kinds import Progress
+
+IMPORT_LOCK = WRITE_LOCK + 1
+DELETED_A_COMMIT = 100
+UPDATED_A_COMMIT = 20
+# SQLite's waiting writers poll for the lock, and get it only if it is left free for a while.
+BREATH_SECONDS = 0.03
+WAIT_SECONDS = 0.5
+
+
+@contextmanager
+def _import_lock() -> Iterator[bool]:
+    """Whether the lock was free. It dies with its process."""
+    if connection.vendor == "sqlite":
+        lock = FileLock(settings.HOME / "import.lock", blocking=False)
+        with suppress(Timeout):
+            lock.acquire()
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(%s)", [IMPORT_LOCK])
+        [taken] = cursor.fetchone()
+        try:
+            yield taken
+        finally:
+            if taken:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [IMPORT_LOCK])
+
+
+@contextmanager
+def only_import(progress: Progress) -> Iterator[None]:
+    """Wait for any other import, and leave nothing half done on the way in or out."""
+    while True:
+        with _import_lock() as taken:
+            if taken:
+                _settle(progress)
+                try:
+                    yield
+                finally:
+                    _settle(progress)
+                return
+        progress(0, _("Waiting for another import"))
+        time.sleep(WAIT_SECONDS)
+
+
+def has_leftovers() -> bool:
+    return Batch.objects.filter(published=False).exists() or PendingUpdate.objects.exists()
+
+
+def clear_leftovers(progress: Progress) -> None:
+    with _import_lock() as taken:
+        if taken:
+            _settle(progress)
+
+
+@change()
+def open_batch(name: str) -> Batch:
+    return Batch.objects.create(source=name)
+
+
+def move_counters(batch: Batch, counts: Mapping[tuple[int, int], int]) -> None:
+    """Put each counter, by journal and year, past the file's numbers, so that no clerk gets one of them meanwhile."""
+    journals = Journal.objects.in_bulk()
+    for (journal, year), count in counts.items():
+        last = Counter.objects.filter(journal=journal, year=year).values_list("last", flat=True).first()
+        MovedCounter.objects.create(batch=batch, journal=journals[journal], year=year, last=last or 0)
+        continue_counter_after(journals[journal], year, count)
+
+
+def publish(batch: Batch) -> None:
+    Batch.objects.filter(pk=batch.pk).update(published=True)
+    NewEntry.objects.filter(batch=batch).delete()
+    MovedCounter.objects.filter(batch=batch).delete()
+
+
+def _settle(progress: Progress) -> None:
+    for batch in Batch.objects.filter(published=False):
+        progress(0, _("Removing an unfinished import"))
+        _discard(batch)
+    done, total = 0, PendingUpdate.objects.count()
+    while updates := list(PendingUpdate.objects.select_related("actor__party").order_by("id")[:UPDATED_A_COMMIT]):
+        with _short_change():
+            apply_updates(updates)
+            PendingUpdate.objects.filter(pk__in=[update.pk for update in updates]).delete()
+        done += len(updates)
+        progress(done / total, _("Updating documents"))
+
+
+@contextmanager
+def _short_change() -> Iterator[None]:
+    with change():
+        yield
+    if connection.vendor == "sqlite":
+        time.sleep(BREATH_SECONDS)
+
+
+def _discard(batch: Batch) -> None:
+    PendingUpdate.objects.filter(batch=batch).delete()
+    while ids := list(batch.document_set.values_list("id", flat=True)[:DELETED_A_COMMIT]):
+        with _short_change():
+            unindex(ids)
+            Document.objects.filter(pk__in=ids).delete()
+    for moved in MovedCounter.objects.filter(batch=batch).select_related("journal"):
+        with _short_change():
+            _move_back(moved)
+    # Entries of one batch may rest on each other, in any order.
+    new = NewEntry.objects.filter(batch=batch)
+    while sum(map(_remove_unless_used, new.order_by("-id"))):
+        pass
+    batch.delete()
+
+
+def _move_back(moved: MovedCounter) -> None:
+    """To where it stood, or to the last number that a clerk has taken since."""
+    numbers = Document.objects.filter(journal=moved.journal, year=moved.year).values_list("number", flat=True)
+    counter = Counter.objects.filter(journal=moved.journal, year=moved.year)
+    highest = max((count_in(number, moved.journal) or 0 for number in numbers), default=0)
+    counter.filter(last__gt=max(moved.last, highest)).update(last=max(moved.last, highest))
+
+
+@change()
+def _remove_unless_used(new: NewEntry) -> bool:
+    entries = apps.get_model(new.directory).objects.filter(pk=new.entry_id)
+    try:
+        entries.delete()
+    except ProtectedError:
+        return False
+    new.delete()
+    return True

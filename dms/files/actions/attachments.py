@@ -1,0 +1,103 @@
+"""Putting files on a card, and taking off one that was put there by mistake."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.files import File
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from dms.db.transaction import Conflict, change
+from dms.documents.models import Batch, Document
+from dms.documents.search.index import reindex
+from dms.documents.visibility import can_see, is_journal_clerk
+from dms.files.models import Attachment, Content
+from dms.files.storage import file_name, receive
+from dms.files.texts import queue_reading
+from dms.history.actions import Action
+from dms.people.models import User
+
+ATTACHED = Action("file.attached", gettext_lazy("File attached"))
+REMOVED = Action("file.removed", gettext_lazy("File removed"))
+
+
+def files_of(document: Document) -> QuerySet[Attachment]:
+    """Every version on a card that the caller has already found visible."""
+    return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
+
+
+def store_file(actor: User, name: str, file: "File[Any]") -> Content:
+    """Keep and read bytes that no card holds yet. Unless one soon does, they are cleared away."""
+    with receive(file) as received, change():
+        content = received.keep(name)
+        queue_reading(actor, content)
+        return content
+
+
+def attach_file(actor: User, document: Document, name: str, content: "File[Any]") -> Attachment:
+    """The same name again makes a new version, unless the bytes are the same too.
+
+    Call it outside a change where you can: it takes the write lock only after the bytes are on disk.
+    """
+    name = file_name(name)
+    with receive(content) as received, change():
+        _require_open_to(actor, document)
+        stored = received.keep(name)
+        queue_reading(actor, stored)
+        return _attach(actor, document, name, stored)
+
+
+@change()
+def attach_content(actor: User, document: Document, name: str, content: Content) -> Attachment:
+    """`attach_file` for bytes that `store_file` has already taken in."""
+    _require_open_to(actor, document)
+    return _attach(actor, document, name, content)
+
+
+def _require_open_to(actor: User, document: Document) -> None:
+    if actor.is_operator:
+        return
+    importing = actor.is_staff and Batch.objects.filter(document=document, published=False).exists()
+    if not (importing or can_see(actor, document)):
+        raise PermissionDenied
+    if Document.objects.filter(pk=document.pk, state=Document.State.ANNULLED).exists():
+        raise Conflict(_("The files of an annulled document cannot be changed."))
+
+
+def _attach(actor: User, document: Document, name: str, content: Content) -> Attachment:
+    versions = Attachment.objects.filter(document=document, name=name)
+    # An import that is run again must not bring back what someone has since replaced or removed.
+    attachment = (versions if actor.is_operator else versions.filter(current=True)).filter(content=content).last()
+    if attachment is None:
+        versions.update(current=False)
+        attachment = versions.create(
+            document=document,
+            name=name,
+            version=versions.count() + 1,
+            content=content,
+            added_by=None if actor.is_operator else actor,
+        )
+        ATTACHED.record(actor, document.pk, note=name, file=attachment.pk, version=attachment.version)
+        reindex([document.pk])
+    return attachment
+
+
+def may_remove(user: User, attachment: Attachment) -> bool:
+    return is_journal_clerk(user, attachment.document.journal_id) or attachment.added_by_id == user.pk
+
+
+@change()
+def remove_file(actor: User, attachment: Attachment) -> None:
+    """Take one version off the card; the one before it, if any, is current again. The bytes are kept."""
+    _require_open_to(actor, attachment.document)
+    if not may_remove(actor, attachment):
+        raise PermissionDenied(_("Only a clerk of this journal, or whoever attached the file, can remove it."))
+    versions = files_of(attachment.document).filter(name=attachment.name)
+    if versions.filter(pk=attachment.pk).update(removed=True, current=False):
+        if latest := versions.last():
+            versions.filter(pk=latest.pk).update(current=True)
+        REMOVED.record(
+            actor, attachment.document_id, note=attachment.name, file=attachment.pk, version=attachment.version
+        )
+        reindex([attachment.document_id])

@@ -1,0 +1,41 @@
+"""Giving a stored file to someone who may see it, in such a way that it cannot run in the site."""
+
+from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
+
+from dms.documents.actions.access import log_access
+from dms.documents.visibility import visible_to
+from dms.files.models import Attachment, Content
+from dms.files.storage import path_of
+from dms.people.models import User
+
+
+def visible_file(user: User, pk: int, **where: int) -> Attachment:
+    files = Attachment.objects.select_related("content", "document", "added_by__party")
+    attachment = get_object_or_404(files, pk=pk, removed=False, **where)
+    if not visible_to(user).filter(pk=attachment.document_id).exists():
+        raise Http404("No Attachment matches the given query.")
+    return attachment
+
+
+def opened_file(user: User, pk: int, **where: int) -> Attachment:
+    """A visible file whose contents are about to be shown."""
+    attachment = visible_file(user, pk, **where)
+    log_access(user, attachment.document, attachment.name)
+    return attachment
+
+
+def file_response(content: Content, name: str, *, inline: bool = False) -> FileResponse:
+    shown_as = content.inline_type if inline else ""
+    response = FileResponse(
+        path_of(content.sha256).open("rb"),
+        as_attachment=not shown_as,
+        filename=name,
+        content_type=shown_as or "application/octet-stream",
+    )
+    # Browsers' PDF viewers do not start in a sandbox; they keep a PDF's scripts away from the site themselves.
+    confinement = "" if shown_as == "application/pdf" else "sandbox; default-src 'none'; "
+    response["Content-Security-Policy"] = confinement + "frame-ancestors 'self'"
+    response["X-Frame-Options"] = "SAMEORIGIN"
+    response["Cache-Control"] = "private, no-store"
+    return response

@@ -1,0 +1,49 @@
+"""The kinds of change, and the row of history that each writes."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_stubs_ext import StrOrPromise
+
+from dms.history.models import Event
+
+ACTION_LABELS: dict[str, StrOrPromise] = {}
+
+
+class Actor(Protocol):
+    def get_username(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Action:
+    """A kind of change: its stable code for programs, and its label for people."""
+
+    code: str
+    label: StrOrPromise
+
+    def __post_init__(self) -> None:
+        ACTION_LABELS[self.code] = self.label
+
+    def record(self, actor: Actor, document_id: int | None = None, **details: Any) -> Event:
+        """The card shows the detail `note` as it is, and `changes` ({field: [old, new]}) as a list."""
+        return Event.objects.create(
+            actor=str(actor), login=actor.get_username(), action=self.code, document_id=document_id, details=details
+        )
+
+    def record_each(self, actor: Actor, documents: QuerySet[Any]) -> None:
+        """One row for each document, in one statement, so that a large set holds the lock only briefly."""
+        try:
+            ids, parameters = documents.order_by().values("id").query.sql_with_params()
+        except EmptyResultSet:
+            return
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {Event._meta.db_table} (at, actor, login, action, details, document_id) "
+                f"SELECT %s, %s, %s, %s, '{{}}', id FROM ({ids}) AS changed ORDER BY id",
+                [now, str(actor), actor.get_username(), self.code, *parameters],
+            )
