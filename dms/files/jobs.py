@@ -17,7 +17,7 @@ from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.people.models import operator
 from dms.text.files.isolation import read_apart
-from dms.text.files.reading import Reading
+from dms.text.files.results import Reading
 from dms.text.terms import terms_of
 
 TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from dms.documents.models import Document
 from dms.files.problems import explain
 from dms.people.models import User
-from dms.text.files.reading import MOST_CHARACTERS
+from dms.text.files.results import MOST_CHARACTERS
 
 LONGEST_FILE_NAME = 500
 
@@ -30,7 +30,7 @@ class Content(models.Model):
     # Set for what a browser can safely show as it is, judged by the bytes: PDF and photos.
     inline_type = models.CharField(max_length=30, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    # A `dms.text.files.reading.Problem`: why there is no text, or only part of it.
+    # A `dms.text.files.results.Problem`: why there is no text, or only part of it.
     problem = models.CharField(max_length=20, blank=True)
     received_at = models.DateTimeField(default=timezone.now)
 

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from dms.text.files import reading
-from dms.text.files.reading import Problem
+from dms.text.files import results
+from dms.text.files.results import Problem
 
 MEGABYTE = 2**20
 
@@ -23,14 +23,14 @@ EXPLANATIONS = {
     Problem.TIME: _("Reading was stopped after %(minutes)d minutes."),
 }
 LIMITS = {
-    "pages": reading.MOST_PAGES,
-    "unpacked": reading.MOST_UNPACKED_BYTES // MEGABYTE,
-    "members": reading.MOST_MEMBERS,
-    "megapixels": reading.MOST_PIXELS // 10**6,
-    "characters": reading.MOST_CHARACTERS,
-    "depth": reading.DEEPEST_NESTING,
-    "memory": reading.MOST_MEMORY_BYTES // MEGABYTE,
-    "minutes": reading.MOST_SECONDS // 60,
+    "pages": results.MOST_PAGES,
+    "unpacked": results.MOST_UNPACKED_BYTES // MEGABYTE,
+    "members": results.MOST_MEMBERS,
+    "megapixels": results.MOST_PIXELS // 10**6,
+    "characters": results.MOST_CHARACTERS,
+    "depth": results.DEEPEST_NESTING,
+    "memory": results.MOST_MEMORY_BYTES // MEGABYTE,
+    "minutes": results.MOST_SECONDS // 60,
 }
 
 

@@ -3,10 +3,10 @@ import zlib
 
 import pytest
 
-from dms.text.files import reader
+from dms.text.files import extraction
+from dms.text.files.extraction import Reader
 from dms.text.files.isolation import read_apart
-from dms.text.files.reader import Reader
-from dms.text.files.reading import DEEPEST_NESTING, MOST_CHARACTERS, MOST_PAGES, Problem, Reading
+from dms.text.files.results import DEEPEST_NESTING, MOST_CHARACTERS, MOST_PAGES, Problem, Reading
 from dms.text.files.scans import _can_recognise
 from tests.conftest import require_program
 from tests.text import made_files as made
@@ -62,7 +62,7 @@ def test_without_tesseract_a_scan_says_so(monkeypatch):
 
 
 def test_what_cannot_be_read_has_its_reason(monkeypatch):
-    monkeypatch.setattr(reader, "MOST_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(extraction, "MOST_UNPACKED_BYTES", 100_000)
     nested = BODY.encode()
     for _ in range(DEEPEST_NESTING + 1):
         nested = made.zipped({"inner": nested})

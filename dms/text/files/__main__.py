@@ -4,8 +4,8 @@ import signal
 import sys
 from pathlib import Path
 
-from dms.text.files.reader import Reader
-from dms.text.files.reading import MOST_CHARACTERS, MOST_MEMORY_BYTES, Problem
+from dms.text.files.extraction import Reader
+from dms.text.files.results import MOST_CHARACTERS, MOST_MEMORY_BYTES, Problem
 
 SPARE_SECONDS = 5
 

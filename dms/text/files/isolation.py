@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from dms.text.files.reading import MOST_SECONDS, Problem, Reading
+from dms.text.files.results import MOST_SECONDS, Problem, Reading
 from dms.text.names import clean
 
 # A native library aborts when it is refused memory.

@@ -7,7 +7,7 @@ from email.message import Message
 from typing import Any
 
 from dms.text.files.plain import decode, html_text
-from dms.text.files.reading import Member, Problem, Unreadable
+from dms.text.files.results import Member, Problem, Unreadable
 
 
 def _heading(subject: object, sender: object) -> str:

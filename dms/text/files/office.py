@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, Literal
 
-from dms.text.files.reading import Problem, Unreadable
+from dms.text.files.results import Problem, Unreadable
 
 # striprtf passes over page headers, footnotes and text boxes, and a letterhead is usually in one of them.
 RTF_ASIDES = re.compile(

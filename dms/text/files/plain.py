@@ -2,7 +2,7 @@
 
 import re
 
-from dms.text.files.reading import Problem, Unreadable
+from dms.text.files.results import Problem, Unreadable
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "koi8_r", "cp866", "cp1252"]
 MARKUP_SUFFIXES = {".html", ".htm", ".xhtml", ".svg"}

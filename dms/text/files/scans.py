@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from dms.text.files.reading import MOST_PAGES, MOST_PIXELS, MOST_SECONDS, Problem, Unreadable
+from dms.text.files.results import MOST_PAGES, MOST_PIXELS, MOST_SECONDS, Problem, Unreadable
 
 # An A4 page at 300 dots an inch.
 LONGEST_SIDE = 3500
