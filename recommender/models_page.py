@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST
 
 from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
@@ -37,17 +37,6 @@ def models(request: HttpRequest) -> HttpResponse:
     runs = list(versions.latest_runs())
     context = {"form": form, "versions": kept, "job": next((run for run in runs if run.pending), None)}
     return render(request, "recommender/models.html", context | {"failed": [run for run in runs if run.error]})
-
-
-@require_GET
-def progress(request: HttpRequest) -> HttpResponse:
-    require_role(current_user(request), Role.ADMIN)
-    job = next((run for run in versions.latest_runs() if run.pending), None)
-    return (
-        render(request, "recommender/progress.html", {"job": job})
-        if job
-        else HttpResponse(headers={"HX-Refresh": "true"})
-    )
 
 
 @require_POST

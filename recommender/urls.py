@@ -11,7 +11,6 @@ urlpatterns = [
     path("documents/<int:pk>/outlook/", views.card_panel, name="card-panel"),
     path("at-risk/", views.at_risk, name="at-risk"),
     path("models/", models_page.models, name="models"),
-    path("models/progress/", models_page.progress, name="progress"),
     path("models/train/", models_page.train, name="train"),
     path("models/<int:pk>/activate/", models_page.activate, name="activate"),
 ]

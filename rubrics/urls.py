@@ -12,7 +12,6 @@ urlpatterns = [
     path("documents/<int:pk>/membership/", field.card_panel, name="card-panel"),
     path("documents/<int:pk>/membership/confirm/", field.confirm, name="confirm"),
     path("rubrics/review/", suggestions.review, name="review"),
-    path("rubrics/review/progress/", suggestions.progress, name="progress"),
     path("rubrics/review/rules/", suggestions.rules, name="rules"),
     path("rubrics/review/<int:pk>/", suggestions.suggestion, name="suggestion"),
     path("rubrics/review/<int:pk>/documents/", suggestions.evidence, name="evidence"),

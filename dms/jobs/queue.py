@@ -36,12 +36,13 @@ def enqueue(kind: str, /, **arguments: Any) -> Job:
 
 
 def _send(job: Job) -> None:
+    # Most commands send nothing, and Celery is slow to load.
     from kombu.exceptions import OperationalError
 
-    from dms.jobs.celery import run_job
+    from dms.jobs.celery import app
 
     try:
-        run_job.apply_async((job.pk,), queue=KINDS[job.kind].queue, retry=False)
+        app.send_task("run_job", (job.pk,), queue=KINDS[job.kind].queue, retry=False, ignore_result=True)
     except (OperationalError, OSError):
         logger.warning("The broker is down; %s will be sent again", job)
 

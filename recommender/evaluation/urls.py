@@ -6,8 +6,6 @@ app_name = "evaluation"
 
 urlpatterns = [
     path("quality/", views.quality, name="quality"),
-    path("quality/progress/", views.progress, {"all_methods": False}, name="quality-progress"),
     path("quality/in-use/", views.in_use, name="in-use"),
     path("quality/methods/", views.methods, name="methods"),
-    path("quality/methods/progress/", views.progress, {"all_methods": True}, name="methods-progress"),
 ]

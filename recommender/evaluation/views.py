@@ -3,7 +3,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
-from django_htmx.http import HttpResponseClientRefresh
 
 from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
@@ -22,7 +21,6 @@ def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
         "skipped": skipped_lines(evaluation.skipped) if evaluation else [],
         "stand_ins": stand_ins(),
         "job": latest_job(all_methods),
-        "progress_route": "evaluation:methods-progress" if all_methods else "evaluation:quality-progress",
     }
 
 
@@ -57,11 +55,3 @@ def in_use(request: HttpRequest) -> HttpResponse:
     context = {"acceptance": panels.acceptance_chart(rates), "totals": panels.acceptance_totals(rates)}
     models = {"importances": feature_importances(), "stand_ins": stand_ins()}
     return render(request, "evaluation/in_use.html", context | models)
-
-
-@require_safe
-def progress(request: HttpRequest, all_methods: bool) -> HttpResponse:
-    context = _state(request, all_methods)
-    if context["job"] and context["job"].pending:
-        return render(request, "evaluation/progress.html", context)
-    return HttpResponseClientRefresh()

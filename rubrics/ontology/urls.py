@@ -20,7 +20,6 @@ urlpatterns = [
     path("ontology/upkeep/", upkeep.upkeep, name="upkeep"),
     path("ontology/formula/", upkeep.formula, name="formula"),
     path("ontology/export/<str:form>", upkeep.export, name="export"),
-    path("ontology/progress/", upkeep.progress, name="progress"),
     path("ontology/choices/<slug:directory>/", readers.choices, name="choices"),
     path("documents/<int:pk>/concepts/", readers.card_panel, name="card-panel"),
 ]

@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
 from dms.db.transaction import Conflict
 from dms.people.models import Role, User
@@ -44,14 +43,6 @@ def review(request: HttpRequest) -> HttpResponse:
         "job": deciding.latest_job(),
     }
     return render(request, "rubrics/review.html", {"page": page, "rows": rows, **context})
-
-
-def progress(request: HttpRequest) -> HttpResponse:
-    require_role(current_user(request), Role.ADMIN)
-    job = deciding.latest_job()
-    return (
-        render(request, "rubrics/progress.html", {"job": job}) if job and job.pending else HttpResponseClientRefresh()
-    )
 
 
 def suggestion(request: HttpRequest, pk: int) -> HttpResponse:

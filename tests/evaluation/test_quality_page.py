@@ -14,7 +14,7 @@ from recommender.evaluation.models import Evaluation
 from recommender.methods import METHODS
 from tests.conftest import client_of
 
-PAGES = ["/quality/", "/quality/methods/", "/quality/in-use/", "/quality/progress/", "/api/v1/quality/"]
+PAGES = ["/quality/", "/quality/methods/", "/quality/in-use/", "/api/v1/quality/"]
 
 
 @pytest.fixture

@@ -23,9 +23,9 @@ def test_rubric_review(office, browse):
     def review():
         page.goto("/rubrics/review/")
         press("Review now")
-        expect(page.get_by_text("under way")).to_be_visible()
+        expect(page.get_by_text("waiting its turn")).to_be_visible()
         run_queued()
-        expect(page.get_by_text("under way")).to_be_hidden(timeout=30_000)
+        expect(page.get_by_text("waiting its turn")).to_be_hidden(timeout=30_000)
 
     def last_quarter():
         first, last = (timezone.localdate() - timedelta(days) for days in (180, 1))

@@ -6,15 +6,13 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from dms.jobs.queue import latest_job
 from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
-from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
 from rubrics.ontology.exchange import export_ontology, import_ontology
 from rubrics.ontology.forms import FormulaForm, ImportForm
 from rubrics.ontology.pages.common import for_admins
 from rubrics.ontology.rdf.thesaurus import Syntax, Vocabulary
-from rubrics.ontology.state import choose_formula, classes_are_behind, index_state
+from rubrics.ontology.state import choose_formula, index_state
 
 EXPORTS: dict[str, tuple[Vocabulary, Syntax]] = {
     "skos.ttl": ("skos", "turtle"),
@@ -52,18 +50,3 @@ def export(request: HttpRequest, form: str) -> HttpResponse:
     saved_as = content_disposition_header(True, f"ontology-{form}")
     content = export_ontology(current_user(request), vocabulary, syntax)
     return HttpResponse(content, MEDIA_TYPES[syntax], headers={"Content-Disposition": saved_as})
-
-
-@for_admins
-def progress(request: HttpRequest) -> HttpResponse:
-    """The work that the pages are waiting for. It asks again until that is done."""
-    state = index_state()
-    if (job := latest_job(PROPOSE)) and job.pending:
-        waiting = True
-    else:
-        indexing = state.revision != state.indexed
-        waiting = indexing or classes_are_behind()
-        job = latest_job(INDEX if indexing else CLASSIFY) if waiting else None
-    if not waiting and "reload" in request.GET:
-        return HttpResponse(headers={"HX-Refresh": "true"})
-    return render(request, "ontology/progress.html", {"waiting": waiting, "job": job}) if waiting else HttpResponse()
