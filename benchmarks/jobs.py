@@ -15,10 +15,10 @@ from dms.people.models import operator
 from dms.resolutions.models import Task
 from recommender.apps import ASSESS_RISKS
 from recommender.evaluation.apps import EVALUATE
+from rubrics.ontology.actions.proposals import accept_proposals
 from rubrics.ontology.apps import CLASSIFY, INDEX, PROPOSE
 from rubrics.ontology.models import Concept
-from rubrics.ontology.proposals import accept_proposals, open_proposals
-from rubrics.ontology.state import index_is_behind
+from rubrics.ontology.selectors import index_is_behind, open_proposals
 
 TERM = timedelta(days=14)
 

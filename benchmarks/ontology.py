@@ -32,12 +32,12 @@ def measure() -> None:
     from benchmarks.jobs import timed
     from dms.jobs.runner import run_now
     from dms.people.models import operator
+    from rubrics.ontology.actions.classes import save_class
+    from rubrics.ontology.actions.index import invalidate_classes
     from rubrics.ontology.apps import CLASSIFY
-    from rubrics.ontology.classes import save_class
+    from rubrics.ontology.jobs.classify import classifier_of
     from rubrics.ontology.models import Axis, Placement, Profile
-    from rubrics.ontology.placing import classifier_of
     from rubrics.ontology.profiles import read_profiles
-    from rubrics.ontology.state import outdate_classes
 
     axis = Axis.objects.filter(classes__conditions__concept__origin__startswith="rubric:").first()
     if axis is None:
@@ -56,7 +56,7 @@ def measure() -> None:
 
     def place_everything() -> None:
         placements.delete()
-        outdate_classes(Axis.objects.filter(pk=axis.pk))
+        invalidate_classes(Axis.objects.filter(pk=axis.pk))
         run_now(CLASSIFY)
 
     before = set(placements.values_list("document", "document_class"))

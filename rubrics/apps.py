@@ -20,7 +20,7 @@ class RubricsConfig(AppConfig):
         declare(
             JobKind(
                 REVIEW,
-                "rubrics.reviewing.run_review",
+                "rubrics.review.jobs.run_review",
                 queue="models",
                 time_limit=timedelta(hours=2),
                 every=timedelta(minutes=10),
@@ -30,15 +30,15 @@ class RubricsConfig(AppConfig):
         declare(
             JobKind(
                 READ,
-                "rubrics.reading.read_a_slice",
+                "rubrics.thesaurus.jobs.score_documents",
                 queue="models",
                 time_limit=timedelta(minutes=15),
                 every=timedelta(seconds=25),
                 when="rubrics.schedule.reading_is_due",
             )
         )
-        register(Method("fuzzy", ("rubric",), "rubrics.analysis.fuzzy.fit"))
-        register(Method("fuzzy-one-role", ("rubric",), "rubrics.analysis.fuzzy.fit", (("roles", False),)))
+        register(Method("fuzzy", ("rubric",), "rubrics.analysis.classifier.fit"))
+        register(Method("fuzzy-one-role", ("rubric",), "rubrics.analysis.classifier.fit", (("roles", False),)))
         fill("nav.admin", "rubrics/nav_admin.html")
         fill("nav", "rubrics/nav.html", 80)
         fill("card.side", "rubrics/card_hook.html", 70)

@@ -29,7 +29,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Field:
+class RubricField:
     """The rubric field under review."""
 
     archive: Archive

@@ -33,7 +33,7 @@ def rho(mus: Array, point: float) -> Array:
     return 1 - np.sqrt(np.where(roles, squares / roles.clip(1), point**2))
 
 
-def _signs(rho1: Array) -> Array:
+def _features(rho1: Array) -> Array:
     """What says that a rubric is the right one: its rho1, and how that compares with the best of the others."""
     top = np.sort(np.pad(rho1, ((0, 0), (0, 2))), axis=1)[:, -2:]
     rival = np.where(rho1 >= top[:, 1:], top[:, :1], top[:, 1:])
@@ -48,7 +48,7 @@ class Calibration:
     coefficients: tuple[float, ...] = (7.0, 6.0, -2.5)
 
     def __call__(self, rho1: Array) -> Array:
-        return np.where(rho1 > 1e-6, 1 / (1 + np.exp(-_signs(rho1) @ self.coefficients)), 0)
+        return np.where(rho1 > 1e-6, 1 / (1 + np.exp(-_features(rho1) @ self.coefficients)), 0)
 
     @classmethod
     def fit(cls, rho1: Array, filed: Array) -> Self:
@@ -59,13 +59,13 @@ class Calibration:
         if len(rho1) < FEWEST_TO_CALIBRATE:
             return cls()
         nearest = largest(rho1, NEAREST)
-        signs = np.take_along_axis(_signs(rho1), nearest[..., None], 1).reshape(-1, 3).astype(float)
+        features = np.take_along_axis(_features(rho1), nearest[..., None], 1).reshape(-1, 3).astype(float)
         right, usual = np.take_along_axis(filed, nearest, 1).ravel(), np.array(cls().coefficients)
 
         def loss(coefficients: Array) -> tuple[float, Array]:
-            odds, shift = signs @ coefficients, coefficients - usual
+            odds, shift = features @ coefficients, coefficients - usual
             misfit = np.logaddexp(0, odds).sum() - odds @ right + shift @ shift / 20
-            return misfit, signs.T @ (expit(odds) - right) + shift / 10
+            return misfit, features.T @ (expit(odds) - right) + shift / 10
 
         # A better match never lowers the degree.
         bounds = [(0, None), (0.5, None), (None, None)]
@@ -92,10 +92,10 @@ class Memberships:
         def rho1(rows: Array, weights: Matrix) -> Array:
             return rho(mu(archive.counts[rows], weights)[None], 1)
 
-        lessons = [(rows[teaches[rows]][-MOST_TO_CALIBRATE // len(folds) :], weights) for rows, weights in folds]
+        samples = [(rows[teaches[rows]][-MOST_TO_CALIBRATE // len(folds) :], weights) for rows, weights in folds]
         calibration = Calibration.fit(
-            np.concatenate([rho1(rows, weights) for rows, weights in lessons]),
-            np.concatenate([archive.filed[rows].toarray() for rows, _ in lessons]),
+            np.concatenate([rho1(rows, weights) for rows, weights in samples]),
+            np.concatenate([archive.filed[rows].toarray() for rows, _ in samples]),
         )
         for part, weights in folds:
             for rows in np.array_split(part, len(part) // BLOCK + 1):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubrics.analysis.archive import Array
-from rubrics.analysis.findings import Field, Finding, Rules
-from rubrics.analysis.junction import junctions
-from rubrics.analysis.merge import merges
-from rubrics.analysis.new import new_subjects
-from rubrics.analysis.retire import retirements
-from rubrics.analysis.split import splits
+from rubrics.analysis.detectors.junction import junctions
+from rubrics.analysis.detectors.merge import merges
+from rubrics.analysis.detectors.new import new_subjects
+from rubrics.analysis.detectors.retire import retirements
+from rubrics.analysis.detectors.split import splits
+from rubrics.analysis.findings import Finding, RubricField, Rules
 
 LEAST_CERTAINTY = 0.5
 # A saving of this many minutes earns half of the part of the strength that depends on saving.
@@ -19,7 +19,7 @@ SAVING_PART = 0.2
 
 
 @dataclass(frozen=True)
-class Proposal:
+class CostedFinding:
     finding: Finding
     # The paper's K1 and K2, and the minutes of work that the change is expected to save on them.
     misfiled: float
@@ -37,7 +37,7 @@ def gain(misfiled: float, hard: float, rules: Rules) -> float:
     return misfiled * rules.misfiling_cost + hard * rules.hard_answer_cost - (misfiled + hard) * rules.handling_cost
 
 
-def _findings(field: Field) -> list[Finding]:
+def _findings(field: RubricField) -> list[Finding]:
     """The same documents can look like a junction, a new subject and half of a split. The first of these wins."""
     found = [*retirements(field), *merges(field)]
     dying = {one.rubrics for one in found if one.change == "retire"}
@@ -50,7 +50,7 @@ def _findings(field: Field) -> list[Finding]:
     return found
 
 
-def review(field: Field, was_hard: Array) -> list[Proposal]:
+def review(field: RubricField, was_hard: Array) -> list[CostedFinding]:
     """The changes worth making, strongest first. `was_hard` marks the documents that were hard to answer."""
     if not len(field.archive):
         return []
@@ -59,5 +59,5 @@ def review(field: Field, was_hard: Array) -> list[Proposal]:
         hard = 0 if found.change == "retire" else found.affected * float(was_hard[found.rows].mean())
         saving = found.certainty * gain(found.affected - hard, hard, field.rules)
         if found.certainty >= LEAST_CERTAINTY and saving > 0:
-            proposals.append(Proposal(found, found.affected - hard, hard, saving))
+            proposals.append(CostedFinding(found, found.affected - hard, hard, saving))
     return sorted(proposals, key=lambda proposal: -proposal.strength)

@@ -44,7 +44,7 @@ def fold_of(ids: Array) -> Array:
     return (ids.astype(np.int64) * 2654435761 >> 16) % FOLDS
 
 
-def held_out(archive: Archive, taught_by: Array | bool = True) -> list[tuple[Array, Matrix]]:
+def held_out(archive: Archive, train_rows: Array | bool = True) -> list[tuple[Array, Matrix]]:
     """Parts of the archive, each with the thesaurus learned from the rest: no document vouches for itself."""
     fold = fold_of(archive.ids)
-    return [(np.flatnonzero(fold == part), learn(archive, (fold != part) & taught_by)) for part in range(FOLDS)]
+    return [(np.flatnonzero(fold == part), learn(archive, (fold != part) & train_rows)) for part in range(FOLDS)]

@@ -16,9 +16,17 @@ class OntologyConfig(AppConfig):
 
     def ready(self) -> None:
         here, often, long = self.name, timedelta(seconds=20), timedelta(hours=3)
-        declare(JobKind(INDEX, f"{here}.indexing.update_index", "models", long, often, f"{here}.state.index_is_behind"))
-        declare(JobKind(CLASSIFY, f"{here}.placing.reclassify", every=often, when=f"{here}.state.classes_are_behind"))
-        declare(JobKind(PROPOSE, f"{here}.proposing.propose", "models", long))
+        declare(
+            JobKind(
+                INDEX, f"{here}.jobs.index.update_index", "models", long, often, f"{here}.selectors.index_is_behind"
+            )
+        )
+        declare(
+            JobKind(
+                CLASSIFY, f"{here}.jobs.classify.reclassify", every=often, when=f"{here}.selectors.classes_are_behind"
+            )
+        )
+        declare(JobKind(PROPOSE, f"{here}.jobs.propose.propose", "models", long))
 
         methods = f"{here}.semantics.methods"
         for name, options in (

@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 
 from dms.documents.search.filters import add_filter
-from rubrics.ontology.finding import about, in_class, unclassified
 from rubrics.ontology.forms import OntologyPicker
 from rubrics.ontology.models import Axis, Concept, DocumentClass
+from rubrics.ontology.selectors import about, in_class, unclassified
 
 
 def add_filters() -> None:

@@ -11,9 +11,9 @@ from dms.documents.models import Document
 from dms.people.models import User
 from dms.people.named import LONGEST_NAME
 from dms.web.forms import ChoicesField, MultiPicker, Picker
-from rubrics.ontology.concepts import LANGUAGE, Description, relations_of
-from rubrics.ontology.finding import possible_examples
+from rubrics.ontology.actions.concepts import LANGUAGE, Description
 from rubrics.ontology.models import Concept, Condition, IndexState, Link, main_language
+from rubrics.ontology.selectors import possible_examples, relations_of
 
 IN_LANGUAGE = re.compile(rf"(?P<language>{LANGUAGE.pattern}):\s*(?P<text>.+)")
 WEIGHT = re.compile(r"[=\t](?P<given>[^=\t]*)$| (?P<bare>-?\d+[.,]\d+)$")

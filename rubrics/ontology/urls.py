@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rubrics.ontology.pages import classes, concepts, readers, upkeep
+from rubrics.ontology.views import classes, concepts, maintenance, panels
 
 app_name = "ontology"
 
@@ -13,13 +13,13 @@ urlpatterns = [
     path("ontology/axes/", classes.axes, name="axes"),
     path("ontology/axes/<int:pk>/", classes.axis, name="axis"),
     path("ontology/axes/<int:pk>/delete/", classes.remove_axis, name="delete-axis"),
-    path("ontology/axes/<int:pk>/unclassified/", classes.left_over, name="unclassified"),
+    path("ontology/axes/<int:pk>/unclassified/", classes.unclassified_documents, name="unclassified"),
     path("ontology/axes/<int:axis_id>/new/", classes.editor, name="new-class"),
     path("ontology/classes/<int:pk>/", classes.editor, name="class"),
     path("ontology/classes/<int:pk>/delete/", classes.remove_class, name="delete-class"),
-    path("ontology/upkeep/", upkeep.upkeep, name="upkeep"),
-    path("ontology/formula/", upkeep.formula, name="formula"),
-    path("ontology/export/<str:form>", upkeep.export, name="export"),
-    path("ontology/choices/<slug:directory>/", readers.choices, name="choices"),
-    path("documents/<int:pk>/concepts/", readers.card_panel, name="card-panel"),
+    path("ontology/upkeep/", maintenance.upkeep, name="upkeep"),
+    path("ontology/formula/", maintenance.formula, name="formula"),
+    path("ontology/export/<str:form>", maintenance.export, name="export"),
+    path("ontology/choices/<slug:directory>/", panels.choices, name="choices"),
+    path("documents/<int:pk>/concepts/", panels.card_panel, name="card-panel"),
 ]

@@ -8,10 +8,10 @@ from dms.resolutions.actions.assignments import Item, write_resolution
 from recommender.apps import TRAIN
 from recommender.learning.chooser import FEWEST_DECISIONS
 from recommender.models import ModelVersion, Risk
-from rubrics.applying import apply_suggestion
-from rubrics.deciding import dismiss_suggestion
 from rubrics.models import Reading, Suggestion
-from rubrics.words import set_word
+from rubrics.review.actions.apply import apply_suggestion
+from rubrics.review.actions.triage import dismiss_suggestion
+from rubrics.thesaurus.actions import set_word
 
 
 def train(office):

@@ -29,8 +29,8 @@ from dms.resolutions.actions.reports import submit_report
 from dms.resolutions.models import CalendarDay, CalendarYear, TermRule
 from dms.staffing.actions.departures import record_leaving
 from dms.staffing.actions.substitutions import name_substitute
-from rubrics.ontology.classes import save_axis, save_class
-from rubrics.ontology.concepts import save_concept
+from rubrics.ontology.actions.classes import save_axis, save_class
+from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import learned
 from tests.conftest import add_person

@@ -13,7 +13,7 @@ from dms.exchange.rows import read_row
 from dms.jobs.runner import run_now
 from dms.people.models import operator
 from rubrics.analysis.archive import Archive, count_terms
-from rubrics.analysis.findings import Field, Rules
+from rubrics.analysis.findings import RubricField, Rules
 from rubrics.analysis.membership import Memberships
 from rubrics.analysis.review import review
 from rubrics.analysis.terms import terms
@@ -84,7 +84,7 @@ def field_of(mail, **rules):
     at = np.array([20_000 - letter.age for letter in mail])
     archive = Archive(np.arange(len(mail)), at, counts, list(vocabulary), filed)
     every = np.ones(len(rubrics), bool)
-    return Field(archive, Memberships.of(archive, held_out(archive)), Rules(**rules), every, every, every), list(
+    return RubricField(archive, Memberships.of(archive, held_out(archive)), Rules(**rules), every, every, every), list(
         rubrics
     )
 

@@ -9,9 +9,9 @@ from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 from rubrics.apps import REVIEW
-from rubrics.deciding import evidence_for, suggestions_for
-from rubrics.explaining import headline
 from rubrics.models import Suggestion
+from rubrics.review.explanations import headline
+from rubrics.review.selectors import evidence_for, suggestions_for
 
 
 class Command(OfficeCommand):

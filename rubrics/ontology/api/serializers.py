@@ -5,9 +5,8 @@ from rest_framework import serializers
 from dms.documents.models import Document
 from dms.people.named import LONGEST_NAME
 from dms.web.api import Reference
-from rubrics.ontology.concepts import relations_of
-from rubrics.ontology.finding import possible_examples
 from rubrics.ontology.models import Axis, Concept, Condition, DocumentClass, IndexState, Proposal
+from rubrics.ontology.selectors import possible_examples, relations_of
 
 
 def concepts() -> Any:

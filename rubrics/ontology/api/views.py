@@ -15,16 +15,25 @@ from dms.jobs.queue import latest_job
 from dms.people.permissions import current_user
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
+from rubrics.ontology.actions.classes import delete_axis, delete_class, save_axis, save_class
+from rubrics.ontology.actions.concepts import delete_concept, save_concept
+from rubrics.ontology.actions.exchange import import_ontology
+from rubrics.ontology.actions.index import choose_formula
+from rubrics.ontology.actions.proposals import accept_proposals, decline_proposals, request_proposals
 from rubrics.ontology.api import serializers as shapes
 from rubrics.ontology.apps import PROPOSE
-from rubrics.ontology.classes import delete_axis, delete_class, save_axis, save_class
-from rubrics.ontology.concepts import delete_concept, save_concept
-from rubrics.ontology.exchange import import_ontology
-from rubrics.ontology.finding import classes_of, concepts_named, concepts_of, with_definitions
 from rubrics.ontology.models import Axis, Concept, DocumentClass, Proposal
-from rubrics.ontology.pages import upkeep
-from rubrics.ontology.proposals import accept_proposals, decline_proposals, open_proposals, request_proposals
-from rubrics.ontology.state import choose_formula, classes_are_behind, index_is_behind, index_state
+from rubrics.ontology.selectors import (
+    classes_are_behind,
+    classes_of,
+    concepts_named,
+    concepts_of,
+    index_is_behind,
+    index_state,
+    open_proposals,
+    with_definitions,
+)
+from rubrics.ontology.views import maintenance
 
 Handler = TypeVar("Handler", bound=Callable[..., Response])
 
@@ -146,10 +155,10 @@ class Trial(ForAdmins):
     @extend_schema(request=shapes.TrialSerializer, responses=shapes.CatchSerializer)
     def post(self, request: Request) -> Response:
         """Which documents a definition would catch. Stores nothing."""
-        from rubrics.ontology.trials import try_definition
+        from rubrics.ontology.class_editor import preview_class
 
         given = validated(shapes.TrialSerializer, request)
-        catch = try_definition(current_user(request), given["axis"], given["definition"], given.get("instead_of"))
+        catch = preview_class(current_user(request), given["axis"], given["definition"], given.get("instead_of"))
         return Response(shapes.CatchSerializer(catch).data)
 
 
@@ -157,7 +166,7 @@ class Draft(ForAdmins):
     @extend_schema(request=shapes.ExamplesSerializer, responses=shapes.DefinitionSerializer)
     def post(self, request: Request) -> Response:
         """A definition drafted from example documents. Stores nothing."""
-        from rubrics.ontology.trials import draft_from
+        from rubrics.ontology.class_editor import draft_from
 
         examples = validated(shapes.ExamplesSerializer, request)["examples"]
         return Response(shapes.DefinitionSerializer(draft_from(current_user(request), examples)).data)
@@ -208,12 +217,12 @@ class Import(ForAdmins):
 
 class Export(ForAdmins):
     @extend_schema(
-        parameters=[OpenApiParameter("form", str, OpenApiParameter.PATH, enum=list(upkeep.EXPORTS))],
-        responses={(200, media_type): bytes for media_type in upkeep.MEDIA_TYPES.values()},
+        parameters=[OpenApiParameter("form", str, OpenApiParameter.PATH, enum=list(maintenance.EXPORTS))],
+        responses={(200, media_type): bytes for media_type in maintenance.MEDIA_TYPES.values()},
     )
     def get(self, request: Request, form: str) -> HttpResponse:
         """The ontology as SKOS or OWL, in Turtle or RDF/XML."""
-        return upkeep.export(request, form=form)
+        return maintenance.export(request, form=form)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # The address says what is wanted; `Accept: text/turtle` must not be refused for not being JSON.

@@ -27,7 +27,7 @@ DECIMALS = 4
 
 
 @dataclass(frozen=True)
-class Sense:
+class ConceptTerms:
     """A concept as the index sees it."""
 
     id: int
@@ -51,7 +51,7 @@ class Degrees:
 
 
 class Indexer:
-    def __init__(self, senses: Sequence[Sense], statistics: Statistics, *, by_distance: bool = False) -> None:
+    def __init__(self, senses: Sequence[ConceptTerms], statistics: Statistics, *, by_distance: bool = False) -> None:
         self.statistics, self.by_distance = statistics, by_distance
         terms = dict.fromkeys(chain.from_iterable(sense.weights for sense in senses))
         self.columns = {term: column for column, term in enumerate(terms)}

@@ -8,7 +8,7 @@ import numpy as np
 from dms.text.words import lemma
 from recommender.learning.cases import Case, History, NotApplicable, Ranker, Ranking, Task, decisions
 from rubrics.ontology.semantics.classes import NO_MATCH, TIE, Classifier
-from rubrics.ontology.semantics.degrees import Indexer, Sense
+from rubrics.ontology.semantics.degrees import ConceptTerms, Indexer
 from rubrics.ontology.semantics.drafting import Corpus
 from rubrics.ontology.semantics.graph import Hierarchy
 from rubrics.ontology.semantics.terms import SAMPLE, weighted_terms, words_of
@@ -25,7 +25,7 @@ def fit_ontology(task: Task, history: History, *, soft: bool = True, by_distance
     ids = np.array(list(contexts))
     # Numbered from 1, because 0 is the verdict that nothing matched.
     senses = [
-        Sense(number, task, weighted_terms([names.get(subject, "")], context))
+        ConceptTerms(number, task, weighted_terms([names.get(subject, "")], context))
         for number, (subject, context) in enumerate(contexts.items(), 1)
     ]
     indexer = Indexer(senses, corpus.statistics, by_distance=by_distance)

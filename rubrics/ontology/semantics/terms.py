@@ -46,7 +46,7 @@ def weighted_terms(labels: Iterable[str], context: Context) -> dict[str, float]:
     return {key: weight for key, weight in weights.items() if key and weight > 0}
 
 
-def _likely_readings(word: str) -> list[Any]:
+def _likely_parses(word: str) -> list[Any]:
     readings = morphology().parse(word)
     return [reading for reading in readings if reading[3] >= readings[0][3] * LIKELY]
 
@@ -56,9 +56,9 @@ def _lemmas_of_forms(word: str) -> list[str]:
     """`lemma` has to guess: it reads "ямы" as "ям" and "яме" as "яма". A concept must answer to both."""
     found = {lemma(word): None}
     if CYRILLIC.search(word) and word.isalpha() and len(word) <= LONGEST_WORD:
-        for normal, reading in {one[2]: one for one in _likely_readings(word) if one[1].POS in DECLINED}.items():
+        for normal, reading in {one[2]: one for one in _likely_parses(word) if one[1].POS in DECLINED}.items():
             for form in sorted({form.replace("ё", "е") for form, *_ in morphology().get_lexeme(reading)}):
-                if lemma(form) not in found and any(one[2] == normal for one in _likely_readings(form)):
+                if lemma(form) not in found and any(one[2] == normal for one in _likely_parses(form)):
                     found[lemma(form)] = None
     return list(found)
 

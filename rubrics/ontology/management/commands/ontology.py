@@ -9,8 +9,8 @@ from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
+from rubrics.ontology.actions.exchange import export_ontology, import_ontology
 from rubrics.ontology.apps import CLASSIFY, INDEX
-from rubrics.ontology.exchange import export_ontology, import_ontology
 from rubrics.ontology.rdf.thesaurus import Syntax
 
 SYNTAXES: dict[str, Syntax] = {".ttl": "turtle", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}

@@ -1,0 +1,81 @@
+"""A new rubric: a tight group of recent documents, with no forerunners, that no rubric was made for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rubrics.analysis.archive import Array, Matrix, incidence, keep_largest, largest, scale_rows
+from rubrics.analysis.findings import Finding, RubricField, certainty, lateness, surge
+
+MOST_SEEDS = 500
+SEEDS_AT_ONCE = 100
+GROWTH = (5, 10, 20)
+LARGEST_GROUP = 300
+CENTRE_TERMS = 40
+# A document this much less like its group than most are got in only by being recent.
+STRANGER = 0.25
+# A misfit has less than this part of alpha in the rubric that it is filed under.
+FAR = 0.08
+# Surprise, as minus log10 of a chance. Thousands of groups are tried, so it must be high.
+DOUBTFUL, CLEAR = 6.5, 8.5
+
+
+def new_subjects(field: RubricField) -> Iterator[Finding]:
+    archive, memberships = field.archive, field.memberships
+    misfits = archive.has_text & (memberships.own < field.rules.alpha * FAR)
+    # A subject scattered over the rubrics stands out among the misfits. One that clerks put under a single rubric
+    # soon seems to fit it, and is found only among all the documents.
+    found = [group for pool in (misfits, archive.has_text) for group in _surges(field, np.flatnonzero(pool))]
+    taken = np.zeros(len(archive), bool)
+    for surprise, rows in sorted(found, key=lambda group: -group[0]):
+        if taken[rows].mean() < 0.25 and not _has_a_rubric(field, rows):
+            taken[rows] = True
+            yield Finding("new", (), (rows,), certainty(surprise, DOUBTFUL, CLEAR), len(rows))
+
+
+def _surges(field: RubricField, pool: Array) -> Iterator[tuple[float, Array]]:
+    """Grow a group round each recent document without looking at dates, and keep those that turn out recent."""
+    vectors, fewest = field.archive.vectors[pool], field.rules.fewest_documents
+    late = lateness(field.archive.at[pool], field.recent[pool])
+    seeds = np.flatnonzero(late < 1)
+    if len(seeds) < fewest:
+        return
+    if len(seeds) > MOST_SEEDS:
+        # The later a document and the worse it fits, the likelier it is to be tried.
+        seeds = seeds[np.argsort(late[seeds] * (field.memberships.best[pool[seeds]] + 0.1))[:MOST_SEEDS]]
+    by_term, centre = vectors.T.tocsr(), np.asarray(vectors.mean(axis=0))
+    for some in np.array_split(seeds, len(seeds) // SEEDS_AT_ONCE + 1):
+        groups = some[:, None]
+        for size in (*GROWTH, LARGEST_GROUP):
+            likeness = (_centres(vectors, groups, centre) @ by_term).toarray()
+            groups = largest(likeness, size)
+        surprises, chosen = surge(late[groups], fewest)
+        for place in np.flatnonzero(surprises >= DOUBTFUL):
+            members = groups[place, chosen[place]]
+            alike = likeness[place, members] >= STRANGER * np.median(likeness[place, members])
+            yield surprises[place], pool[members[alike]]
+
+
+def _centres(vectors: Matrix, groups: Array, background: Array) -> Matrix:
+    members = incidence(groups.tolist(), vectors.shape[0])
+    means = scale_rows(members, np.full(len(groups), 1 / groups.shape[1])) @ vectors
+    means.data = (means.data - background[means.indices]).clip(0)
+    return keep_largest(means, CENTRE_TERMS)
+
+
+def _has_a_rubric(field: RubricField, rows: Array) -> bool:
+    """Whether this is only a busy spell of a subject that the list already has."""
+    archive, memberships = field.archive, field.memberships
+    if not archive.filed.shape[1]:
+        return False
+    votes = np.bincount(memberships.nearest[rows, 0], memberships.degrees[rows, 0] >= field.rules.alpha)
+    home = votes.argmax()
+    if memberships.own[rows].mean() >= field.rules.alpha and votes[home] < len(rows) / 2:
+        return True
+    if votes[home] < len(rows) / 2 or not field.active[home]:
+        return False
+    others = np.setdiff1d(archive.members[home], rows)
+    if len(others) < field.rules.fewest_documents:
+        return True
+    ours, theirs = (archive.vectors[group].mean(axis=0) - archive.centre for group in (rows, others))
+    return bool(ours @ theirs >= 0.5 * np.linalg.norm(ours) * np.linalg.norm(theirs))

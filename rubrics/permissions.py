@@ -1,0 +1,3 @@
+from dms.people.models import Role
+
+CURATORS = (Role.ADMIN, Role.CLERK)
