@@ -3,7 +3,7 @@ from django import template
 from dms.jobs.models import Job
 from dms.jobs.queue import latest_job
 from rubrics.ontology.apps import CLASSIFY, INDEX
-from rubrics.ontology.state import classes_are_behind, index_state
+from rubrics.ontology.selectors import classes_are_behind, index_state
 
 register = template.Library()
 
