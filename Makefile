@@ -31,7 +31,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 # Installing the project also compiles its translations.
-$(VENV)/.%: requirements/%.txt pyproject.toml $(shell find dms recommender rubrics -name '*.po') | $(BIN)/python
+$(VENV)/.%: requirements/%.txt pyproject.toml $(shell find dms recommender rubrics templates -name '*.po') | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-deps --require-hashes -r $<
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@

@@ -1,4 +1,4 @@
-"""Compile the translations without GNU gettext: run as a script, or by Hatch while it builds the wheel."""
+"""Compile the translations without GNU gettext: run as a script, or as Hatch's hook that readies the wheel."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PACKAGES = ("dms", "recommender", "rubrics")
+PACKAGES = ("dms", "recommender", "rubrics", "templates")
 
 
 def compile_messages(root: Path) -> None:
@@ -19,6 +19,9 @@ def compile_messages(root: Path) -> None:
 class CompileMessages(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         compile_messages(Path(self.root))
+        if version != "editable":
+            # A folder called `templates` must not lie loose in site-packages.
+            build_data["force_include"]["templates"] = "dms/templates"
 
 
 if __name__ == "__main__":

@@ -11,9 +11,8 @@ from pathlib import Path
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parents[1]
-PARTS = sorted(
-    path.parent for package in ("dms", "recommender", "rubrics") for path in (ROOT / package).rglob("apps.py")
-)
+APPS = [path.parent for package in ("dms", "recommender", "rubrics") for path in (ROOT / package).rglob("apps.py")]
+PARTS = [*sorted(APPS), ROOT / "templates"]
 
 
 def update(part: Path) -> list[str]:

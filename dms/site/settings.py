@@ -3,6 +3,7 @@
 import os
 from datetime import timedelta
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -97,8 +98,13 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dms.site.urls"
+# The page frame lies at the top of a checkout, and inside `dms` in the wheel.
+_package = Path(__file__).parents[1]
+SHARED_TEMPLATES = _package / "templates" if (_package / "templates").exists() else _package.parent / "templates"
+LOCALE_PATHS = [SHARED_TEMPLATES / "locale"]
 TEMPLATES = [
     {
+        "DIRS": [SHARED_TEMPLATES],
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {

@@ -1,9 +1,13 @@
+from functools import cache
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from lucide.templatetags.lucide import lucide
 
 from dms.web.slots import templates_of
+from dms.web.tables import Table
 
 register = template.Library()
 
@@ -15,8 +19,24 @@ def slot(context: template.Context, name: str) -> SafeString:
     return mark_safe("".join(engine.get_template(path).render(context) for path in templates_of(name)))
 
 
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    """One of the icons at lucide.dev."""
+    return mark_safe(lucide(name, size=18, aria_hidden="true", **{"class": "icon"}))
+
+
 @register.simple_tag(takes_context=True)
-def nav_link(context: template.RequestContext, route: str, label: str) -> SafeString:
+def nav_link(context: template.RequestContext, route: str, label: str, icon_name: str = "") -> SafeString:
     url = reverse(route)
     current = "page" if context.request.path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+    return format_html('<a href="{}" aria-current="{}">{}{}</a>', url, current, icon_name and icon(icon_name), label)
+
+
+@register.simple_tag(takes_context=True)
+def table(context: template.Context, table: Table) -> SafeString:
+    assert context.template is not None
+    page = table.current_page()
+    rows, footer = table.render_rows(page.rows, context), table.render_rows(table.footer, context, boxes=False)
+    with context.push(table=table, page=page, rows=rows, footer=footer):
+        return context.template.engine.get_template("web/table.html").render(context)
