@@ -21,7 +21,7 @@ class ResolutionsConfig(AppConfig):
                 "seed-calendar",
                 "dms.resolutions.workdays.seed_coming_years",
                 every=timedelta(days=1),
-                when="dms.resolutions.workdays.next_year_is_missing",
+                when="dms.resolutions.workdays.years_to_seed",
             )
         )
         fill("nav", "resolutions/nav.html", 30)

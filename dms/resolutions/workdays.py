@@ -3,19 +3,26 @@
 from calendar import SATURDAY, monthrange
 from collections.abc import Sequence
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.metadata import version
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.actions.registration import EARLIEST_YEAR
+from dms.history.actions import Action
+from dms.history.models import Event
 from dms.jobs.kinds import Progress, unwatched
-from dms.people.actions.directories import delete_entry, save_entry
-from dms.people.models import Role, User
+from dms.people.actions.directories import ENTRY_DELETED, ENTRY_SAVED, delete_entry, save_entry
+from dms.people.models import Role, User, operator
 from dms.people.permissions import require_role
 from dms.resolutions.models import CalendarDay, CalendarYear, Period
+
+UPDATED = Action("calendar.updated", gettext_lazy("Federal holidays updated"))
 
 DAY = timedelta(days=1)
 FURTHEST_YEARS = 30
@@ -25,18 +32,63 @@ def is_known(year: int) -> bool:
     return EARLIEST_YEAR <= year <= timezone.localdate().year + FURTHEST_YEARS
 
 
-def seed_year(year: int) -> None:
-    """Put a year's federal holidays and moved days into the calendar, once. An administrator's days stay."""
-    if CalendarYear.objects.filter(year=year).exists():
-        return
+@cache
+def holidays_version() -> str:
+    return version("holidays")
+
+
+def federal_days(year: int) -> list[CalendarDay]:
+    """The year's holidays and moved days: by the decree if `holidays` knows it, or else by the Labour Code."""
     import holidays
 
-    federal = holidays.country_holidays("RU", years=year, language="ru")
-    days = [CalendarDay(day=day, note=name[:200]) for day, name in federal.items()]
-    days += [CalendarDay(day=day, is_working=True) for day in federal.weekend_workdays if day.year == year]
+    decreed = year <= max(holidays.RU().special_public_holidays)
+    federal = holidays.RU(years=year, language="ru", observed=decreed)
+    days_off = dict(sorted(federal.items()))
+    # Article 112: a holiday on a weekend frees the next working day. Only a decree moves those of January.
+    for day, name in list(days_off.items()):
+        if not decreed and day.weekday() >= SATURDAY and day.month > 1:
+            while day in days_off or day.weekday() >= SATURDAY:
+                day += DAY
+            days_off[day] = f"{name} (выходной)"
+    days = [CalendarDay(day=day, note=name[:200]) for day, name in days_off.items()]
+    return days + [CalendarDay(day=day, is_working=True) for day in federal.weekend_workdays if day.year == year]
+
+
+def _edited_days() -> set[date]:
+    """The days that an administrator has added, changed, moved or deleted."""
+    edits = Event.objects.filter(
+        action__in=[ENTRY_SAVED.code, ENTRY_DELETED.code], details__directory=CalendarDay._meta.label_lower
+    )
+    days = set()
+    for details in edits.values_list("details", flat=True):
+        days.add(date(*map(int, reversed(details["note"].split(".")))))
+        days.update(date.fromisoformat(day) for day in details.get("changes", {}).get("day", ()) if day)
+    return days
+
+
+def _up_to_date_years() -> QuerySet[CalendarYear]:
+    return CalendarYear.objects.filter(Q(confirmed=True) | Q(holidays_version=holidays_version()))
+
+
+def seed_year(year: int) -> None:
+    """Put the federal days into a new year, or into an unconfirmed one after `holidays` was upgraded.
+
+    What an administrator did to a day stays.
+    """
+    if _up_to_date_years().filter(year=year).exists():
+        return
+    federal = federal_days(year)
     with change():
-        if CalendarYear.objects.get_or_create(year=year)[1]:
-            CalendarDay.objects.bulk_create(days, ignore_conflicts=True)
+        if _up_to_date_years().filter(year=year).exists():
+            return
+        edited, stored = _edited_days(), CalendarDay.objects.filter(day__year=year)
+        before = set(stored.values_list("day", "is_working"))
+        _year, is_new = CalendarYear.objects.update_or_create({"holidays_version": holidays_version()}, year=year)
+        if not is_new:
+            stored.exclude(day__in=edited).delete()
+        CalendarDay.objects.bulk_create([one for one in federal if one.day not in edited], ignore_conflicts=True)
+        if not is_new and (changed := before ^ set(stored.values_list("day", "is_working"))):
+            UPDATED.record(operator(), note=", ".join(f"{day:%d.%m.%Y}" for day in sorted(dict(changed))))
 
 
 @change()
@@ -59,15 +111,16 @@ def set_year(actor: User, year: int, days: Sequence[CalendarDay], confirmed: boo
     save_entry(actor, whole)
 
 
+def years_to_seed() -> set[int]:
+    this_year = timezone.localdate().year
+    wanted = {this_year, this_year + 1, *CalendarYear.objects.values_list("year", flat=True)}
+    return wanted - set(_up_to_date_years().values_list("year", flat=True))
+
+
 def seed_coming_years(progress: Progress = unwatched) -> None:
     """Run ahead of need, so that no registration waits for `holidays` to load."""
-    this_year = timezone.localdate().year
-    seed_year(this_year)
-    seed_year(this_year + 1)
-
-
-def next_year_is_missing() -> bool:
-    return not CalendarYear.objects.filter(year=timezone.localdate().year + 1).exists()
+    for year in sorted(years_to_seed()):
+        seed_year(year)
 
 
 class Calendar:
@@ -78,8 +131,8 @@ class Calendar:
 
     @cached_property
     def _confirmed(self) -> dict[int, bool]:
-        """By each year that has been seeded."""
-        return dict(CalendarYear.objects.values_list("year", "confirmed"))
+        """By each year that needs no seeding."""
+        return dict(_up_to_date_years().values_list("year", "confirmed"))
 
     def unconfirmed_years(self, first: date, last: date) -> list[int]:
         return [year for year in range(first.year, last.year + 1) if not self._confirmed.get(year)]
@@ -107,10 +160,14 @@ class Calendar:
         return day
 
     def moved(self, end: date, shift: str, start: date) -> date:
-        """`end` taken off a day off, but never to before `start`."""
-        while shift == Period.Shift.BACK and end > start and not self.is_working(end):
-            end -= DAY
-        while shift == Period.Shift.FORWARD and not self.is_working(end):
+        """`end` taken off a day off. Where going back would leave no working day after `start`, it goes forward."""
+        if shift == Period.Shift.NONE or self.is_working(end):
+            return end
+        if shift == Period.Shift.BACK:
+            for days in range(1, (end - start).days):
+                if self.is_working(end - DAY * days):
+                    return end - DAY * days
+        while not self.is_working(end):
             end += DAY
         return end
 

@@ -1,4 +1,4 @@
-"""The rules that set terms, and the calendar that they count by."""
+"""The rules that set deadlines."""
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -103,38 +103,3 @@ class Term(Period):
 
     def __str__(self) -> str:
         return f"{self.starts_on} + {self.span} = {self.due_on}"
-
-
-class CalendarYear(models.Model):
-    """A year whose holidays have been put into the calendar."""
-
-    year = models.PositiveSmallIntegerField(_("year"), unique=True)
-    confirmed = models.BooleanField(
-        _("confirmed"),
-        default=False,
-        help_text=_("Tick it when the days have been checked against the decree on days off and regional holidays."),
-    )
-
-    class Meta:
-        ordering = ["-year"]
-        verbose_name = _("calendar year")
-        verbose_name_plural = _("production calendar: years")
-
-    def __str__(self) -> str:
-        return str(self.year)
-
-
-class CalendarDay(models.Model):
-    """An exception to the five-day week."""
-
-    day = models.DateField(_("day"), unique=True)
-    is_working = models.BooleanField(_("is a working day"), default=False)
-    note = models.CharField(_("note"), max_length=200, blank=True)
-
-    class Meta:
-        ordering = ["day"]
-        verbose_name = _("special day")
-        verbose_name_plural = _("production calendar: days")
-
-    def __str__(self) -> str:
-        return f"{self.day:%d.%m.%Y}"
