@@ -18,19 +18,21 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Suggestions")
 
     def ready(self) -> None:
-        from recommender.acceptance import note_form
-        from recommender.serving import warm_up
+        from recommender.actions import note_form
+        from recommender.serving.suggestions import warm_up
 
         hour = timedelta(hours=1)
-        declare(JobKind(TRAIN, "recommender.training.train", "models", 3 * hour, hour, "recommender.schedule.has_news"))
+        declare(
+            JobKind(TRAIN, "recommender.jobs.train", "models", 3 * hour, hour, "recommender.training.schedule.has_news")
+        )
         declare(
             JobKind(
                 ASSESS_RISKS,
-                "recommender.outlook.assess_risks",
+                "recommender.jobs.assess_risks",
                 "models",
                 hour,
                 hour / 2,
-                "recommender.outlook.has_forecasts",
+                "recommender.selectors.has_forecasts",
             )
         )
         register(Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))

@@ -11,7 +11,7 @@ OWN_METHOD = "dyak"
 class Method:
     name: str
     tasks: tuple[Task, ...]
-    # A dotted path to `fit(task, history, **options)`. It returns a `Ranker`, or for days a `Forecaster`,
+    # A dotted path to `fit(task, history, **options)`. It returns a `RankFunction`, or for days a `ForecastFunction`,
     # and raises `NotApplicable` when it cannot learn.
     fit: str
     options: tuple[tuple[str, object], ...] = ()

@@ -11,19 +11,19 @@ from rest_framework.views import APIView
 from dms.documents.visibility import visible_document
 from dms.exchange.rows import read_row
 from dms.jobs.models import Job
-from dms.people.models import Role
-from dms.people.permissions import current_user, require_role
+from dms.people.permissions import current_user
 from dms.resolutions.selectors import visible_tasks
 from dms.web.api import validated
-from recommender import versions
+from recommender import actions
 from recommender.api import serializers as shapes
 from recommender.apps import TRAIN
-from recommender.archive import case_of
+from recommender.data.documents import case_of, executor_question
+from recommender.data.unsaved import RowReader
 from recommender.models import ModelVersion, Risk
-from recommender.outlook import document_outlooks, risks_for, task_outlooks
-from recommender.serving import serving_engine, suggest_in_full
-from recommender.stored import choice_on
-from recommender.unsaved import RowReader
+from recommender.permissions import require_model_admin
+from recommender.selectors import chosen_methods, risks_for
+from recommender.serving.forecasts import document_forecasts, task_forecasts
+from recommender.serving.suggestions import serving_engine, suggest_in_full
 
 
 class Suggestions(APIView):
@@ -48,7 +48,7 @@ class DocumentSuggestions(APIView):
         if "parent" in request.query_params:
             task = serializers.IntegerField().run_validation(request.query_params["parent"])
             parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
-        return Response(suggest_in_full(user, *choice_on(document, parent)))
+        return Response(suggest_in_full(user, *executor_question(document, parent)))
 
 
 class DocumentForecast(APIView):
@@ -57,8 +57,8 @@ class DocumentForecast(APIView):
         """When an open document and its open tasks will be finished, and the risk of missing each term."""
         cases, engine = [case_of(visible_document(request.user, pk))], serving_engine()
         found = {
-            "document": document_outlooks(engine, cases).get(pk) if engine else None,
-            "tasks": {task: one for task, (_, one) in task_outlooks(engine, cases).items()} if engine else {},
+            "document": document_forecasts(engine, cases).get(pk) if engine else None,
+            "tasks": {task: one for task, (_, one) in task_forecasts(engine, cases).items()} if engine else {},
         }
         return Response(shapes.DocumentForecastSerializer(found).data)
 
@@ -77,7 +77,7 @@ class AtRisk(generics.ListAPIView[Risk]):
 class ForAdmins(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        require_role(current_user(request), Role.ADMIN)
+        require_model_admin(current_user(request))
 
 
 class Versions(ForAdmins, generics.ListAPIView[ModelVersion]):
@@ -91,7 +91,7 @@ class Activation(ForAdmins):
     @extend_schema(request=None, responses=shapes.ModelVersionSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Put this version into service."""
-        version = versions.activate_version(current_user(request), get_object_or_404(ModelVersion, pk=pk))
+        version = actions.activate_version(current_user(request), get_object_or_404(ModelVersion, pk=pk))
         return Response(shapes.ModelVersionSerializer(version).data)
 
 
@@ -104,17 +104,17 @@ class Runs(ForAdmins, generics.ListAPIView[Job]):
     @extend_schema(request=None, responses={202: shapes.TrainingRunSerializer})
     def post(self, request: Request) -> Response:
         """Train now. While a run is waiting, asking again gives the same one."""
-        return Response(shapes.TrainingRunSerializer(versions.request_training(current_user(request))).data, status=202)
+        return Response(shapes.TrainingRunSerializer(actions.request_training(current_user(request))).data, status=202)
 
 
 class Methods(ForAdmins):
     @extend_schema(responses=shapes.ServingMethodsSerializer)
     def get(self, request: Request) -> Response:
         """The method chosen for each task."""
-        return Response(versions.chosen_methods())
+        return Response(chosen_methods())
 
     @extend_schema(request=shapes.ServingMethodsSerializer, responses=shapes.ServingMethodsSerializer)
     def patch(self, request: Request) -> Response:
         """Choose methods, and start the training that puts them into service."""
-        versions.choose_methods(current_user(request), validated(shapes.ServingMethodsSerializer, request))
+        actions.choose_methods(current_user(request), validated(shapes.ServingMethodsSerializer, request))
         return self.get(request)

@@ -32,12 +32,12 @@ class EvaluationConfig(AppConfig):
         declare(
             JobKind(
                 EVALUATE,
-                "recommender.evaluation.runs.evaluate",
+                "recommender.evaluation.jobs.evaluate",
                 queue="models",
                 time_limit=timedelta(hours=6),
                 every=timedelta(days=7),
-                when="recommender.evaluation.runs.is_outdated",
+                when="recommender.evaluation.selectors.is_outdated",
             )
         )
-        declare(JobKind(COMPARE, "recommender.evaluation.runs.compare_all", "models", timedelta(hours=24)))
+        declare(JobKind(COMPARE, "recommender.evaluation.jobs.compare_all", "models", timedelta(hours=24)))
         fill("nav.admin", "evaluation/nav.html")

@@ -5,10 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.learning.cases import Case, Forecaster, History, NotApplicable, Ranker, Ranking, Task, decisions
+from recommender.learning.cases import (
+    Case,
+    ForecastFunction,
+    History,
+    NotApplicable,
+    RankFunction,
+    Ranking,
+    Task,
+    decisions,
+)
 
 
-def most_frequent(task: Task, history: History) -> Ranker:
+def most_frequent(task: Task, history: History) -> RankFunction:
     """The commonest answers so far; for executors, the commonest at that level."""
     counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
     asked: Counter[int] = Counter()
@@ -25,7 +34,7 @@ def _addressees(case: Case) -> list[int]:
     return [] if case.above else [int(party) for party in case.fields.get("addressee", ())]
 
 
-def addressee(task: Task, history: History) -> Ranker:
+def addressee(task: Task, history: History) -> RankFunction:
     """Send it to whom it is addressed. This answers for the first level only."""
     followed = [party in chosen for case, chosen in decisions(history.cases, task) for party in _addressees(case)]
     if not followed:
@@ -38,7 +47,7 @@ def addressee(task: Task, history: History) -> Ranker:
     return rank
 
 
-def median(task: Task, history: History) -> Forecaster:
+def median(task: Task, history: History) -> ForecastFunction:
     days = [case.days for case in history.cases if case.days is not None]
     if not days:
         raise NotApplicable("too few completed documents")

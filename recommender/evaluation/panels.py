@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from dms.web.charts import Chart, line_chart, scatter_chart
-from recommender.acceptance import Rate
 from recommender.evaluation.apps import OWN
 from recommender.evaluation.models import Evaluation
 from recommender.evaluation.wording import TASKS, figure, percent, table_of
+from recommender.selectors import Rate
 
 METHOD_NAMES = {
     OWN: gettext_lazy("Dyak"),

@@ -4,17 +4,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from dms.people.models import Role
-from dms.people.permissions import current_user, require_role
-from recommender.acceptance import acceptance_rates
+from dms.people.permissions import current_user
 from recommender.evaluation import panels
-from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation, stand_ins
+from recommender.evaluation.actions import request_evaluation
+from recommender.evaluation.selectors import latest_evaluation, latest_job, stand_ins
 from recommender.evaluation.wording import skipped_lines, tables
-from recommender.serving import feature_importances
+from recommender.permissions import require_model_admin
+from recommender.selectors import acceptance_rates, feature_importances
 
 
 def _state(request: HttpRequest, all_methods: bool) -> dict[str, Any]:
-    require_role(current_user(request), Role.ADMIN)
+    require_model_admin(current_user(request))
     evaluation = latest_evaluation(all_methods)
     return {
         "evaluation": evaluation,
@@ -50,7 +50,7 @@ def methods(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def in_use(request: HttpRequest) -> HttpResponse:
-    require_role(current_user(request), Role.ADMIN)
+    require_model_admin(current_user(request))
     rates = acceptance_rates()
     context = {"acceptance": panels.acceptance_chart(rates), "totals": panels.acceptance_totals(rates)}
     models = {"importances": feature_importances(), "stand_ins": stand_ins()}

@@ -52,8 +52,8 @@ class History:
     urgencies: Sequence[str] = ()
 
 
-Ranker = Callable[[Sequence[Case]], list[Ranking]]
-Forecaster = Callable[[Sequence[Case]], list[Forecast]]
+RankFunction = Callable[[Sequence[Case]], list[Ranking]]
+ForecastFunction = Callable[[Sequence[Case]], list[Forecast]]
 
 
 class NotApplicable(Exception):

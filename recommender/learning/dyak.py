@@ -3,11 +3,11 @@
 from functools import partial
 
 from recommender.learning.adviser import Adviser
-from recommender.learning.cases import Forecaster, History, NotApplicable, Ranker, Task
+from recommender.learning.cases import ForecastFunction, History, NotApplicable, RankFunction, Task
 from recommender.learning.durations import Durations, of_documents
 
 
-def fit(task: Task, history: History) -> Ranker | Forecaster:
+def fit(task: Task, history: History) -> RankFunction | ForecastFunction:
     if task == "days":
         return Durations.fit(of_documents(history.cases))
     adviser = Adviser.fit(history, tasks=[task])

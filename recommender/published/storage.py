@@ -25,5 +25,5 @@ def save(model: Any, path: Path) -> None:
 
 
 def load(path: Path) -> Any:
-    """The `Ranker` or `Forecaster` that was saved."""
+    """The `RankFunction` or `ForecastFunction` that was saved."""
     return skops.io.load(path, trusted=TRUSTED)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.learning.cases import Case, History, NotApplicable, Ranker, Ranking, Task
+from recommender.learning.cases import Case, History, NotApplicable, RankFunction, Ranking, Task
 from rubrics.analysis import thesaurus
 from rubrics.analysis.archive import Archive, count_terms, largest
 from rubrics.analysis.lexicon import role_mus
@@ -15,7 +15,7 @@ from rubrics.analysis.terms import readable, terms
 AT_ONCE = 500
 
 
-def fit(task: Task, history: History, *, roles: bool = True) -> Ranker:
+def fit(task: Task, history: History, *, roles: bool = True) -> RankFunction:
     """Without `roles` the whole text is one role, as it is for the review."""
     cases = [case for case in history.cases if case.rubrics]
     vocabulary: dict[str, int] = {}

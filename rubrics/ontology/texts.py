@@ -10,7 +10,7 @@ from dms.documents.models import Document
 from dms.documents.visibility import learnable
 from dms.files.texts import texts_of
 from dms.text.batches import batched
-from recommender.archive import cases_of
+from recommender.data.documents import cases_of
 from recommender.learning.cases import Case
 from rubrics.ontology.semantics.terms import READ_CHARACTERS, SAMPLE
 

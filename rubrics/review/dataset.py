@@ -12,7 +12,7 @@ from django.utils import timezone
 from dms.documents.models import Document, Filing
 from dms.documents.visibility import learnable
 from dms.resolutions.models import Extension, Task
-from recommender.archive import in_days
+from recommender.data.documents import in_days
 from rubrics.analysis.archive import Archive, incidence
 from rubrics.analysis.term_cache import counted
 from rubrics.analysis.terms import READ_CHARACTERS, readable

@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 from dms.jobs.models import Job
 from dms.jobs.runner import run_queued
-from recommender.acceptance import Rate
-from recommender.evaluation import panels, runs
+from recommender.evaluation import actions, jobs, panels, selectors
 from recommender.evaluation.apps import EVALUATE
 from recommender.evaluation.models import Evaluation
 from recommender.methods import METHODS
+from recommender.selectors import Rate
 from tests.conftest import client_of
 
 PAGES = ["/quality/", "/quality/methods/", "/quality/in-use/", "/api/v1/quality/"]
@@ -19,11 +19,11 @@ PAGES = ["/quality/", "/quality/methods/", "/quality/in-use/", "/api/v1/quality/
 
 @pytest.fixture
 def few_methods(monkeypatch):
-    monkeypatch.setattr(runs, "METHODS", {name: METHODS[name] for name in ("knn", "addressee", "median")})
+    monkeypatch.setattr(jobs, "METHODS", {name: METHODS[name] for name in ("knn", "addressee", "median")})
 
 
 def evaluate(office, all_methods=False):
-    job = runs.request_evaluation(office.admin, all_methods)
+    job = actions.request_evaluation(office.admin, all_methods)
     run_queued()
     job.refresh_from_db()
     assert (job.state, job.error) == (Job.State.DONE, "")
@@ -89,16 +89,16 @@ def test_an_empty_office_and_a_failed_run_are_explained(office):
     Job.objects.create(kind=EVALUATE, state=Job.State.FAILED, error="The disk is full.")
     page = client_of(office.admin).get("/quality/", headers={"Accept-Language": "en"}).text
     assert "too little history" in page
-    assert "The last evaluation failed: The disk is full." in page
+    assert "The disk is full." in page
 
 
 def test_the_schedule_repeats_an_evaluation_only_when_there_are_new_documents(office, journal):
     journal(2)
-    assert not runs.is_outdated()
+    assert not selectors.is_outdated()
     evaluate(office)
-    assert not runs.is_outdated()
+    assert not selectors.is_outdated()
     journal(3)
-    assert runs.is_outdated()
+    assert selectors.is_outdated()
 
 
 def test_acceptance_is_charted_by_month():

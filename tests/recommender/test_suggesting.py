@@ -14,9 +14,9 @@ from dms.people.actions.directories import save_entry
 from dms.people.models import Party, Substitution
 from dms.resolutions.actions.assignments import Item, reassign_task, write_resolution
 from dms.resolutions.actions.reports import return_task
-from recommender.acceptance import acceptance_rates
 from recommender.apps import ASSESS_RISKS
-from recommender.archive import case_of
+from recommender.data.documents import case_of
+from recommender.selectors import acceptance_rates
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, ROAD, import_history, train
 

@@ -11,15 +11,17 @@ from dms.db.transaction import Conflict
 from dms.documents.models import Document, Urgency
 from dms.history.actions import Action
 from dms.jobs.runner import run_queued
-from recommender import training
-from recommender.archive import office_history
-from recommender.engine import Engine
+from recommender import jobs
+from recommender.actions import activate_version, choose_methods
+from recommender.data.documents import office_history
 from recommender.learning.cases import Case
 from recommender.models import ModelVersion, models_folder, serving_version
-from recommender.outlook import outlooks
-from recommender.schedule import has_news
-from recommender.serving import feature_importances, serving_engine, suggest
-from recommender.versions import activate_version, choose_methods
+from recommender.selectors import feature_importances
+from recommender.serving.engine import Engine
+from recommender.serving.forecasts import forecasts
+from recommender.serving.suggestions import serving_engine, suggest
+from recommender.training import pipeline
+from recommender.training.schedule import has_news
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, import_history, train
 
@@ -42,7 +44,7 @@ def test_a_scheduled_run_waits_for_news_and_is_tried_on_unseen_documents(trained
 def test_a_worse_challenger_does_not_serve(trained, monkeypatch):
     champion = serving_version()
     import_history(30, first=60)
-    monkeypatch.setattr(training, "MOST_DOCUMENTS", 5)
+    monkeypatch.setattr(pipeline, "MOST_DOCUMENTS", 5)
     assert not train(forced=False)["serving"]
     assert serving_version() == champion
 
@@ -60,7 +62,7 @@ def test_a_card_restricted_later_leaves_the_model_at_the_next_run(trained):
 def test_a_run_that_dies_leaves_the_old_model_and_is_shown(trained, monkeypatch):
     champion = serving_version()
     with monkeypatch.context() as patch, pytest.raises(ValidationError):
-        patch.setattr(training, "add_version", lambda version: 1 / 0)
+        patch.setattr(jobs, "add_version", lambda version: 1 / 0)
         train()
     assert (serving_version(), rubric()) == (champion, "Освещение")
     assert "Failed runs" in client_of(trained.admin).get(reverse("recommender:models")).text
@@ -124,7 +126,7 @@ def test_a_published_forecast_reaches_the_card_and_evaluate_says_what_serves(tra
     engine, case = serving_engine(), Case(at=time.time() / 86400)
     engine.published["days"].margins += 3
     engine.published["days"].longest += 3
-    [outlook], [(_, middle, _)] = outlooks(engine, "document", [case], [None]), engine.forecast([case])
+    [outlook], [(_, middle, _)] = forecasts(engine, "document", [case], [None]), engine.forecast([case])
     assert (outlook.days[1] - timezone.localdate()).days == pytest.approx(middle, abs=1) and middle > 100
     call_command("evaluate", "--method", "median", stdout=StringIO(), stderr=(errors := StringIO()))
     assert "thesis-linear-onehot is in service" in errors.getvalue()

@@ -8,14 +8,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.jobs.models import Job
-from dms.people.models import Role
-from dms.people.permissions import current_user, require_role
+from dms.people.permissions import current_user
 from dms.web.api import validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
-from recommender.acceptance import acceptance_rates
+from recommender.evaluation.actions import request_evaluation
 from recommender.evaluation.models import Evaluation
-from recommender.evaluation.runs import latest_evaluation, latest_job, request_evaluation
-from recommender.serving import feature_importances
+from recommender.evaluation.selectors import latest_evaluation, latest_job
+from recommender.permissions import require_model_admin
+from recommender.selectors import acceptance_rates, feature_importances
 
 
 class EvaluationSerializer(serializers.ModelSerializer[Evaluation]):
@@ -62,7 +62,7 @@ class Quality(APIView):
     @extend_schema(responses=QualitySerializer)
     def get(self, request: Request) -> Response:
         """For admins: the latest evaluation against the baselines, and the latest comparison of all methods."""
-        require_role(current_user(request), Role.ADMIN)
+        require_model_admin(current_user(request))
         quality = {
             "evaluation": latest_evaluation(all_methods=False),
             "evaluation_job": latest_job(all_methods=False),

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from dms.exchange.readers.journal import read_journal
 from dms.web.command import OfficeCommand
-from recommender.serving import suggest
-from recommender.unsaved import RowReader
+from recommender.data.unsaved import RowReader
+from recommender.serving.suggestions import suggest
 
 
 class Command(OfficeCommand):

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from dms.text.words import lemma
-from recommender.learning.cases import Case, History, NotApplicable, Ranker, Ranking, Task, decisions
+from recommender.learning.cases import Case, History, NotApplicable, RankFunction, Ranking, Task, decisions
 from rubrics.ontology.semantics.classes import NO_MATCH, TIE, Classifier
 from rubrics.ontology.semantics.degrees import ConceptTerms, Indexer
 from rubrics.ontology.semantics.drafting import Corpus
@@ -17,7 +17,7 @@ from rubrics.ontology.semantics.vectors import Array, Matrix, Statistics, matrix
 RANKED = 5
 
 
-def fit_ontology(task: Task, history: History, *, soft: bool = True, by_distance: bool = False) -> Ranker:
+def fit_ontology(task: Task, history: History, *, soft: bool = True, by_distance: bool = False) -> RankFunction:
     """What an admin gets by accepting every proposed rubric or kind: a concept, and a class that asks High of it."""
     texts, subjects = _examples(task, history)
     corpus, names = Corpus(texts), history.names.get(task, {})
@@ -52,7 +52,7 @@ class Centres:
         return np.asarray(vectors @ self.by_term)
 
 
-def fit_term_frequency(task: Task, history: History) -> Ranker:
+def fit_term_frequency(task: Task, history: History) -> RankFunction:
     """The nearest class centre by cosine."""
     texts, subjects = _examples(task, history)
     terms = [list(map(lemma, text)) for text in texts]

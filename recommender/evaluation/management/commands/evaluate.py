@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from dms.jobs.kinds import Progress
 from dms.jobs.progress_bar import progress_bar
 from dms.web.command import OfficeCommand
-from recommender.archive import office_history
+from recommender.data.documents import office_history
 from recommender.evaluation.apps import usual_methods
 from recommender.evaluation.replay import SCORED, STEPS
-from recommender.evaluation.runs import stand_ins
+from recommender.evaluation.selectors import stand_ins
 from recommender.evaluation.wording import Table, skipped_lines, tables
 from recommender.methods import METHODS, Method
 from recommender.published.catalogue import CHURIKOV

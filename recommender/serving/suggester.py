@@ -7,12 +7,12 @@ from typing import Any
 from dms.documents.search.selectors import opening
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
-from recommender.engine import Engine
+from recommender.data.catalog import Roster
 from recommender.learning import reasons
 from recommender.learning.cases import Case, Chain, Ranking, Task, question
 from recommender.learning.library import Reading
 from recommender.learning.newcomers import among, mixed
-from recommender.roster import Roster
+from recommender.serving.engine import Engine
 from recommender.wording import topic_names
 
 SHOWN = 5

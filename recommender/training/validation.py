@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from recommender.engine import Engine
 from recommender.learning.cases import RANKING_TASKS, Case, decisions, question
+from recommender.serving.engine import Engine
 
 
 def score(engine: Engine, cases: Sequence[Case]) -> float:

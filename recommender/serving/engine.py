@@ -9,7 +9,7 @@ from typing import Any, Self
 from dms.documents.visibility import learnable
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
-from recommender.archive import cases_of
+from recommender.data.documents import cases_of
 from recommender.learning import storage
 from recommender.learning.adviser import Adviser
 from recommender.learning.cases import Case, Forecast, Ranking, Task

@@ -14,14 +14,14 @@ from dms.people.permissions import current_user
 from dms.resolutions.actions.assignments import require_resolver
 from dms.resolutions.selectors import visible_tasks
 from dms.web.paging import page_of
-from recommender.acceptance import note_shown
-from recommender.archive import case_of
+from recommender.actions import note_shown
+from recommender.data.documents import case_of, executor_question
+from recommender.data.unsaved import case_of_form, ids_in
 from recommender.learning.cases import Task
 from recommender.models import serving_version
-from recommender.outlook import document_outlooks, has_forecasts, risks_for, task_outlooks
-from recommender.serving import advice_on, answers_of, serving_engine
-from recommender.stored import choice_on
-from recommender.unsaved import case_of_form, ids_in
+from recommender.selectors import has_forecasts, risks_for
+from recommender.serving.forecasts import document_forecasts, task_forecasts
+from recommender.serving.suggestions import advice_on, answers_of, serving_engine
 
 FORM_FIELDS: dict[Task, tuple[str, str]] = {
     "kind": ("kind", "F2"),
@@ -62,7 +62,7 @@ def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(user, pk)
     for task in ids_in(request.GET, "parent")[:1]:
         parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
-    advice = advice_on(*choice_on(document, parent))
+    advice = advice_on(*executor_question(document, parent))
     if advice is None or not (offers := advice.offers("executor")):
         return HttpResponse()
     # An earlier choice at this place would pass for an answer to this suggestion.
@@ -80,12 +80,12 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
     if engine is None or document.state != document.State.OPEN:
         return HttpResponse()
     case = case_of(document)
-    context: dict[str, Any] = {"document": document, "outlook": document_outlooks(engine, [case]).get(pk)}
-    context["tasks"] = {task: outlook for task, (_, outlook) in task_outlooks(engine, [case]).items()}
+    context: dict[str, Any] = {"document": document, "outlook": document_forecasts(engine, [case]).get(pk)}
+    context["tasks"] = {task: outlook for task, (_, outlook) in task_forecasts(engine, [case]).items()}
     if not case.chains:
         with suppress(PermissionDenied, ValidationError, Conflict):
             require_resolver(user, document)
-            if advice := advice_on(*choice_on(document)):
+            if advice := advice_on(*executor_question(document)):
                 context |= {"route": advice.route(), "sure": advice.is_sure("executor")}
                 context["reasons"] = advice.reasons(["executor"], user).get("executor")
                 context["route_ids"] = ",".join(str(step["id"]) for step in context["route"])

@@ -1,28 +1,32 @@
-"""Changes to what serves: a new version, a roll back, a choice of method."""
+"""Changes to what serves (a new version, a roll back, a choice of method), and notes of what was shown."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
+from dms.documents.models import Document
 from dms.history.actions import Action
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
-from dms.people.models import Role, User, operator
-from dms.people.permissions import require_role
+from dms.people.models import User, operator
+from dms.resolutions.models import Task
 from recommender.apps import TRAIN
-from recommender.methods import METHODS, OWN_METHOD
-from recommender.models import TASK_NAMES, ChosenMethod, ModelVersion
+from recommender.learning.cases import RANKING_TASKS
+from recommender.methods import OWN_METHOD
+from recommender.models import TASK_NAMES, ChosenMethod, ModelVersion, Shown
+from recommender.permissions import require_model_admin
+from recommender.selectors import chosen_methods, methods_for
 
 ACTIVATED = Action("model.activated", gettext_lazy("Model put into service"))
 TRAINING_ASKED = Action("model.training_asked", gettext_lazy("Training requested"))
 METHODS_CHOSEN = Action("model.methods_chosen", gettext_lazy("Suggestion methods chosen"))
 
 KEPT = {ModelVersion.State.RETIRED: 4, ModelVersion.State.REJECTED: 2}
-RUNS_SHOWN = 25
 
 
 @change()
@@ -40,7 +44,7 @@ def add_version(version: ModelVersion) -> None:
 @change()
 def activate_version(actor: User, version: ModelVersion) -> ModelVersion:
     """Its methods become the chosen ones, or the next training would undo the roll back."""
-    require_role(actor, Role.ADMIN)
+    require_model_admin(actor)
     if not (ModelVersion.objects.filter(pk=version.pk).exists() and version.folder.is_dir()):
         raise Conflict(_("This version's files are no longer kept."))
     if version.is_outdated:
@@ -59,23 +63,15 @@ def _serve(actor: User, version: ModelVersion) -> None:
 
 @change()
 def request_training(actor: User) -> Job:
-    require_role(actor, Role.ADMIN)
+    require_model_admin(actor)
     TRAINING_ASKED.record(actor)
     return enqueue(TRAIN, forced=True)
-
-
-def methods_for(task: str) -> list[str]:
-    return [OWN_METHOD, *(name for name, method in METHODS.items() if method.servable and task in method.tasks)]
-
-
-def chosen_methods() -> dict[str, str]:
-    return dict.fromkeys(TASK_NAMES, OWN_METHOD) | dict(ChosenMethod.objects.values_list("task", "method"))
 
 
 @change()
 def choose_methods(actor: User, methods: Mapping[str, str]) -> None:
     """The choice takes effect when the training that it starts has finished."""
-    require_role(actor, Role.ADMIN)
+    require_model_admin(actor)
     for task, method in methods.items():
         if task not in TASK_NAMES or method not in methods_for(task):
             raise ValidationError({task: _("This method cannot serve this task.")})
@@ -94,5 +90,15 @@ def _store_choice(actor: User, methods: Mapping[str, str]) -> bool:
     return bool(changes)
 
 
-def latest_runs() -> QuerySet[Job]:
-    return Job.objects.filter(kind=TRAIN).order_by("-id")[:RUNS_SHOWN]
+def note_shown(document: Document, task: str, suggested: int, parent: Task | None = None) -> None:
+    """Only the first showing counts: by a later one the model may have seen the answer."""
+    shown = Shown(document=document, task=task, parent=parent.pk if parent else 0, suggested=suggested)
+    Shown.objects.bulk_create([shown], ignore_conflicts=True)
+
+
+def note_form(request: HttpRequest, document: Document, **signal: Any) -> None:
+    from recommender.data.unsaved import ids_in
+
+    for task in RANKING_TASKS:
+        for suggested in ids_in(request.POST, f"shown_{task}")[:1]:
+            note_shown(document, task, suggested)

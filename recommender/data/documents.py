@@ -12,14 +12,13 @@ from django.utils import timezone
 
 from dms.documents.models import Document, FieldValue, Filing, Kind, Participant, Rubric, Urgency
 from dms.documents.visibility import learnable
-from dms.files.texts import texts_of
 from dms.people.models import Party
 from dms.resolutions.models import Extension, Task
 from dms.text.batches import batched
-from recommender.learning.cases import LONGEST_READ, Case, Chain, History
+from recommender.data.texts import stored_texts
+from recommender.learning.cases import Case, Chain, History
 
 FIELDS = ("journal", "urgency", "access", "correspondent", "registrar", "operator", "department")
-LONGEST_NOTE = 100
 CHUNK = 2000
 # Work that was sent back or called off says nothing about who should have had it.
 MISTAKEN = (Task.State.RETURNED, Task.State.REPLACED, Task.State.CANCELLED)
@@ -60,21 +59,21 @@ def history_of(cases: Sequence[Case]) -> History:
 
 def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     """Oldest first."""
-    columns = ("id", "registered_at", "completed_at", "due_on", "state", "summary", "body__text", "kind", *FIELDS)
+    columns = ("id", "registered_at", "completed_at", "due_on", "state", "summary", "kind", *FIELDS)
     cards = documents.order_by("registered_at", "id").values_list(*columns).iterator(CHUNK)
     for chunk in batched(cards, CHUNK):
         ids = [card[0] for card in chunk]
         rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
         extra, chains = _other_fields(ids), _chains(ids)
-        files = _grouped((pk, text[:LONGEST_READ]) for pk, text in texts_of(ids) if text)
+        texts = stored_texts(ids)
         first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")
-        for pk, registered, completed, due_on, state, summary, text, kind, *values in chunk:
+        for pk, registered, completed, due_on, state, summary, kind, *values in chunk:
             fields = {name: _as_field(value) for name, value in zip(FIELDS, values, strict=True) if value is not None}
             yield Case(
                 id=pk,
                 at=in_days(registered),
                 summary=summary,
-                text=whole_text(text, files[pk]),
+                text=texts[pk],
                 fields=fields | extra[pk],
                 kind=kind,
                 rubrics=tuple(rubrics[pk]),
@@ -88,11 +87,6 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
 def case_of(document: Document) -> Case:
     [case] = cases_of(Document.objects.filter(pk=document.pk))
     return case
-
-
-def whole_text(typed: str, files: Sequence[str]) -> str:
-    """A card's own text. Its files speak for it only when that is a mere note: an enclosure would drown a letter."""
-    return "\n".join([typed, *files]).strip() if files and len(typed) <= LONGEST_NOTE else typed
 
 
 def task_cases(cards: Sequence[Case]) -> dict[int, Case]:
@@ -155,3 +149,19 @@ def _chains(ids: list[int]) -> defaultdict[int, list[Chain]]:
             leaves.pop(parent, None)
     in_order = sorted(leaves, key=order.__getitem__)
     return _grouped((leaves[pk], paths[pk]) for pk in in_order)
+
+
+def executor_question(document: Document, parent: Task | None = None) -> tuple[Case, set[int]]:
+    """The card as a question about who works under `parent`, and who must not be offered."""
+    tasks = {task.pk: task for task in document.tasks.only("document", "parent", "appointed", "state")}
+    above: Chain = ()
+    step = parent
+    while step:
+        above, step = (step.appointed_id, *above), tasks.get(step.parent_id or 0)
+    declined = (Task.State.RETURNED, Task.State.REPLACED)
+    barred = {
+        document.subject_id,
+        *above[-1:],
+        *(task.appointed_id for task in tasks.values() if task.state in declined),
+    }
+    return replace(case_of(document), chains=(above,) if above else ()), {pk for pk in barred if pk}

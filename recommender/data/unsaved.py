@@ -12,10 +12,10 @@ from django.utils import timezone
 from dms.documents.card import value_key
 from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, Urgency
 from dms.exchange.rows import Row
-from dms.files.texts import texts_of
 from dms.people.models import Correspondent, Party, User
 from dms.text.names import clean, fold
-from recommender.archive import FIELDS, case_of, days_allowed, in_days, whole_text
+from recommender.data.documents import FIELDS, case_of, days_allowed, in_days
+from recommender.data.texts import file_texts, text_for_learning
 from recommender.learning.cases import LONGEST_READ, Case
 
 DIRECTORIES: dict[str, Any] = {"journal": Journal, "urgency": Urgency, "correspondent": Correspondent}
@@ -78,7 +78,7 @@ def case_of_form(user: User, typed: QueryDict, document: Document | None = None)
     fields |= {name: tuple(map(str, ids_in(typed, name))) for name in FIELDS if name in typed}
     for name in (name for name in typed if name.startswith("custom_")):
         fields[name.replace("_", ":")] = tuple(filter(None, [value_key(typed.get(name, ""))]))
-    files = [text for _, text in texts_of([document.pk]) if text] if document else []
+    files = file_texts([document.pk])[document.pk] if document else []
     text, *files = (clean(one[:LONGEST_READ]) for one in (typed.get("text", ""), typed.get("file_text", ""), *files))
     try:
         due_on = forms.DateField(required=False).clean(typed.get("due_on"))
@@ -88,7 +88,7 @@ def case_of_form(user: User, typed: QueryDict, document: Document | None = None)
         id=stored.id,
         at=stored.at,
         summary=clean(typed.get("summary", "")[:LONGEST_READ]),
-        text=whole_text(text, files),
+        text=text_for_learning(text, files),
         fields={name: values for name, values in fields.items() if values},
         kind=next(iter(ids_in(typed, "kind")), None),
         rubrics=ids_in(typed, "rubrics"),

@@ -12,11 +12,10 @@ from dms.people.models import User, operator
 from dms.text.batches import batched
 from recommender.learning.cases import RANKING_TASKS, Case, question
 from recommender.models import serving_version
-from recommender.wording import choice_names, topic_names
 
 if TYPE_CHECKING:
-    from recommender.advice import Advice
-    from recommender.engine import Engine
+    from recommender.serving.engine import Engine
+    from recommender.serving.suggester import Advice
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def serving_engine() -> "Engine | None":
         return None
     from zipfile import BadZipFile
 
-    from recommender.engine import engine_of
+    from recommender.serving.engine import engine_of
 
     try:
         return engine_of(version)
@@ -44,8 +43,8 @@ def advice_on(case: Case, barred: Collection[int] = ()) -> "Advice | None":
     engine = serving_engine()
     if engine is None:
         return None
-    from recommender.advice import Advice
-    from recommender.roster import Roster
+    from recommender.data.catalog import Roster
+    from recommender.serving.suggester import Advice
 
     return Advice(engine, Roster(engine.adviser), [case], barred)
 
@@ -56,8 +55,8 @@ def suggest(cases: Iterable[Case]) -> Iterator[Answer]:
     if engine is None:
         yield from (_untrained() for _case in cases)
         return
-    from recommender.advice import Advice
-    from recommender.roster import Roster
+    from recommender.data.catalog import Roster
+    from recommender.serving.suggester import Advice
 
     roster = Roster(engine.adviser)
     for chunk in batched(cases, AT_ONCE):
@@ -90,18 +89,6 @@ def answers_of(advice: "Advice") -> Sequence[Answer]:
         }
         for row, days in enumerate(forecasts)
     ]
-
-
-def feature_importances() -> dict[str, list[tuple[str, float]]]:
-    """For each model in service, its signals with their shares of one, largest first."""
-    version, models, topics = serving_version(), choice_names(), topic_names()
-    return {
-        models[choice]: sorted(
-            ((topics[topic], share) for topic, share in shares.items() if topic in topics), key=lambda one: -one[1]
-        )
-        for choice, shares in (version.importances if version else {}).items()
-        if shares
-    }
 
 
 def warm_up(**signal: Any) -> None:
