@@ -16,7 +16,7 @@ from dms.db.transaction import Conflict, change
 from dms.exchange.importer.batches import clear_leftovers, has_leftovers
 from dms.exchange.importer.sources import import_path
 from dms.exchange.models import Upload
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.files.storage import file_name, require_size
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
@@ -31,7 +31,7 @@ def uploads_of(user: User) -> QuerySet[Upload]:
     return Upload.objects.filter(owner=require_role(user, Role.ADMIN)).select_related("job")
 
 
-def receive_upload(actor: User, file: "File[Any]", options: Options, *, dry_run: bool = True) -> Upload:
+def receive_upload(actor: User, file: "File[Any]", options: ImportOptions, *, dry_run: bool = True) -> Upload:
     require_role(actor, Role.ADMIN)
     require_size(file.size)
     upload = Upload(owner=actor, name=file_name(file.name or ""))
@@ -42,7 +42,7 @@ def receive_upload(actor: User, file: "File[Any]", options: Options, *, dry_run:
 
 
 @change()
-def start_upload(actor: User, upload: Upload, options: Options, *, dry_run: bool) -> Upload:
+def start_upload(actor: User, upload: Upload, options: ImportOptions, *, dry_run: bool) -> Upload:
     """Check the file again, or import it."""
     upload = uploads_of(actor).get(pk=upload.pk)
     if upload.busy or upload.state == Upload.State.DONE:
@@ -52,7 +52,7 @@ def start_upload(actor: User, upload: Upload, options: Options, *, dry_run: bool
     return _queue(upload, options, dry_run)
 
 
-def _queue(upload: Upload, options: Options, dry_run: bool) -> Upload:
+def _queue(upload: Upload, options: ImportOptions, dry_run: bool) -> Upload:
     upload.options, upload.dry_run, upload.report = asdict(options), dry_run, None
     upload.language = translation.get_language()
     upload.job = enqueue("exchange.import", upload=upload.pk)
@@ -65,7 +65,7 @@ def run_upload(progress: Progress, upload: int) -> None:
     if waiting is None:
         return
     with translation.override(waiting.language):
-        path, options = Path(waiting.file.path), Options(**waiting.options)
+        path, options = Path(waiting.file.path), ImportOptions(**waiting.options)
         report = import_path(
             waiting.owner, path, options, name=waiting.name, dry_run=waiting.dry_run, progress=progress
         )
@@ -80,11 +80,11 @@ def _expired() -> QuerySet[Upload]:
     return old.exclude(job__state__in=[Job.State.QUEUED, Job.State.RUNNING])
 
 
-def is_untidy() -> bool:
+def needs_cleanup() -> bool:
     return has_leftovers() or _expired().exists()
 
 
-def tidy(progress: Progress) -> None:
+def clean_up(progress: Progress) -> None:
     clear_leftovers(progress)
     for upload in _expired():
         upload.file.delete()

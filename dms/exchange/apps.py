@@ -16,9 +16,9 @@ class ExchangeConfig(AppConfig):
         declare(
             JobKind(
                 "exchange.tidy",
-                "dms.exchange.actions.tidy",
+                "dms.exchange.actions.clean_up",
                 every=timedelta(minutes=1),
-                when="dms.exchange.actions.is_untidy",
+                when="dms.exchange.actions.needs_cleanup",
             )
         )
         fill("nav.admin", "exchange/nav.html", 20)

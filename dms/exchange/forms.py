@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Journal
 from dms.exchange.models import Upload
-from dms.exchange.options import DATE_ORDERS, Options
+from dms.exchange.options import DATE_ORDERS, ImportOptions
 from dms.exchange.readers.columns import CUSTOM, IGNORED, JOURNAL, RUBRIC_LIST
 
 SOMEONE_NEW = "="
@@ -25,7 +25,7 @@ class PreviewForm(forms.Form):
 
     def __init__(self, data: Any, upload: Upload) -> None:
         super().__init__(data)
-        self.options, report = Options(**upload.options), upload.report or {}
+        self.options, report = ImportOptions(**upload.options), upload.report or {}
         self.sheets, self.questions = report.get("sheets", []), report.get("questions", [])
         # A heading means the same on every sheet, so it is matched once.
         self.columns: dict[str, dict[str, Any]] = {}
@@ -69,7 +69,7 @@ class PreviewForm(forms.Form):
     def name_fields(self) -> list[forms.BoundField]:
         return [self[f"name_{index}"] for index in range(len(self.questions))]
 
-    def chosen_options(self) -> Options:
+    def chosen_options(self) -> ImportOptions:
         data, columns, names = self.cleaned_data, dict(self.options.columns), dict(self.options.names)
         for index, (heading, column) in enumerate(self.columns.items()):
             if data[f"column_{index}"] not in ("", column["column"]):
@@ -81,4 +81,4 @@ class PreviewForm(forms.Form):
         if not self.sheets:
             return replace(self.options, names=names, journal=data.get("journal", self.options.journal))
         day_first = DATE_ORDERS.get(data.get("dates", ""))
-        return Options(data.get("journal", ""), self.options.rubric_list, columns, skipped, day_first, names)
+        return ImportOptions(data.get("journal", ""), self.options.rubric_list, columns, skipped, day_first, names)

@@ -6,7 +6,7 @@ DATE_ORDERS = {"day-first": True, "month-first": False}
 
 
 @dataclass
-class Options:
+class ImportOptions:
     # The journal for rows that name none.
     journal: str = ""
     rubric_list: bool = False

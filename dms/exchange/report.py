@@ -19,10 +19,10 @@ class Question(TypedDict):
     choices: list[dict[str, str]]
 
 
-class Refused(ValidationError):
+class ImportRefused(ValidationError):
     """The import has problems or open questions, and saved nothing."""
 
-    def __init__(self, report: "Report") -> None:
+    def __init__(self, report: "ImportReport") -> None:
         asked = [
             _("%(place)s: “%(name)s” could be any of: %(choices)s.")
             % {**question, "choices": "; ".join(choice["label"] for choice in question["choices"])}
@@ -32,7 +32,7 @@ class Refused(ValidationError):
 
 
 @dataclass
-class Report:
+class ImportReport:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -49,7 +49,7 @@ class Report:
         self.problems.append(f"{place}: {cause}" if place else cause)
         if len(self.problems) == MOST_PROBLEMS:
             self.problems.append(_("The check stopped after %(count)d problems.") % {"count": MOST_PROBLEMS})
-            raise Refused(self)
+            raise ImportRefused(self)
 
     def warn(self, place: str, note: str) -> None:
         if len(self.warnings) < MOST_WARNINGS:
@@ -59,7 +59,7 @@ class Report:
 
     def require_clean(self) -> None:
         if self.problems or self.questions:
-            raise Refused(self)
+            raise ImportRefused(self)
 
 
 def quoted(value: object) -> dict[str, str]:

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from dms.exchange.actions import receive_upload, start_upload, uploads_of
 from dms.exchange.exporter.download import journal_download
 from dms.exchange.forms import PreviewForm, UploadForm
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.people.permissions import current_user
 from dms.web.forms import refusals_shown_on
 from dms.web.paging import page_of
@@ -17,7 +17,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with refusals_shown_on(form):
-            options = Options(rubric_list=form.cleaned_data["rubric_list"])
+            options = ImportOptions(rubric_list=form.cleaned_data["rubric_list"])
             return redirect(receive_upload(current_user(request), form.cleaned_data["file"], options))
     return render(request, "exchange/import.html", {"form": form, "page": page_of(uploads, request.GET.get("cursor"))})
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.documents.visibility import visible_document
-from dms.exchange.rows import read_row
+from dms.exchange.readers.rows import read_row
 from dms.jobs.models import Job
 from dms.people.permissions import current_user
 from dms.resolutions.selectors import visible_tasks

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from dms.documents.card import value_key
 from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, Urgency
-from dms.exchange.rows import Row
+from dms.exchange.readers.rows import Row
 from dms.people.models import Correspondent, Party, User
 from dms.text.names import clean, fold
 from recommender.data.documents import FIELDS, case_of, days_allowed, in_days

@@ -16,7 +16,7 @@ from dms.documents.actions.registration import save_draft
 from dms.documents.models import Access, CustomField, Journal, Kind, Link, Rubric, Urgency
 from dms.documents.numbers import continue_counter_after
 from dms.exchange.actions import receive_upload
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.files.actions.attachments import attach_file
 from dms.files.actions.uploads import keep_upload
 from dms.jobs.runner import run_queued
@@ -147,7 +147,7 @@ class World:
             "token": clerk.tokens.latest("id"),
             "departure": record_leaving(admin, leaver),
             "upload": keep_upload(clerk, "письмо.txt", text_file("письмо.txt", COMMON_WORD)),
-            "import": receive_upload(admin, text_file("журнал.csv", "Дата;Содержание\n01.02.2027;Письмо\n"), Options()),
+            "import": receive_upload(admin, text_file("журнал.csv", "Дата;Содержание\n01.02.2027;Письмо\n"), ImportOptions()),
             "concept": save_concept(admin, {"labels": {"ru": [f"Понятие {number}"]}}),
             "axis": axis,
             "class": save_class(admin, axis, name, {"high": [concept]}),

@@ -7,7 +7,7 @@ import pytest
 
 from dms.exchange.exporter.journal import export_to_path
 from dms.exchange.importer.sources import import_path
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.people.models import operator
 
 
@@ -32,7 +32,7 @@ def bring(db, tmp_path):
             path = tmp_path / f"{next(names)}.csv"
             path.write_bytes(source.encode() if isinstance(source, str) else source)
             source = path
-        return import_path(actor or operator(), source, Options(**options), dry_run=dry_run)
+        return import_path(actor or operator(), source, ImportOptions(**options), dry_run=dry_run)
 
     return run
 

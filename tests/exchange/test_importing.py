@@ -13,9 +13,9 @@ from dms.exchange.exporter.journal import export_to_path
 from dms.exchange.importer import pipeline, validation
 from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.importer.sources import import_path
-from dms.exchange.options import Options
-from dms.exchange.report import Refused
-from dms.exchange.rows import read_row
+from dms.exchange.options import ImportOptions
+from dms.exchange.readers.rows import read_row
+from dms.exchange.report import ImportRefused
 from dms.history.actions import Action
 from dms.people.models import Correspondent, Party, operator
 
@@ -64,7 +64,7 @@ def test_a_number_taken_meanwhile_undoes_the_whole_import(office, monkeypatch, t
         if step == "Checked rows: 2":
             register_document(office.clerk, {"summary": "The clerk's"})
 
-    with pytest.raises(Refused, match="01-12/1"):
+    with pytest.raises(ImportRefused, match="01-12/1"):
         import_rows(operator(), "old", lambda: map(read_row, cells), progress=meanwhile)
     assert [one.summary for one in Document.objects.all()] == ["The clerk's"]
     assert not (Batch.objects.exists() or Kind.objects.exists() or Party.objects.filter(name="Z").exists())
@@ -109,7 +109,7 @@ def test_a_killed_import_leaves_nothing(installation, tmp_path):
     killer = (
         "import os; from pathlib import Path; from dms.exchange.importer.sources import *;"
         "from dms.people.models import operator;"
-        "import_path(operator(), Path('big.csv'), Options(),"
+        "import_path(operator(), Path('big.csv'), ImportOptions(),"
         "progress=lambda _, step: 'Writ' in step and os.kill(os.getpid(), 9))"
     )
     assert installation.attempt("shell", "-c", killer).returncode == -9
@@ -149,11 +149,11 @@ def test_an_export_imports_back_to_the_same_journal(journal, tmp_path, suffix, w
             register_and_assign(operator(), card, [Party.objects.create(name=name) for name in one["executors"]])
         before = journal()
         export_to_path(operator(), path, restricted=True)
-        again = import_path(operator(), path, Options())
+        again = import_path(operator(), path, ImportOptions())
         assert (again.problems, again.warnings, again.unchanged) == ([], [], len(written))
         transaction.set_rollback(True)
     with transaction.atomic():
-        assert import_path(operator(), path, Options()).problems == []
+        assert import_path(operator(), path, ImportOptions()).problems == []
         assert journal() == before
         transaction.set_rollback(True)
 

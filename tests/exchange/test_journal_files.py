@@ -12,7 +12,7 @@ from odf.text import P
 
 from dms.documents.models import Document
 from dms.exchange import limits
-from dms.exchange.readers.dates import day_in
+from dms.exchange.readers.dates import parse_day
 from dms.exchange.readers.journal import read_journal
 from dms.people.models import Party
 from tests.exchange.conftest import workbook
@@ -27,13 +27,13 @@ TYPED = "Вх. №;Дата регистрации;Краткое содержа
      "46115", "2026-04-02T21:30:00Z", "03.04.2026 9:05"],
 )  # fmt: skip
 def test_spellings_of_a_date(cell):
-    assert day_in(cell) == date(2026, 4, 3)
+    assert parse_day(cell) == date(2026, 4, 3)
 
 
 @pytest.mark.parametrize("cell", ["31.02.2026", "03.04", "постоянно", "03/04/2026", "0001-01-01", "9999-12-31"])
 def test_what_is_no_certain_date_is_refused(cell):
     with pytest.raises(ValidationError):
-        day_in(cell)
+        parse_day(cell)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])

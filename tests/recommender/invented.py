@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from dms.exchange.importer.pipeline import import_rows
-from dms.exchange.rows import read_row
+from dms.exchange.readers.rows import read_row
 from dms.jobs.runner import run_now
 from dms.people.models import operator
 from recommender.apps import TRAIN

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from dms.documents.models import Document
 from dms.exchange.importer.pipeline import import_rows
-from dms.exchange.rows import read_row
+from dms.exchange.readers.rows import read_row
 from dms.jobs.runner import run_now
 from dms.people.models import operator
 from rubrics.analysis.archive import Archive, count_terms

@@ -11,7 +11,7 @@ from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, U
 from dms.documents.search.facets import MOST_IN_A_KEY
 from dms.documents.search.index import rebuild_index, stale_documents
 from dms.exchange.importer.pipeline import import_rows
-from dms.exchange.rows import read_row
+from dms.exchange.readers.rows import read_row
 from dms.people.models import Correspondent
 from tests.conftest import client_of
 

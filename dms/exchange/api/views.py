@@ -16,7 +16,7 @@ from dms.exchange.actions import receive_upload, start_upload, uploads_of
 from dms.exchange.exporter.download import journal_download
 from dms.exchange.exporter.journal import FORMATS
 from dms.exchange.models import Upload
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.people.permissions import current_user
 from dms.text.names import one_line
 from dms.web.api import validated
@@ -74,7 +74,7 @@ class Imports(generics.ListAPIView[Upload]):
         """Import a file in the background, or with `dry_run` only check it. Poll the import for its report."""
         uploads_of(current_user(request))
         given = validated(NewImportSerializer, request)
-        file, options = given["file"], Options(given["journal"], given["rubric_list"])
+        file, options = given["file"], ImportOptions(given["journal"], given["rubric_list"])
         content = given | {"file": hashlib.file_digest(file.file, "sha256").hexdigest()}
         pk = create_once(
             request, lambda: receive_upload(current_user(request), file, options, dry_run=given["dry_run"]), content
@@ -94,7 +94,7 @@ class RunImport(APIView):
         """Check or import the same file again, with columns matched or questions answered."""
         upload, given = _upload(request, pk), validated(RunImportSerializer, request)
         dry_run = given.pop("dry_run")
-        started = start_upload(current_user(request), upload, Options(**upload.options | given), dry_run=dry_run)
+        started = start_upload(current_user(request), upload, ImportOptions(**upload.options | given), dry_run=dry_run)
         return Response(ImportSerializer(started).data, 202)
 
 

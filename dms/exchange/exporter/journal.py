@@ -19,12 +19,12 @@ from dms.documents.actions.access import log_access
 from dms.documents.models import Access, CustomField, Document
 from dms.documents.visibility import visible_to
 from dms.exchange.importer.directories import Directories
+from dms.exchange.importer.stored import LISTS, Values, read_stored, translated, unstamp
 from dms.exchange.readers.columns import COLUMNS, CUSTOM_PREFIX, JOURNAL
 from dms.exchange.readers.journal import as_plain_text
+from dms.exchange.readers.names import chains_cell, names_cell
 from dms.exchange.readers.tables import CONTINUED, GOES_ON
-from dms.exchange.spellings import chains_cell, names_cell
-from dms.exchange.stored import LISTS, Values, read_stored, translated, unstamp
-from dms.exchange.trees import converted, tree_cell
+from dms.exchange.readers.task_trees import converted, tree_cell
 from dms.people.models import Correspondent, User
 from dms.text.batches import batched
 from dms.web.spreadsheets import LONGEST_CELL, write_csv, write_xlsx

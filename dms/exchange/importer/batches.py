@@ -54,16 +54,16 @@ def _import_lock() -> Iterator[bool]:
 
 
 @contextmanager
-def only_import(progress: Progress) -> Iterator[None]:
+def exclusive_import(progress: Progress) -> Iterator[None]:
     """Wait for any other import, and leave nothing half done on the way in or out."""
     while True:
         with _import_lock() as taken:
             if taken:
-                _settle(progress)
+                _recover(progress)
                 try:
                     yield
                 finally:
-                    _settle(progress)
+                    _recover(progress)
                 return
         progress(0, _("Waiting for another import"))
         time.sleep(WAIT_SECONDS)
@@ -76,7 +76,7 @@ def has_leftovers() -> bool:
 def clear_leftovers(progress: Progress) -> None:
     with _import_lock() as taken:
         if taken:
-            _settle(progress)
+            _recover(progress)
 
 
 @change()
@@ -99,7 +99,7 @@ def publish(batch: Batch) -> None:
     MovedCounter.objects.filter(batch=batch).delete()
 
 
-def _settle(progress: Progress) -> None:
+def _recover(progress: Progress) -> None:
     for batch in Batch.objects.filter(published=False):
         progress(0, _("Removing an unfinished import"))
         _discard(batch)

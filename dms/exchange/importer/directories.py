@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from dms.documents.models import CustomField, Journal, Rubric
 from dms.exchange.limits import LONGEST_ID
 from dms.exchange.readers.columns import FILLED_LATER, heading_key
-from dms.exchange.report import Report, quoted
-from dms.exchange.rows import Details
-from dms.exchange.spellings import person_in, reads_back, spelling_key, tagged, untagged
+from dms.exchange.readers.names import parse_person, reads_back, spelling_key, tagged, untagged
+from dms.exchange.readers.rows import PartyDetails
+from dms.exchange.report import ImportReport, quoted
 from dms.people.models import Correspondent, Party
 from dms.people.named import LONGEST_NAME
 from dms.text.names import fold
@@ -48,7 +48,7 @@ class Directory:
         self.wanted: dict[str, str] = {}
         self.found: dict[str, Entry] = {}
         self.units: set[str] = set()
-        self.details: Mapping[str, Details] = {}
+        self.details: Mapping[str, PartyDetails] = {}
         self.adopted: list[Entry] = []
         self.made: list[int] = []
         self._load()
@@ -76,7 +76,7 @@ class Directory:
             namesakes.append(entry)
         if tag:
             self.by_tag.setdefault(self._tag_key(name, tag), entry)
-        if self.model is Party and (person := person_in(name)):
+        if self.model is Party and (person := parse_person(name)):
             self.by_surname[person.surname].append(entry)
         return entry
 
@@ -85,10 +85,10 @@ class Directory:
         if self.model is CustomField:
             entry.fields["filled_later"] = heading_key(name) in FILLED_LATER
         elif self.model is Correspondent:
-            person = person_in(name)
+            person = parse_person(name)
             entry.fields = {"external_id": tag, "address": address, "is_citizen": bool(person and person.given)}
         elif self.model is Party:
-            known = self.details.get(tag) or Details(is_unit=name in self.units)
+            known = self.details.get(tag) or PartyDetails(is_unit=name in self.units)
             entry.fields = {"external_id": tag, "is_unit": known.is_unit, "position": known.position}
         elif self.model is Rubric and tag not in ("", TOP):
             above, _separator, parent = tag.rpartition(PATH_SEPARATOR)
@@ -97,9 +97,9 @@ class Directory:
 
     def _others_of_surname(self, name: str) -> list[Entry]:
         """Employees whose name may be a longer or a shorter way to write this one."""
-        if self.model is not Party or not (person := person_in(name)):
+        if self.model is not Party or not (person := parse_person(name)):
             return []
-        others = ((entry, person_in(entry.name)) for entry in self.by_surname[person.surname])
+        others = ((entry, parse_person(entry.name)) for entry in self.by_surname[person.surname])
         return [entry for entry, one in others if one and (one.abbreviates(person) or person.abbreviates(one))]
 
     def label(self, pk: int) -> str:
@@ -113,13 +113,13 @@ class Directory:
     def want(self, label: str, place: str) -> None:
         self.wanted.setdefault(label, place)
 
-    def settle(self, answers: Mapping[str, str], report: Report) -> None:
+    def resolve(self, answers: Mapping[str, str], report: ImportReport) -> None:
         """Decide which entry each wanted name is. What cannot be decided becomes a question."""
         self._want_superiors()
         answers = {fold(name): answer for name, answer in answers.items()}
         tags = Counter(self._key(name) for name, tag, _address in map(self._split, self.wanted) if tag)
         surnames = defaultdict(list)
-        for person in filter(None, (person_in(label) for label in self.wanted if self.model is Party)):
+        for person in filter(None, (parse_person(label) for label in self.wanted if self.model is Party)):
             surnames[person.surname].append(person)
         asked = set()
         for label in sorted(self.wanted, key=self._precedence):
@@ -154,7 +154,7 @@ class Directory:
 
     def _precedence(self, label: str) -> tuple[bool, bool, int]:
         """Tagged names first, and fuller spellings before shorter ones."""
-        person = person_in(label) if self.model is Party else None
+        person = parse_person(label) if self.model is Party else None
         _name, tag, address = self._split(label)
         return not tag, bool(address), -len(person.given + person.patronymic) if person else 0
 
@@ -182,7 +182,7 @@ class Directory:
         if same or not (similar := self._others_of_surname(name)):
             return same, len(same) < 2
         # “Иванова А.П.” on the staff may be the file's Анна Петровна or its Алла Павловна.
-        person, other = person_in(name), person_in(similar[0].name)
+        person, other = parse_person(name), parse_person(similar[0].name)
         assert person and other
         rivals = (one for one in surnames[person.surname] if other.abbreviates(one))
         return similar, len(similar) == 1 and all(one.abbreviates(person) or person.abbreviates(one) for one in rivals)
@@ -196,7 +196,7 @@ class Directory:
         return f"{self._choice(entry)} ({entry.remark})" if entry.remark else self._choice(entry)
 
     def _superiors(self, tag: str) -> dict[str, str]:
-        known = self.details.get(tag) or Details()
+        known = self.details.get(tag) or PartyDetails()
         tags = {"unit": known.unit, "manager": known.manager}
         return {link: tagged(self.details[one].name, one) for link, one in tags.items() if one in self.details}
 

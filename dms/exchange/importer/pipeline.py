@@ -14,16 +14,16 @@ from dms.db.bulk import alongside, unsynced, vacuum
 from dms.db.transaction import change
 from dms.documents.models import Batch, CustomField, Document, Journal
 from dms.documents.search.index import prepare, store
-from dms.exchange.importer.batches import move_counters, only_import, open_batch, publish
-from dms.exchange.importer.updates import IMPORTED, Known, actions_since_import, read_known
-from dms.exchange.importer.validation import LEFT_OUT, NEW, ROWS_A_CHUNK, Check, changed_in_file, taken_number
+from dms.exchange.importer.batches import exclusive_import, move_counters, open_batch, publish
+from dms.exchange.importer.stored import Values, digests_of, stamp, translated
+from dms.exchange.importer.updates import IMPORTED, StoredCard, actions_since_import, read_stored_cards
+from dms.exchange.importer.validation import LEFT_OUT, NEW, ROWS_A_CHUNK, Validator, changed_in_file, taken_number
 from dms.exchange.importer.writer import NewDocument, create_documents
 from dms.exchange.models import NewEntry, Origin, PendingUpdate
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import JOURNAL
-from dms.exchange.report import Report
-from dms.exchange.rows import Opener, Row, state_of
-from dms.exchange.stored import Values, digests_of, stamp, translated
+from dms.exchange.readers.rows import Opener, Row, state_of
+from dms.exchange.report import ImportReport
 from dms.files.models import Attachment
 from dms.files.storage import receive
 from dms.jobs.kinds import Progress, unwatched
@@ -33,7 +33,7 @@ from dms.people.permissions import require_role
 from dms.text.batches import batched
 from dms.text.names import one_line
 
-Reader = Callable[[Report], Iterable[Row]]
+Reader = Callable[[ImportReport], Iterable[Row]]
 """Gives the same rows each time. It is read twice, so that a large file is never held in memory."""
 
 CHECKING_SHARE = 0.2
@@ -42,10 +42,10 @@ MANY_ROWS = 1000
 
 def import_rows(
     actor: User, name: str, source: Callable[[], Iterable[Row]], *, progress: Progress = unwatched
-) -> Report:
+) -> ImportReport:
     """Import rows that a program makes."""
-    report = Report()
-    run_import(actor, name, lambda _report: source(), Options(), report, progress=progress)
+    report = ImportReport()
+    run_import(actor, name, lambda _report: source(), ImportOptions(), report, progress=progress)
     return report
 
 
@@ -53,28 +53,28 @@ def run_import(
     actor: User,
     name: str,
     read: Reader,
-    options: Options,
-    report: Report,
+    options: ImportOptions,
+    report: ImportReport,
     *,
     dry_run: bool = False,
     progress: Progress = unwatched,
 ) -> None:
     require_role(actor, Role.ADMIN)
-    with nullcontext() if dry_run else only_import(progress):
-        check = Check(actor, options, report)
-        with check.closing():
+    with nullcontext() if dry_run else exclusive_import(progress):
+        validator = Validator(actor, options, report)
+        with validator.closing():
             for rows in batched(read(report), ROWS_A_CHUNK):
-                check.add(rows)
+                validator.add(rows)
                 # The length of the file is not known yet, so the bar only nears the end of its share.
-                share = CHECKING_SHARE * len(check.matches) / (len(check.matches) + 20_000)
-                progress(share, _("Checked rows: %(count)d") % {"count": len(check.matches)})
-            check.finish()
+                share = CHECKING_SHARE * len(validator.matches) / (len(validator.matches) + 20_000)
+                progress(share, _("Checked rows: %(count)d") % {"count": len(validator.matches)})
+            validator.finish()
             report.require_clean()
-            report.added = check.matches.count(NEW)
+            report.added = validator.matches.count(NEW)
             if not dry_run:
-                _Import(check, open_batch(one_line(name)[:LONGEST_NAME])).run(read, progress)
-            elif report.added < len(check.matches):
-                _Import(check, None).run(read, progress)
+                _Import(validator, open_batch(one_line(name)[:LONGEST_NAME])).run(read, progress)
+            elif report.added < len(validator.matches):
+                _Import(validator, None).run(read, progress)
     if report.added >= MANY_ROWS and not dry_run:
         vacuum()
 
@@ -82,19 +82,24 @@ def run_import(
 class _Import:
     """The second reading. With no batch it only compares, for the report of a dry run."""
 
-    def __init__(self, check: Check, batch: Batch | None) -> None:
-        self.check, self.batch, self.report, self.directories = check, batch, check.report, check.directories
+    def __init__(self, validator: Validator, batch: Batch | None) -> None:
+        self.validator, self.batch, self.report, self.directories = (
+            validator,
+            batch,
+            validator.report,
+            validator.directories,
+        )
 
     def run(self, read: Reader, progress: Progress) -> None:
-        matches, done = self.check.matches, 0
+        matches, done = self.validator.matches, 0
         if self.batch:
             with change():
-                counts = self.check.counts.items()
+                counts = self.validator.counts.items()
                 move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
                 self._note_new_entries()
         # Nothing counts until the batch is published, and that commit is a usual one.
         with unsynced(), alongside() as start:
-            for rows in batched(read(Report()), ROWS_A_CHUNK):
+            for rows in batched(read(ImportReport()), ROWS_A_CHUNK):
                 chunk = list(zip(range(done, done + len(rows)), rows, matches[done : done + len(rows)], strict=False))
                 done += len(rows)
                 if self.batch and (new := [(position, row) for position, row, pk in chunk if pk == NEW]):
@@ -112,7 +117,7 @@ class _Import:
     def _publish(self, batch: Batch) -> None:
         for entry in self.directories[Party].adopted:
             Party.objects.filter(pk=entry.pk or 0).update(external_id=entry.tag)
-        IMPORTED.record_each(self.check.actor, Document.objects.filter(batch=batch))
+        IMPORTED.record_each(self.validator.actor, Document.objects.filter(batch=batch))
         publish(batch)
 
     def _id(self, model: Any, label: str, *, create: bool = True) -> int:
@@ -133,15 +138,17 @@ class _Import:
         NewEntry.objects.bulk_create(NewEntry(batch=self.batch, directory=label, entry_id=pk) for label, pk in made)
 
     def _create(self, rows: list[tuple[int, Row]], batch: Batch) -> Sequence[int]:
-        check = self.check
+        validator = self.validator
         with change():
             self._require_free([row for _position, row in rows])
             new = []
             for position, row in rows:
-                said = check.values_of(row)
-                whole = said | {"journal": check.journal_of(row).name, "card_state": state_of(row.values)}
+                said = validator.values_of(row)
+                whole = said | {"journal": validator.journal_of(row).name, "card_state": state_of(row.values)}
                 year = row.values["registered_at"].year
-                new.append(NewDocument(self._stored(row, whole), year, digests_of(said), check.content_key(position)))
+                new.append(
+                    NewDocument(self._stored(row, whole), year, digests_of(said), validator.content_key(position))
+                )
             self._note_new_entries()
             ids = create_documents(new, batch)
         for pk, (_position, row) in zip(ids, rows, strict=True):
@@ -150,8 +157,8 @@ class _Import:
 
     def _require_free(self, rows: list[Row]) -> None:
         """A clerk may have registered a document since the check."""
-        numbers = list(map(self.check.number_of, rows))
-        taken = self.check.holders_of(numbers, Document.objects.all())
+        numbers = list(map(self.validator.number_of, rows))
+        taken = self.validator.holders_of(numbers, Document.objects.all())
         for row, number in zip(rows, numbers, strict=True):
             if number in taken:
                 self.report.refuse(row.place, taken_number(row))
@@ -164,11 +171,11 @@ class _Import:
         if not rows:
             return
         origins = Origin.objects.in_bulk(list(rows))
-        said = {pk: self.check.values_of(row) for pk, row in rows.items()}
+        said = {pk: self.validator.values_of(row) for pk, row in rows.items()}
         offered = {pk: changed_in_file(said[pk], origins.get(pk)) for pk in rows}
         touched = {pk for pk, _action in actions_since_import(list(rows))}
-        known = read_known([pk for pk in rows if offered[pk] or pk in touched])
-        taken = {pk: self._sort_out(rows[pk], known[pk], said[pk], offered[pk]) for pk in known}
+        known = read_stored_cards([pk for pk in rows if offered[pk] or pk in touched])
+        taken = {pk: self._accepted_columns(rows[pk], known[pk], said[pk], offered[pk]) for pk in known}
         annulled = {pk for pk in known if known[pk].values["card_state"] == Document.State.ANNULLED}
         stored: dict[int, Values] = {}
         if self.batch and any(taken.values()):
@@ -182,9 +189,9 @@ class _Import:
             self.report.updated += bool(taken.get(pk) or files)
             self._postpone(pk, stored.get(pk, {}), digests_of(taken.get(pk, {})), files)
 
-    def _sort_out(self, row: Row, known: Known, said: Values, offered: Values) -> Values:
+    def _accepted_columns(self, row: Row, known: StoredCard, said: Values, offered: Values) -> Values:
         """The columns to take from the row, as the file has them. Conflicts go into the report."""
-        taken, kept = known.sort_out(translated(offered, lambda *entry: self._id(*entry, create=False), stamp))
+        taken, kept = known.split_conflicts(translated(offered, lambda *entry: self._id(*entry, create=False), stamp))
         kept |= {column for column in said if column not in offered and known.changed_here(column)}
         if kept:
             self.report.conflicts += 1
@@ -196,7 +203,7 @@ class _Import:
 
     def _postpone(self, pk: int, values: Values, said: dict[str, int], files: dict[str, Opener]) -> None:
         if self.batch and (values or files):
-            actor = None if self.check.actor.is_operator else self.check.actor
+            actor = None if self.validator.actor.is_operator else self.validator.actor
             contents = {name: _keep(name, opener) for name, opener in files.items()}
             PendingUpdate.objects.create(
                 batch=self.batch, document_id=pk, actor=actor, values=values, said=said, files=contents

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy
 from dms.db.transaction import change
 from dms.documents.models import Rubric
 from dms.exchange.limits import MOST_RUBRIC_LEVELS, MOST_RUBRICS
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import IGNORED, RUBRIC_LIST
 from dms.exchange.readers.headers import find_header
 from dms.exchange.readers.tables import DateCell, NumberCell, Sheet
-from dms.exchange.report import Report, quoted
+from dms.exchange.report import ImportReport, quoted
 from dms.history.actions import Action
 from dms.people.actions.directories import save_entry
 from dms.people.models import Role, User
@@ -33,7 +33,7 @@ TRAILING_ZEROS = re.compile(r"(?:\.0+)+$|\.$")
 
 
 @dataclass(eq=False)
-class Listed:
+class RubricRow:
     """A row of the list. `parent_text` and `keywords` are None where the file has no such column."""
 
     place: str
@@ -41,12 +41,12 @@ class Listed:
     code: str
     parent_text: str | None
     keywords: str | None
-    parent: "Listed | Rubric | None" = None
+    parent: "RubricRow | Rubric | None" = None
     stored: Rubric | None = None
 
 
 def import_rubrics(
-    actor: User, name: str, sheets: list[Sheet], options: Options, report: Report, *, dry_run: bool
+    actor: User, name: str, sheets: list[Sheet], options: ImportOptions, report: ImportReport, *, dry_run: bool
 ) -> None:
     """A rubric is matched by its code, or else by its name under the same parent. None is ever removed."""
     require_role(actor, Role.ADMIN)
@@ -65,7 +65,7 @@ def import_rubrics(
         transaction.set_rollback(dry_run)
 
 
-def _read(sheets: list[Sheet], options: Options, report: Report) -> Iterator[Listed]:
+def _read(sheets: list[Sheet], options: ImportOptions, report: ImportReport) -> Iterator[RubricRow]:
     count, told_of_numbers = 0, False
     for sheet in sheets:
         if not (header := find_header(sheet, RUBRIC_LIST, options)):
@@ -102,7 +102,7 @@ def _read(sheets: list[Sheet], options: Options, report: Report) -> Iterator[Lis
                 continue
             words = (one_line(word) for word in re.split("[,;\n]", unguarded(cells.get("keywords", ""))))
             keywords = ", ".join(dict.fromkeys(filter(None, words))) if "keywords" in cells else None
-            yield Listed(place, texts["name"], texts.get("code", ""), texts.get("parent"), keywords)
+            yield RubricRow(place, texts["name"], texts.get("code", ""), texts.get("parent"), keywords)
 
 
 def _fault_of(cells: dict[str, str], texts: dict[str, str], overflows: bool) -> str:
@@ -127,15 +127,15 @@ def _stem(code: str) -> str:
     return TRAILING_ZEROS.sub("", code)
 
 
-def _find_parents(listed: list[Listed], stored: list[Rubric], report: Report) -> None:
+def _find_parents(listed: list[RubricRow], stored: list[Rubric], report: ImportReport) -> None:
     """A parent is given by its code or its name. With no such column, `01.02` is part of `01`."""
-    by_code: dict[str, Listed | Rubric] = {_stem(one.code): one for one in stored if one.code}
+    by_code: dict[str, RubricRow | Rubric] = {_stem(one.code): one for one in stored if one.code}
     in_file, in_office = defaultdict(list), defaultdict(list)
     for rubric in stored:
         in_office[rubric.key].append(rubric)
     for row in listed:
         in_file[fold(row.name)].append(row)
-        if isinstance(other := by_code.get(_stem(row.code)), Listed):
+        if isinstance(other := by_code.get(_stem(row.code)), RubricRow):
             report.refuse(row.place, _("The same code is in “%(other)s”.") % {"other": other.place})
         elif row.code:
             by_code[_stem(row.code)] = row
@@ -147,7 +147,7 @@ def _find_parents(listed: list[Listed], stored: list[Rubric], report: Report) ->
                 row.parent = by_code.get(above)
         elif row.parent_text not in ("", "-", "—"):
             coded, key = by_code.get(_stem(row.parent_text)), fold(row.parent_text)
-            found: list[Listed | Rubric] = (
+            found: list[RubricRow | Rubric] = (
                 [coded] if coded else [*([one for one in in_file[key] if one is not row] or in_office[key])]
             )
             if len(found) == 1:
@@ -161,11 +161,11 @@ def _find_parents(listed: list[Listed], stored: list[Rubric], report: Report) ->
                 report.refuse(row.place, _("There is no parent rubric “%(value)s”.") % quoted(row.parent_text))
 
 
-def _by_level(listed: list[Listed], report: Report) -> list[list[Listed]]:
-    levels: list[list[Listed]] = [[] for _level in range(MOST_RUBRIC_LEVELS)]
+def _by_level(listed: list[RubricRow], report: ImportReport) -> list[list[RubricRow]]:
+    levels: list[list[RubricRow]] = [[] for _level in range(MOST_RUBRIC_LEVELS)]
     for row in listed:
         level, above = 0, row.parent
-        while isinstance(above, Listed) and level < MOST_RUBRIC_LEVELS:
+        while isinstance(above, RubricRow) and level < MOST_RUBRIC_LEVELS:
             level, above = level + 1, above.parent
         if level < MOST_RUBRIC_LEVELS:
             levels[level].append(row)
@@ -175,7 +175,7 @@ def _by_level(listed: list[Listed], report: Report) -> list[list[Listed]]:
     return levels
 
 
-def _write(actor: User, levels: list[list[Listed]], stored: list[Rubric], report: Report) -> None:
+def _write(actor: User, levels: list[list[RubricRow]], stored: list[Rubric], report: ImportReport) -> None:
     by_code = {_stem(rubric.code): rubric for rubric in stored if rubric.code}
     by_place = {(rubric.parent_id, rubric.key): rubric for rubric in stored}
     listed_places: dict[tuple[int | None, str], str] = {}
@@ -184,7 +184,7 @@ def _write(actor: User, levels: list[list[Listed]], stored: list[Rubric], report
     for rows in levels:
         new = []
         for row in rows:
-            parent = row.parent.stored if isinstance(row.parent, Listed) else row.parent
+            parent = row.parent.stored if isinstance(row.parent, RubricRow) else row.parent
             place = parent.pk if parent else None, fold(row.name)
             namesake = by_place.get(place)
             rubric = by_code.get(_stem(row.code)) or namesake or loose.get(place[1])
@@ -199,7 +199,7 @@ def _write(actor: User, levels: list[list[Listed]], stored: list[Rubric], report
         report.added += len(Rubric.objects.bulk_create(new))
 
 
-def _update(actor: User, rubric: Rubric, row: Listed, parent: Rubric | None, report: Report) -> Rubric:
+def _update(actor: User, rubric: Rubric, row: RubricRow, parent: Rubric | None, report: ImportReport) -> Rubric:
     before = rubric.name, rubric.code, rubric.parent_id, rubric.keywords
     rubric.name, rubric.code = row.name, row.code or rubric.code
     rubric.keywords = row.keywords or rubric.keywords

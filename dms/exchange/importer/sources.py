@@ -9,27 +9,33 @@ from django.utils.translation import gettext as _
 
 from dms.exchange.importer.pipeline import run_import
 from dms.exchange.importer.rubric_list import import_rubrics
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import JOURNAL, RUBRIC_LIST
 from dms.exchange.readers.docsvision import Docsvision
 from dms.exchange.readers.docsvision_files import CARD, is_docsvision, open_export
 from dms.exchange.readers.journal import JournalFile
 from dms.exchange.readers.tables import open_table
-from dms.exchange.report import Refused, Report
+from dms.exchange.report import ImportRefused, ImportReport
 from dms.jobs.kinds import Progress, unwatched
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
 
 
 def import_path(
-    actor: User, path: Path, options: Options, *, name: str = "", dry_run: bool = False, progress: Progress = unwatched
-) -> Report:
+    actor: User,
+    path: Path,
+    options: ImportOptions,
+    *,
+    name: str = "",
+    dry_run: bool = False,
+    progress: Progress = unwatched,
+) -> ImportReport:
     """All or nothing: if the report has problems or questions, nothing was saved."""
     require_role(actor, Role.ADMIN)
-    report, name = Report(), name or path.resolve().name
+    report, name = ImportReport(), name or path.resolve().name
     run = partial(run_import, actor, name, options=options, report=report, dry_run=dry_run, progress=progress)
     try:
-        with suppress(Refused):
+        with suppress(ImportRefused):
             if not path.exists():
                 raise ValidationError(_("There is no file or folder “%(path)s”.") % {"path": path})
             if name.lower() == CARD and path.is_file():

@@ -11,10 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Body, Document, FieldValue, Filing, Participant
 from dms.documents.search.index import reindex
-from dms.exchange.importer.writer import write_related, write_trees
-from dms.exchange.models import Origin, PendingUpdate
-from dms.exchange.readers.columns import CUSTOM_PREFIX, JOURNAL
-from dms.exchange.stored import (
+from dms.exchange.importer.stored import (
     BODY_FIELDS,
     CARD_FIELDS,
     TIMES,
@@ -27,6 +24,9 @@ from dms.exchange.stored import (
     unstamp,
     work_columns,
 )
+from dms.exchange.importer.writer import write_related, write_trees
+from dms.exchange.models import Origin, PendingUpdate
+from dms.exchange.readers.columns import CUSTOM_PREFIX, JOURNAL
 from dms.files.actions.attachments import attach_content
 from dms.files.models import Content
 from dms.history.actions import Action
@@ -45,7 +45,7 @@ WORK_ACTIONS = ("task.", "resolution.", "extension.", "term.")
 
 
 @dataclass
-class Known:
+class StoredCard:
     """A stored document beside what the last import said of it. A card registered in Dyak has no origin."""
 
     values: Values
@@ -55,7 +55,7 @@ class Known:
     def changed_here(self, column: str) -> bool:
         return self.origin is None or digest(self.values.get(column)) != self.origin.wrote.get(column)
 
-    def sort_out(self, offered: Values) -> tuple[Values, set[str]]:
+    def split_conflicts(self, offered: Values) -> tuple[Values, set[str]]:
         """Of the columns that the file has changed: those to take, and those in conflict."""
         if "task_tree" in offered or "executors" in offered:
             merged = self.values | {"task_tree": None} | offered
@@ -86,21 +86,21 @@ def actions_since_import(ids: Collection[int]) -> list[tuple[Any, str]]:
     return list(events.order_by().values_list("document_id", "action"))
 
 
-def read_known(ids: Sequence[int]) -> dict[int, Known]:
+def read_stored_cards(ids: Sequence[int]) -> dict[int, StoredCard]:
     if not ids:
         return {}
     origins = Origin.objects.in_bulk(ids)
     worked_on = {pk for pk, action in actions_since_import(ids) if action.startswith(WORK_ACTIONS)}
-    return {pk: Known(values, origins.get(pk), pk in worked_on) for pk, values in read_stored(ids).items()}
+    return {pk: StoredCard(values, origins.get(pk), pk in worked_on) for pk, values in read_stored(ids).items()}
 
 
 def apply_updates(updates: Sequence[PendingUpdate]) -> None:
     """Call it inside a change. Each card is compared once more, since someone may have changed it meanwhile."""
-    known = read_known([update.document_id for update in updates if update.values])
+    known = read_stored_cards([update.document_id for update in updates if update.values])
     changes = {}
     for update in updates:
         pk = update.document_id
-        if update.values and (taken := known[pk].sort_out(update.values)[0]):
+        if update.values and (taken := known[pk].split_conflicts(update.values)[0]):
             _write(pk, taken, known[pk].values | taken)
             changes[update] = taken.keys()
         for name, content in update.files.items():

@@ -20,13 +20,13 @@ from dms.documents.numbers import count_in
 from dms.documents.visibility import visible_to
 from dms.exchange import limits
 from dms.exchange.importer.directories import Directories
+from dms.exchange.importer.stored import Values, digest, results_column, translated
 from dms.exchange.models import Origin
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import CUSTOM_PREFIX, FILLED_LATER, JOURNAL, heading_key
-from dms.exchange.report import Report, quoted
-from dms.exchange.rows import Row, state_of
-from dms.exchange.stored import Values, digest, results_column, translated
-from dms.exchange.trees import too_many_tasks
+from dms.exchange.readers.rows import Row, state_of
+from dms.exchange.readers.task_trees import too_many_tasks
+from dms.exchange.report import ImportReport, quoted
 from dms.people.models import Party, User, operator
 from dms.text.names import fold
 
@@ -62,10 +62,10 @@ def changed_in_file(values: Values, origin: Origin | None) -> Values:
     return {column: value for column, value in values.items() if digest(value) != origin.said.get(column)}
 
 
-class Check:
+class Validator:
     """After `run`, `matches` has for each row the id of the document that it already is, NEW or LEFT_OUT."""
 
-    def __init__(self, actor: User, options: Options, report: Report) -> None:
+    def __init__(self, actor: User, options: ImportOptions, report: ImportReport) -> None:
         self.actor, self.options, self.report = actor, options, report
         self.directories, self.matches = Directories(), array("q")
         # The highest count among the file's numbers, by journal and year.
@@ -105,7 +105,7 @@ class Check:
         return found[0] if found else ""
 
     def add(self, rows: list[Row]) -> None:
-        rows = [row for row in rows if self._is_sound(row)]
+        rows = [row for row in rows if self._is_valid(row)]
         matches = self._match(rows)
         origins = Origin.objects.in_bulk([pk for pk in matches if pk > NEW])
         for row, pk in zip(rows, matches, strict=True):
@@ -120,9 +120,9 @@ class Check:
 
     def finish(self) -> None:
         for directory in self.directories.values():
-            directory.settle(self.options.names, self.report)
+            directory.resolve(self.options.names, self.report)
 
-    def _is_sound(self, row: Row) -> bool:
+    def _is_valid(self, row: Row) -> bool:
         values, causes = row.values, []
         registered, completed = values.get("registered_at"), values.get("completed_at")
         if not registered:

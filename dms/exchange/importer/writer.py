@@ -12,9 +12,7 @@ from dms.documents.card import value_key
 from dms.documents.models import Access, Batch, Body, CustomField, Document, FieldValue, Filing, Journal, Participant
 from dms.documents.numbers import issue_numbers
 from dms.documents.search.facets import rubric_key
-from dms.exchange.models import Origin
-from dms.exchange.readers.columns import CUSTOM_PREFIX
-from dms.exchange.stored import (
+from dms.exchange.importer.stored import (
     BODY_FIELDS,
     CARD_FIELDS,
     REFERENCES,
@@ -25,7 +23,9 @@ from dms.exchange.stored import (
     tree_of,
     work_columns,
 )
-from dms.exchange.trees import Tree, chains_of, levels_of, people_of
+from dms.exchange.models import Origin
+from dms.exchange.readers.columns import CUSTOM_PREFIX
+from dms.exchange.readers.task_trees import Tree, chains_of, levels_of, people_of
 from dms.resolutions.models import Resolution, Task
 
 BLANK_CARD: Values = {column: None if column in REFERENCES or column in TIMES else "" for column in CARD_FIELDS}

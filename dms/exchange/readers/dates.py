@@ -64,7 +64,7 @@ def office_zone() -> tzinfo:
     return ZoneInfo(settings.TIME_ZONE)
 
 
-def moment_in(cell: str, day_first: bool | None = None) -> datetime | None:
+def parse_moment(cell: str, day_first: bool | None = None) -> datetime | None:
     """The time in the office's zone, to the second. Dotted dates are day first; `day_first` is for slashed ones."""
     if not cell or cell.isspace():
         return None
@@ -81,14 +81,14 @@ def moment_in(cell: str, day_first: bool | None = None) -> datetime | None:
     return moment.replace(microsecond=0)
 
 
-def day_in(cell: str, day_first: bool | None = None) -> date | None:
-    moment = moment_in(cell, day_first)
+def parse_day(cell: str, day_first: bool | None = None) -> date | None:
+    moment = parse_moment(cell, day_first)
     return moment.date() if moment else None
 
 
 def is_date(cell: str) -> bool:
     try:
-        return moment_in(cell, day_first=True) is not None
+        return parse_moment(cell, day_first=True) is not None
     except ValidationError:
         return False
 

@@ -14,10 +14,10 @@ from dms.documents.card import sender_number_of
 from dms.exchange import limits
 from dms.exchange.readers.docsvision_files import RESOLUTION, Folder, Member
 from dms.exchange.readers.docsvision_json import Record, read_record
-from dms.exchange.report import Report, quoted
-from dms.exchange.rows import Details, Opener, Row, access_in
-from dms.exchange.spellings import tagged
-from dms.exchange.trees import BLANK_RESOLUTION, BLANK_TASK, Node, Tree, chains_of, too_many_tasks
+from dms.exchange.readers.names import tagged
+from dms.exchange.readers.rows import Opener, PartyDetails, Row, parse_access
+from dms.exchange.readers.task_trees import BLANK_RESOLUTION, BLANK_TASK, Node, Tree, chains_of, too_many_tasks
+from dms.exchange.report import ImportReport, quoted
 from dms.files.storage import file_name, too_large_message
 from dms.people.models import Party
 from dms.resolutions.models import Task
@@ -37,7 +37,7 @@ FOR_INFORMATION = re.compile("ознакомл|сведени")
 
 class Docsvision:
     def __init__(self, folders: list[Folder]) -> None:
-        self.people: dict[str, Details] = {}
+        self.people: dict[str, PartyDetails] = {}
         registered = {}
         # A first pass, since a person named only by id in one file may be described in another.
         for index, folder in enumerate(folders):
@@ -48,7 +48,7 @@ class Docsvision:
                 self._note_people(_resolution_of(folder))
         self.people = {tag: details for tag, details in self.people.items() if details.name}
         for tag, name, is_unit in Party.objects.exclude(external_id="").values_list("external_id", "name", "is_unit"):
-            self.people.setdefault(tag, Details(name, is_unit))
+            self.people.setdefault(tag, PartyDetails(name, is_unit))
         # Numbers are issued in the order of the rows.
         times = {index: moment.timestamp() for index, moment in registered.items() if moment}
         self.folders = [folders[index] for index in sorted(range(len(folders)), key=lambda index: times.get(index, 0))]
@@ -56,7 +56,7 @@ class Docsvision:
     def _note_people(self, file: Record) -> None:
         for key, record in file.descendants():
             if key in PARTY_KEYS and record.id:
-                known = self.people.setdefault(record.id, Details())
+                known = self.people.setdefault(record.id, PartyDetails())
                 known.name = known.name or record.line("Name")
                 known.is_unit |= record.fields.get("type") == UNIT_TYPE or key in ("unit", "registrardepartment")
                 known.position = known.position or record.line("Position")[:LONGEST_POSITION]
@@ -68,7 +68,7 @@ class Docsvision:
             return tagged(self.people[record.id].name, record.id)
         return record.line("Name")
 
-    def rows(self, report: Report) -> Iterator[Row]:
+    def rows(self, report: ImportReport) -> Iterator[Row]:
         for folder in self.folders:
             member = folder.card
             row = Row(one_line(str(member.path)), people=self.people)
@@ -86,7 +86,7 @@ class Docsvision:
             else:
                 yield row
 
-    def _read_card(self, card: Record, row: Row, report: Report) -> None:
+    def _read_card(self, card: Record, row: Row, report: ImportReport) -> None:
         registered, completed = card.moment("RegistrationDate"), card.moment("CompletionDate")
         if not registered:
             raise ValidationError(_("The registration date is missing."))
@@ -111,7 +111,7 @@ class Docsvision:
         custom = {"Подготовил": card.name_of("Performer"), "Согласовали": "; ".join(filter(None, approvers))}
         row.custom = {name: value for name, value in custom.items() if value}
 
-    def _read_addressees(self, addressees: list[Record], place: str, report: Report) -> dict[str, Any]:
+    def _read_addressees(self, addressees: list[Record], place: str, report: ImportReport) -> dict[str, Any]:
         inside, outside = [], []
         for addressee in addressees:
             others = [one for one in map(addressee.child, ("OutSignedBy", "SendTo")) if one.line("Name")]
@@ -134,7 +134,7 @@ class Docsvision:
             "sender_date": next(filter(None, (one.day("OutRegDate") for one in addressees)), None),
         }
 
-    def _read_work(self, card: Record, resolution: Record, row: Row, report: Report) -> None:
+    def _read_work(self, card: Record, resolution: Record, row: Row, report: ImportReport) -> None:
         closed = bool(row.values["completed_at"] or row.values["card_state"])
         written = resolution.moment("CreationDateTime") or row.values["registered_at"]
         reader = _TreeReader(self, closed, written)
@@ -221,7 +221,7 @@ class _TreeReader:
 
 def _access_of(level: Record) -> str:
     """A level that has no name is not taken to be the ordinary one."""
-    return access_in(level.line("Name") or level.id)
+    return parse_access(level.line("Name") or level.id)
 
 
 def _resolution_file(folder: Folder) -> Member | None:
@@ -233,7 +233,7 @@ def _resolution_of(folder: Folder) -> Record:
     return read_record(member) if member else Record({})
 
 
-def _files_of(card: Record, folder: Folder, place: str, report: Report) -> dict[str, Opener]:
+def _files_of(card: Record, folder: Folder, place: str, report: ImportReport) -> dict[str, Opener]:
     unclaimed = [member for member in folder.others if member is not _resolution_file(folder)]
     files: dict[str, Opener] = {}
     for listed in card.children("Files"):

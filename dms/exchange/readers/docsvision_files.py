@@ -16,7 +16,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange import limits
-from dms.exchange.rows import Opener
+from dms.exchange.readers.rows import Opener
 from dms.text.names import one_line
 
 CARD, RESOLUTION = "document.json", "resolution.json"

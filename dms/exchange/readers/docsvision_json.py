@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange import limits
-from dms.exchange.readers.dates import moment_in
+from dms.exchange.readers.dates import parse_moment
 from dms.exchange.readers.docsvision_files import Member
-from dms.exchange.trees import too_many_tasks
+from dms.exchange.readers.task_trees import too_many_tasks
 from dms.text.names import clean, one_line
 
 # What .NET writes for a date or an id that was never set.
@@ -50,7 +50,7 @@ class Record:
     def moment(self, key: str) -> datetime | None:
         text = self.text(key)
         try:
-            return None if text.startswith(NO_DATE) else moment_in(text)
+            return None if text.startswith(NO_DATE) else parse_moment(text)
         except ValidationError as error:
             raise ValidationError(f"{key}: {error.messages[0]}") from None
 

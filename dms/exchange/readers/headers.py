@@ -8,10 +8,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, IGNORED, SERIAL, Vocabulary, heading_key
+from dms.exchange.readers.rows import target_of
 from dms.exchange.readers.tables import HEADER_WITHIN, Line, Sheet
-from dms.exchange.rows import target_of
 from dms.people.named import LONGEST_NAME
 from dms.text.names import fold, one_line
 from dms.web.spreadsheets import unguarded
@@ -63,7 +63,7 @@ class Header:
         return {"name": sheet.name, "header_row": self.row, "columns": columns}
 
 
-def find_header(sheet: Sheet, vocabulary: Vocabulary, options: Options) -> Header | None:
+def find_header(sheet: Sheet, vocabulary: Vocabulary, options: ImportOptions) -> Header | None:
     """The first row with two known headings; or else the one that looks most like a header. None if empty."""
     chosen = {fold(heading): column for heading, column in options.columns.items()}
     if unknown := set(chosen.values()) - {*vocabulary.columns, vocabulary.otherwise, IGNORED}:

@@ -9,14 +9,14 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from dms.exchange.options import Options
+from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
 from dms.exchange.readers.dates import DATE_INSIDE, MONTH, DayOrMonth, is_date, orders_shown_by
 from dms.exchange.readers.headers import Header, find_header
+from dms.exchange.readers.names import CACHED_NAMES
+from dms.exchange.readers.rows import Row, typed_row
 from dms.exchange.readers.tables import HEADER_WITHIN, DateCell, Sheet, open_table
-from dms.exchange.report import Report, quoted
-from dms.exchange.rows import Row, typed_row
-from dms.exchange.spellings import CACHED_NAMES
+from dms.exchange.report import ImportReport, quoted
 from dms.text.names import fold
 from dms.web.spreadsheets import unguarded
 
@@ -47,8 +47,8 @@ def as_plain_text(cell: str) -> str:
 def read_journal(path: Path) -> Iterator[Row]:
     """A Row for each row of the file, dated or not, in order. It refuses the first one that it cannot read."""
     with open_table(path, JOURNAL) as sheets:
-        report = Report()
-        for row in JournalFile(sheets, Options(), every_row=True).rows(report):
+        report = ImportReport()
+        for row in JournalFile(sheets, ImportOptions(), every_row=True).rows(report):
             if report.problems:
                 break
             yield row
@@ -57,10 +57,10 @@ def read_journal(path: Path) -> Iterator[Row]:
 
 
 class JournalFile:
-    def __init__(self, sheets: list[Sheet], options: Options, *, every_row: bool = False) -> None:
+    def __init__(self, sheets: list[Sheet], options: ImportOptions, *, every_row: bool = False) -> None:
         self.sheets, self.options, self.every_row = sheets, options, every_row
 
-    def rows(self, report: Report) -> Iterator[Row]:
+    def rows(self, report: ImportReport) -> Iterator[Row]:
         """The documents. Rows that cannot be read, and rows that are passed over, go into the report."""
         tables = list(self._tables(report))
         if not tables and not report.problems:
@@ -68,7 +68,7 @@ class JournalFile:
         for sheet, header in tables:
             yield from self._rows_of(sheet, header, report)
 
-    def _tables(self, report: Report) -> Iterator[tuple[Sheet, Header]]:
+    def _tables(self, report: ImportReport) -> Iterator[tuple[Sheet, Header]]:
         previous = None
         for sheet in self.sheets:
             header = find_header(sheet, JOURNAL, self.options)
@@ -104,7 +104,7 @@ class JournalFile:
             return [_("The journal needs at least one column besides the registration date.")]
         return list(header.doubles())
 
-    def _rows_of(self, sheet: Sheet, header: Header, report: Report) -> Iterator[Row]:
+    def _rows_of(self, sheet: Sheet, header: Header, report: ImportReport) -> Iterator[Row]:
         targets, above = header.targets(), dict[str, str]()
         blank: list[Row] = []
         told_of_short_rows = False
@@ -145,7 +145,7 @@ class JournalFile:
     def _day_first_shown(self) -> bool | None:
         """The order of slashed dates, if those that can be read only one way all agree."""
         orders: set[bool] = set()
-        for sheet, header in self._tables(Report()):
+        for sheet, header in self._tables(ImportReport()):
             for _number, cells in header.lines_of(sheet):
                 dates = (cell for column, cell in zip(header.columns, cells, strict=False) if column in DATES)
                 orders = orders.union(*map(orders_shown_by, dates))
@@ -182,7 +182,7 @@ def _by_target(targets: list[str], line: list[str], sheet: Sheet) -> dict[str, s
     return cells
 
 
-def _is_no_document(header: Header, line: list[str], cells: dict[str, str], place: str, report: Report) -> bool:
+def _is_no_document(header: Header, line: list[str], cells: dict[str, str], place: str, report: ImportReport) -> bool:
     """Whether the row is a divider, a total or the like. One that only may be is named in the report."""
     written = {target: cell.strip() for target, cell in cells.items() if cell.strip()}
     dated = written.get("registered_at") or written.get("number_and_date", "")

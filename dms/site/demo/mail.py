@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from dms.exchange.rows import Row, read_row
+from dms.exchange.readers.rows import Row, read_row
 from dms.site.demo.town import rubrics_of, town
 
 DOCUMENTS = 2000

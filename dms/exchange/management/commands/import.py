@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from dms.exchange.importer.sources import import_path
-from dms.exchange.options import DATE_ORDERS, Options
+from dms.exchange.options import DATE_ORDERS, ImportOptions
 from dms.files.jobs import has_backlog
 from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
@@ -42,7 +42,7 @@ class Command(OfficeCommand):
         add("--dates", choices=DATE_ORDERS, help=_("how to read a date such as 03/04/2026"))
 
     def handle(self, *args: Any, path: Path, dry_run: bool, **given: Any) -> None:
-        options = Options(
+        options = ImportOptions(
             journal=given["journal"],
             rubric_list=given["rubrics"],
             columns=dict(given["column"]),

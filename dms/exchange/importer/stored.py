@@ -10,7 +10,7 @@ from typing import Any
 
 from dms.documents.models import Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
 from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, MOMENTS
-from dms.exchange.trees import BLANK_RESOLUTION, BLANK_TASK, Tree, chains_of, converted, plain_tree
+from dms.exchange.readers.task_trees import BLANK_RESOLUTION, BLANK_TASK, Tree, chains_of, converted, plain_tree
 from dms.people.models import Correspondent, Party
 from dms.resolutions.models import Resolution, Task
 

@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from dms.documents.card import sender_number_of
 from dms.documents.models import Access, Document, Result
 from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
-from dms.exchange.readers.dates import DATE_INSIDE, day_in, moment_in
+from dms.exchange.readers.dates import DATE_INSIDE, parse_day, parse_moment
+from dms.exchange.readers.names import CACHED_NAMES, parse_chains, parse_names
+from dms.exchange.readers.task_trees import TASK_STATES, chains_of, parse_tree
 from dms.exchange.report import quoted
-from dms.exchange.spellings import CACHED_NAMES, chains_in, names_in
-from dms.exchange.trees import TASK_STATES, chains_of, tree_in
 from dms.text.names import clean, fold, one_line
 
 ACCESS = {"": Access.ORDINARY, "общий": Access.ORDINARY, "конфиденциально": Access.CONFIDENTIAL}
@@ -37,11 +37,11 @@ class Row:
     sheet: str = ""
     files: dict[str, Opener] = field(default_factory=dict)
     # What else the source knows of the people and units that it tags, by tag.
-    people: Mapping[str, "Details"] = field(default_factory=dict)
+    people: Mapping[str, "PartyDetails"] = field(default_factory=dict)
 
 
 @dataclass
-class Details:
+class PartyDetails:
     """`unit` and `manager` are tags."""
 
     name: str = ""
@@ -51,7 +51,7 @@ class Details:
     manager: str = ""
 
 
-def access_in(cell: str) -> str:
+def parse_access(cell: str) -> str:
     if (key := fold(cell)) not in ACCESS:
         message = _("“%(value)s” is not an access level. Use Общий, Конфиденциально or ДСП, or leave it empty.")
         raise ValidationError(message % quoted(cell))
@@ -67,15 +67,15 @@ def _one_of(cell: str, allowed: Iterable[str]) -> str:
 
 
 READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(["rubrics", "addressee", "co_applicants"], names_in),
-    **dict.fromkeys(["executors", "co_executors"], chains_in),
+    **dict.fromkeys(["rubrics", "addressee", "co_applicants"], parse_names),
+    **dict.fromkeys(["executors", "co_executors"], parse_chains),
     **dict.fromkeys(["number", "sender_number"], sender_number_of),
     **dict.fromkeys(["text", "annulment_reason"], clean),
     **dict.fromkeys(["external_id", "summary"], one_line),
-    "access": access_in,
+    "access": parse_access,
     "card_state": lambda cell: _one_of(cell, TASK_STATES),
     "rubric_results": lambda cell: [_one_of(one, Result.values) for one in cell.split(";")] if cell.strip() else [],
-    "task_tree": tree_in,
+    "task_tree": parse_tree,
 }
 _name_in = lru_cache(CACHED_NAMES)(one_line)
 
@@ -101,9 +101,9 @@ def typed_row(cells: dict[str, str], place: str, day_first: bool | None = None) 
     for column, cell in cells.items():
         try:
             if column in MOMENTS:
-                row.values[column] = moment_in(cell, day_first)
+                row.values[column] = parse_moment(cell, day_first)
             elif column in DAYS:
-                row.values[column] = day_in(cell, day_first)
+                row.values[column] = parse_day(cell, day_first)
             elif column.startswith(CUSTOM_PREFIX):
                 row.custom[column.removeprefix(CUSTOM_PREFIX)] = clean(cell)
             elif column not in (SERIAL, IGNORED):

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange.limits import LONGEST_ID, MOST_TASK_LEVELS, MOST_TASKS
-from dms.exchange.readers.dates import day_in, moment_in
+from dms.exchange.readers.dates import parse_day, parse_moment
 from dms.resolutions.models import Task
 from dms.text.names import clean, one_line
 
@@ -115,14 +115,14 @@ def tree_cell(tree: Tree) -> str:
     return json.dumps(parts, ensure_ascii=False)
 
 
-def tree_in(cell: str) -> Tree | None:
+def parse_tree(cell: str) -> Tree | None:
     if not cell.strip():
         return None
     try:
         parts = json.loads(cell)
         resolutions = [_node(given, BLANK_RESOLUTION) for given in parts["resolutions"]]
         tasks = [_node(given, BLANK_TASK) for given in parts["tasks"]]
-        if not all(_is_sound(task, len(resolutions), len(tasks)) for task in tasks):
+        if not all(_is_valid(task, len(resolutions), len(tasks)) for task in tasks):
             raise ValueError
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise ValidationError(_("The task tree is damaged. Empty the cell to import the executors alone.")) from None
@@ -134,7 +134,7 @@ def tree_in(cell: str) -> Tree | None:
 
 
 def _node(given: Node, blank: Node) -> Node:
-    readers: dict[str, Callable[[str], Any]] = dict.fromkeys(TIMES, moment_in) | {"due_on": day_in}
+    readers: dict[str, Callable[[str], Any]] = dict.fromkeys(TIMES, parse_moment) | {"due_on": parse_day}
     readers |= dict.fromkeys([*PEOPLE, "external_id"], one_line) | dict.fromkeys(["text", "reason"], clean)
     node = blank | {name: readers[name](value) if name in readers else value for name, value in given.items()}
     if node.keys() != blank.keys() or not node["created_at"]:
@@ -142,7 +142,7 @@ def _node(given: Node, blank: Node) -> Node:
     return node
 
 
-def _is_sound(task: Node, resolutions: int, tasks: int) -> bool:
+def _is_valid(task: Node, resolutions: int, tasks: int) -> bool:
     def within(value: Any, end: int) -> bool:
         return type(value) is int and 0 <= value < end
 

@@ -48,7 +48,7 @@ class Person(NamedTuple):
 
 
 @lru_cache(CACHED_NAMES)
-def person_in(name: str) -> Person | None:
+def parse_person(name: str) -> Person | None:
     key = fold(name)
     if re.search("[а-я]", key):
         key = key.translate(LATIN_TWINS)
@@ -58,7 +58,7 @@ def person_in(name: str) -> Person | None:
 
 def spelling_key(name: str) -> str:
     """Equal for `Иванова А.П.` and `А. П. Иванова`, and for either kind of quotes around a firm's name."""
-    person = person_in(name)
+    person = parse_person(name)
     return "\n".join(person) if person else fold(name).translate(QUOTES)
 
 
@@ -88,16 +88,16 @@ def _split(cell: str, tokens: re.Pattern[str]) -> list[list[str]]:
 def _people(typed: str) -> tuple[str, ...]:
     """Commas and line breaks separate names only where every piece is a person: units have commas of their own."""
     pieces = [name for name in map(one_line, re.split("[,\n]", typed)) if name]
-    if len(pieces) > 1 and all((person := person_in(piece)) and person.given for piece in pieces):
+    if len(pieces) > 1 and all((person := parse_person(piece)) and person.given for piece in pieces):
         return tuple(pieces)
     return tuple(filter(None, [one_line(typed)]))
 
 
-def names_in(cell: str) -> list[str]:
+def parse_names(cell: str) -> list[str]:
     return list(dict.fromkeys(name for [typed] in _split(cell, LIST_TOKEN) for name in _people(typed)))
 
 
-def chains_in(cell: str) -> list[list[str]]:
+def parse_chains(cell: str) -> list[list[str]]:
     """`A > B; C` is two chains from the top of the tree: A passed the work to B, and C is a co-executor."""
     chains: list[list[str]] = []
     for chain in _split(cell, CHAIN_TOKEN):
