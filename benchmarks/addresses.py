@@ -6,7 +6,7 @@ from itertools import product
 from django.apps import apps
 
 from dms.control import worklists
-from dms.documents.api.directories import DIRECTORIES
+from dms.documents.directories import DIRECTORIES
 from dms.documents.visibility import visible_to
 from dms.people.models import User
 from tests.routes import Route

@@ -9,11 +9,10 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.api.directories import known_correspondents
 from dms.documents.card import Card, read_card, whole_card
 from dms.documents.models import Access, CustomField, Document, Journal, Kind, Rubric, Urgency
 from dms.documents.models.cards import LONGEST_SUMMARY
-from dms.documents.visibility import kept_journals
+from dms.documents.visibility import kept_journals, known_correspondents
 from dms.people.models import Correspondent, Party, Role, User
 from dms.people.permissions import present_parties
 from dms.text.names import clean

@@ -1,7 +1,12 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
+from dms.documents.visibility import known_correspondents
 from dms.people.admin import NamedAdmin
+from dms.people.models import Correspondent
+from dms.people.permissions import current_user
 
 
 @admin.register(Journal)
@@ -27,6 +32,15 @@ class RubricAdmin(NamedAdmin):
 @admin.register(CustomField)
 class CustomFieldAdmin(NamedAdmin):
     list_display = ["name", "filled_later"]
+
+
+@admin.register(Correspondent)
+class CorrespondentAdmin(NamedAdmin):
+    list_display = ["name", "is_citizen", "address", "email"]
+    list_filter = ["is_citizen"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Correspondent]:
+        return known_correspondents(current_user(request))
 
 
 admin.site.register(Kind, NamedAdmin)

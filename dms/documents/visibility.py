@@ -2,12 +2,12 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import BooleanField, Func, Q, QuerySet
+from django.db.models import BooleanField, Exists, Func, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.shortcuts import get_object_or_404
 
 from dms.documents.models import Access, Batch, Document, Journal, Participant
-from dms.people.models import Role, User, operator
+from dms.people.models import Correspondent, Role, User, operator
 from dms.people.permissions import own_parties, subordinates, substituted_parties
 
 FEW_PARTIES = 4
@@ -85,8 +85,21 @@ def can_see(user: User, document: Document) -> bool:
 
 def learnable() -> QuerySet[Document]:
     """What models, key words and examples may be made from."""
-    left_out = [Document.State.DRAFT, Document.State.ANNULLED]
-    return visible_to(operator()).filter(access=Access.ORDINARY).exclude(state__in=left_out)
+    return visible_to(operator()).filter(access=Access.ORDINARY).exclude(state__in=Document.NOT_IN_FORCE)
+
+
+def known_correspondents(user: User) -> QuerySet[Correspondent]:
+    """Those on cards that the user sees. Clerks and admins also see everyone who is not on restricted cards alone."""
+    known = _named_on(visible_to(user))
+    if user.role in (Role.CLERK, Role.ADMIN):
+        known = _named_on(Document.objects.filter(access=Access.ORDINARY)) | ~_named_on(Document.objects.all()) | known
+    return Correspondent.objects.filter(known, merged_into=None)
+
+
+def _named_on(documents: QuerySet[Document]) -> Q:
+    return Q(Exists(documents.filter(correspondent=OuterRef("pk")))) | Q(
+        Exists(documents.filter(co_applicants=OuterRef("pk")))
+    )
 
 
 def kept_journals(user: User) -> QuerySet[Journal]:

@@ -13,12 +13,9 @@ class FilesConfig(AppConfig):
 
     def ready(self) -> None:
         from dms.documents.search.index import SOURCES
-        from dms.documents.signals import form_saved
-        from dms.files.actions.uploads import attach_form_uploads
         from dms.files.texts import searchable_texts
 
         SOURCES.append(searchable_texts)
-        form_saved.connect(attach_form_uploads)
         fill("card.main", "files/card_slot.html", 10)
         fill("form.source", "files/form_slot.html")
         # Each file is read in a process of its own with a time limit, so the jobs themselves need none.

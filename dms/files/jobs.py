@@ -6,21 +6,18 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.search.index import reindex
+from dms.files.actions.attachments import TEXT_READ
 from dms.files.models import Attachment, Content, Transcript, Upload
 from dms.files.storage import incoming_folder, path_of
-from dms.history.actions import Action
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.people.models import operator
 from dms.text.files.isolation import read_apart
 from dms.text.files.results import Reading
 from dms.text.terms import terms_of
-
-TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))
 
 UNCLAIMED_FOR = timedelta(days=7)
 

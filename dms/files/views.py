@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.documents.visibility import visible_document
-from dms.files.actions.attachments import attach_file, files_of, may_remove, remove_file
+from dms.files.actions.attachments import attach_file, distinct_names, files_of, may_remove, remove_file
 from dms.files.actions.uploads import keep_upload, uploads_of
 from dms.files.responses import file_response, opened_file, visible_file
 from dms.people.permissions import current_user
@@ -21,9 +21,10 @@ def panel(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def attach(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
-    for file in request.FILES.getlist("file"):
+    files = request.FILES.getlist("file")
+    for name, file in zip(distinct_names(document, [file.name or "" for file in files]), files, strict=True):
         try:
-            attach_file(current_user(request), document, file.name or "", file)
+            attach_file(current_user(request), document, name, file)
         except ValidationError as refusal:
             messages.error(request, f"{file.name}: {' '.join(refusal.messages)}")
     return redirect(f"{document.get_absolute_url()}#files")
@@ -32,7 +33,7 @@ def attach(request: HttpRequest, pk: int) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     file = opened_file(current_user(request), pk)
     versions = files_of(file.document).filter(name=file.name).reverse()
-    removable = may_remove(current_user(request), file) and file.document.state != file.document.State.ANNULLED
+    removable = may_remove(current_user(request), file)
     return render(request, "files/preview.html", {"file": file, "versions": versions, "removable": removable})
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from dms.people.actions import second_factor
 from dms.people.actions.accounts import revoke_token
 from dms.people.actions.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
-from dms.people.models import ApiToken, Correspondent, Party, User
+from dms.people.models import ApiToken, Party, User
 from dms.people.permissions import current_user
 from dms.text.names import fold
 from dms.web.forms import refusals_shown_on
@@ -85,15 +85,6 @@ class PartyAdmin(NamedAdmin):
     list_select_related = ["unit", "manager"]
     autocomplete_fields = ["unit", "manager"]
     readonly_fields = ["left_on"]
-
-
-@admin.register(Correspondent)
-class CorrespondentAdmin(NamedAdmin):
-    list_display = ["name", "is_citizen", "address", "email"]
-    list_filter = ["is_citizen"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Correspondent]:
-        return Correspondent.objects.filter(merged_into=None)
 
 
 class UserCreationForm(auth_forms.BaseUserCreationForm[User]):

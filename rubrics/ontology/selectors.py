@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
 
-from dms.documents.api.directories import MOST_WORDS
+from dms.documents.directories import MOST_WORDS
 from dms.documents.models import Document
 from dms.documents.visibility import learnable, visible_to
 from dms.history.selectors import documents_changed

@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from dms.db.transaction import Conflict, change
 from dms.desk.actions.replies import reopen_if_unanswered
 from dms.documents.actions.completion import mark_completed, mark_reopened
-from dms.documents.actions.corrections import annul_document, correct_document, require_keeper, required_reason
+from dms.documents.actions.corrections import annul_document, correct_document, required_reason
 from dms.documents.actions.registration import register_document
 from dms.documents.card import Card
 from dms.documents.models import Document, Journal, Link
+from dms.documents.permissions import require_clerk
 from dms.people.models import Party, User
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.closing import cancel_open_tasks, finish_open_tasks
@@ -64,7 +65,7 @@ def annul_card(actor: User, document: Document, reason: str) -> None:
 @change()
 def close(actor: User, document: Document, reason: str = "") -> None:
     """A clerk puts the document away. An appeal is closed without a reply only for a stated reason."""
-    require_keeper(actor, document)
+    require_clerk(actor, document)
     if document.state != Document.State.OPEN:
         raise Conflict(_("This document is not in progress."))
     note = required_reason(reason) if document.journal.type == Journal.Type.APPEALS else clean(reason)
@@ -74,7 +75,7 @@ def close(actor: User, document: Document, reason: str = "") -> None:
 
 @change()
 def reopen(actor: User, document: Document, reason: str) -> None:
-    require_keeper(actor, document)
+    require_clerk(actor, document)
     if document.state not in (Document.State.COMPLETED, Document.State.ARCHIVED):
         raise Conflict(_("This document is not closed."))
     mark_reopened(actor, document, required_reason(reason))

@@ -9,12 +9,12 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
 from dms.documents.actions.completion import mark_completed, mark_reopened
-from dms.documents.actions.corrections import require_in_force, require_keeper
 from dms.documents.actions.links import link_documents, unlink_documents
 from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card, add_participants
 from dms.documents.models import Body, Document, Journal, Link, Participant
 from dms.documents.models.cards import LONGEST_SUMMARY
+from dms.documents.permissions import require_clerk, require_in_force
 from dms.documents.visibility import can_see, kept_journals
 from dms.history.actions import Action
 from dms.people.models import Role, User
@@ -61,7 +61,7 @@ def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> 
 
 @change()
 def dispatch(actor: User, letter: Document, method: str = "", on: date | None = None) -> None:
-    require_keeper(actor, letter)
+    require_clerk(actor, letter)
     require_in_force(letter)
     if letter.journal.type != Journal.Type.OUTGOING:
         raise Conflict(_("Only an outgoing letter can be dispatched."))

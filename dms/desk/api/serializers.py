@@ -6,12 +6,11 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from dms.documents.actions.links import earlier_appeals, links_of, possible_duplicates
-from dms.documents.api.directories import known_correspondents
 from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.models import Access, Document, Journal, Kind, Link, Result, Rubric, Urgency
 from dms.documents.models.cards import LONGEST_SUMMARY
-from dms.documents.visibility import visible_to
+from dms.documents.selectors import earlier_appeals, links_of, possible_duplicates
+from dms.documents.visibility import known_correspondents, visible_to
 from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user
 from dms.text.names import fold

@@ -4,11 +4,11 @@ from django.shortcuts import render
 from dms.desk.actions.replies import may_prepare_reply
 from dms.desk.timeline import history_of
 from dms.documents.actions.access import log_access
-from dms.documents.actions.corrections import may_set_results
-from dms.documents.actions.links import NOT_IN_FORCE, earlier_appeals, links_of, possible_duplicates
 from dms.documents.card import whole_card
-from dms.documents.models import Access, Journal, Participant
-from dms.documents.visibility import is_journal_clerk, visible_document, visible_to
+from dms.documents.models import Journal, Participant
+from dms.documents.permissions import can_edit, can_manage_access, can_set_results
+from dms.documents.selectors import earlier_appeals, links_of, possible_duplicates
+from dms.documents.visibility import visible_document, visible_to
 from dms.people.permissions import current_user
 
 VIEWINGS_SHOWN = 50
@@ -18,7 +18,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
     document = whole_card(visible_to(user), pk)
     log_access(user, document, "card")
-    links, in_force = links_of(user, document), document.state not in NOT_IN_FORCE
+    links, in_force = links_of(user, document), document.in_force
     known = {document, *(end.other for end in links)}
     duplicates = possible_duplicates(user, document.correspondent, document.sender_number, document.sender_date)
     is_appeal = document.journal.type == Journal.Type.APPEALS
@@ -28,11 +28,11 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
         "links": links,
         "duplicates": [other for other in duplicates if in_force and other not in known],
         "earlier": earlier_appeals(user, applicants, document.pk),
-        "is_keeper": in_force and is_journal_clerk(user, document.journal_id),
+        "can_edit": can_edit(user, document),
         "may_reply": in_force and may_prepare_reply(user, document),
-        "may_set_results": in_force and may_set_results(user, document),
+        "can_set_results": in_force and can_set_results(user, document),
     }
-    if user.is_custodian and document.access != Access.ORDINARY:
+    if can_manage_access(user, document):
         context["custody"] = {
             "granted": [one.party for one in document.participants.all() if one.reason == Participant.Reason.GRANTED],
             "viewings": document.viewings.order_by("-id")[:VIEWINGS_SHOWN],

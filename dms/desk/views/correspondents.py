@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.actions.merges import merge_correspondents
-from dms.documents.api.directories import known_correspondents, named_like
+from dms.documents.directories import named_like
+from dms.documents.visibility import known_correspondents
 from dms.people.actions.directories import require_keeper_of, save_entry
 from dms.people.models import Correspondent
 from dms.people.permissions import current_user

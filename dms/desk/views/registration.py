@@ -13,13 +13,15 @@ from dms.desk.actions.cards import correct_card, register_and_assign
 from dms.desk.forms import CardForm, SenderForm
 from dms.desk.timeline import history_of
 from dms.documents.actions.access import log_access
-from dms.documents.actions.corrections import require_in_force, require_keeper
-from dms.documents.actions.links import earlier_appeals, possible_duplicates
 from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card
 from dms.documents.models import Document, Journal
+from dms.documents.permissions import require_editor
+from dms.documents.selectors import earlier_appeals, possible_duplicates
 from dms.documents.signals import form_saved
 from dms.documents.visibility import can_see, visible_document
+from dms.files.actions.attachments import attach_contents
+from dms.files.actions.uploads import claimed_uploads
 from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent, Role, User
 from dms.people.permissions import current_user, require_role
@@ -39,9 +41,8 @@ def register(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
     document = visible_document(user, pk)
-    if document.state != Document.State.DRAFT and request.method != "POST":
-        require_keeper(user, document)
-        require_in_force(document)
+    if request.method != "POST":
+        require_editor(user, document)
     log_access(user, document, "card")
     form = CardForm(user, request.POST or None, document)
     title = _("Correct %(number)s") % {"number": document.number} if document.number else _("Draft")
@@ -74,6 +75,8 @@ def _save(request: HttpRequest, form: CardForm, document: Document | None) -> Do
         if duplicates and request.POST.get("duplicate_seen") != str(duplicates[0].pk):
             raise ValidationError(_("This may be a duplicate. Check the warning, and register again if it is not."))
         document = register_and_assign(user, card, typed.get("executors", ()), draft=document, version=typed["version"])
+    with claimed_uploads(request) as files:
+        attach_contents(user, document, files)
     form_saved.send(None, request=request, document=document)
     return document
 

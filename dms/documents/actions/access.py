@@ -1,14 +1,12 @@
 """Confidential and restricted documents: who looked at them, and letting someone in."""
 
-from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.card import add_participants
 from dms.documents.models import Access, Document, Participant, Viewing
-from dms.documents.visibility import can_see
+from dms.documents.permissions import require_custodian
 from dms.history.actions import Action
 from dms.people.models import Party, User
 
@@ -29,16 +27,9 @@ def log_accesses(user: User, documents: QuerySet[Document], what: str) -> None:
     )
 
 
-def _require_custodian(actor: User, document: Document) -> None:
-    if not (actor.is_custodian and can_see(actor, document)):
-        raise PermissionDenied(_("Only a custodian can change who has access."))
-    if document.access == Access.ORDINARY:
-        raise ValidationError(_("This document is not restricted."))
-
-
 @change()
 def grant_access(actor: User, document: Document, party: Party) -> None:
-    _require_custodian(actor, document)
+    require_custodian(actor, document)
     add_participants(document, [party], Participant.Reason.GRANTED)
     GRANTED.record(actor, document.pk, party=party.pk, note=str(party))
 
@@ -46,7 +37,7 @@ def grant_access(actor: User, document: Document, party: Party) -> None:
 @change()
 def withdraw_access(actor: User, document: Document, party: Party) -> None:
     """Takes back a grant. Those who take part in the work keep their access."""
-    _require_custodian(actor, document)
+    require_custodian(actor, document)
     deleted, _counts = document.participants.filter(party=party, reason=Participant.Reason.GRANTED).delete()
     if deleted:
         WITHDRAWN.record(actor, document.pk, party=party.pk, note=str(party))

@@ -7,33 +7,19 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import Conflict, change
-from dms.documents.actions.registration import require_version
+from dms.db.transaction import change
 from dms.documents.card import Card, read_card, require_content, set_fields, whole_card, write_related
-from dms.documents.models import Body, Document, Filing, Journal, Result, Rubric
+from dms.documents.models import Body, Document, Filing, Result, Rubric
+from dms.documents.permissions import can_set_results, require_clerk, require_in_force, require_version
 from dms.documents.search.index import reindex
-from dms.documents.visibility import can_see, is_journal_clerk
+from dms.documents.visibility import can_see
 from dms.history.actions import Action
-from dms.people.models import Role, User
+from dms.people.models import User
 from dms.text.names import clean
 
 CORRECTED = Action("document.corrected", gettext_lazy("Corrected"))
 ANNULLED = Action("document.annulled", gettext_lazy("Registration annulled"))
 RESULT_SET = Action("document.result_set", gettext_lazy("Result recorded"))
-
-
-def require_keeper(actor: User, document: Document) -> None:
-    """Also brings `document` up to date, as it was read before the lock was taken."""
-    document.refresh_from_db()
-    if not (is_journal_clerk(actor, document.journal_id) and can_see(actor, document)):
-        raise PermissionDenied(_("Only a clerk of this journal can do this."))
-
-
-def require_in_force(document: Document) -> None:
-    if document.state == Document.State.DRAFT:
-        raise Conflict(_("This is still a draft."))
-    if document.state == Document.State.ANNULLED:
-        raise Conflict(_("This card has been annulled."))
 
 
 def required_reason(reason: str) -> str:
@@ -60,7 +46,7 @@ def _stored_card(document: Document) -> dict[str, Any]:
 @change()
 def correct_document(actor: User, document: Document, card: Card, version: int | None) -> None:
     """Change the fields given. `version` is that of the card which the editor was looking at."""
-    require_keeper(actor, document)
+    require_clerk(actor, document)
     require_in_force(document)
     require_version(document, version)
     if card.get("journal", document.journal) != document.journal:
@@ -82,7 +68,7 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
 @change()
 def annul_document(actor: User, document: Document, reason: str) -> None:
     """The card stays, with its number, which is never used again."""
-    require_keeper(actor, document)
+    require_clerk(actor, document)
     require_in_force(document)
     reason = required_reason(reason)
     document.state = Document.State.ANNULLED
@@ -92,18 +78,12 @@ def annul_document(actor: User, document: Document, reason: str) -> None:
     reindex([document.pk])
 
 
-def may_set_results(user: User, document: Document) -> bool:
-    return document.journal.type == Journal.Type.APPEALS and (
-        user.role == Role.MANAGER or is_journal_clerk(user, document.journal_id)
-    )
-
-
 @change()
 def set_results(actor: User, document: Document, results: dict[Rubric, str]) -> None:
     """Record how each question of an appeal was decided."""
     document.refresh_from_db()
-    if not (may_set_results(actor, document) and can_see(actor, document)):
-        raise PermissionDenied(_("Only a clerk or a manager records results, and only of appeals."))
+    if not (can_set_results(actor, document) and can_see(actor, document)):
+        raise PermissionDenied(_("Results of an appeal are recorded by a clerk or a manager whom it is not about."))
     require_in_force(document)
     for rubric, result in results.items():
         filing = Filing.objects.filter(document=document, rubric=rubric).first()

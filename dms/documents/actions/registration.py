@@ -11,6 +11,7 @@ from dms.db.transaction import Conflict, change
 from dms.documents.card import Card, add_participants, require_content, set_fields, write_related
 from dms.documents.models import Body, Document, Journal, Participant
 from dms.documents.numbers import issue_numbers
+from dms.documents.permissions import draft_journals, require_editor, require_version
 from dms.documents.search.index import reindex, unindex
 from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
 from dms.history.actions import Action
@@ -46,6 +47,7 @@ def _held_draft(actor: User, draft: Document) -> Document:
     draft = Document.objects.get(pk=draft.pk)
     if draft.state != Document.State.DRAFT:
         raise Conflict(_("This document is not a draft: it is registered as %(number)s.") % {"number": draft.number})
+    require_editor(actor, draft)
     return draft
 
 
@@ -99,8 +101,7 @@ def save_draft(actor: User, card: Card, *, draft: Document | None = None, versio
     document.state, document.registered_at = Document.State.DRAFT, timezone.now()
     document.year = timezone.localdate().year
     set_fields(document, card)
-    anyones = document.journal.type == Journal.Type.OUTGOING and actor.role != Role.ADMIN
-    if not (anyones or is_journal_clerk(actor, document.journal_id)):
+    if not draft_journals(actor).filter(pk=document.journal_id).exists():
         raise PermissionDenied(_("You do not keep this journal."))
     _store(document, card)
     add_participants(document, [document.registrar], Participant.Reason.REGISTRAR)
@@ -114,8 +115,3 @@ def delete_draft(actor: User, draft: Document) -> None:
     DRAFT_DELETED.record(actor, draft.pk)
     unindex([draft.pk])
     draft.delete()
-
-
-def require_version(document: Document, version: int | None) -> None:
-    if version is not None and version != document.version:
-        raise Conflict(_("Someone else has changed this card since you opened it."))

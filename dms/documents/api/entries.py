@@ -13,8 +13,9 @@ from rest_framework.views import APIView
 
 from dms.db.transaction import change
 from dms.documents.actions.merges import merge_correspondents
-from dms.documents.api.directories import DirectoryList, known_correspondents
+from dms.documents.api.directories import DirectoryList
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
+from dms.documents.visibility import known_correspondents
 from dms.people.actions.directories import require_keeper_of, save_entry
 from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user

@@ -40,6 +40,8 @@ class Document(models.Model):
         ARCHIVED = "archived", _("Archive")
         ANNULLED = "annulled", pgettext_lazy("document", "Annulled")
 
+    NOT_IN_FORCE = (State.DRAFT, State.ANNULLED)
+
     journal = models.ForeignKey(Journal, models.PROTECT, db_index=False, verbose_name=_("journal"))
     number = models.CharField(_("number"), max_length=100, blank=True)
     year = models.PositiveSmallIntegerField()
@@ -114,6 +116,10 @@ class Document(models.Model):
     @property
     def overdue(self) -> bool:
         return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+
+    @property
+    def in_force(self) -> bool:
+        return self.state not in self.NOT_IN_FORCE
 
     @property
     def addressees(self) -> list[Party]:
@@ -224,6 +230,8 @@ class Link(models.Model):
         INTERIM_REPLY = "interim_reply", _("Interim reply to")
         DUPLICATE = "duplicate", _("Duplicate of")
         REPEAT = "repeat", _("Repeat of")
+
+    REPLIES = (Type.REPLY, Type.INTERIM_REPLY)
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")

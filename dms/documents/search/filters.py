@@ -15,10 +15,10 @@ from django_filters.widgets import BooleanWidget
 from drf_spectacular.utils import extend_schema_field
 
 from dms.documents.actions.refiling import with_descendants
-from dms.documents.api.directories import known_correspondents
 from dms.documents.card import value_key
 from dms.documents.models import CustomField, Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
 from dms.documents.search.matching import matching
+from dms.documents.visibility import known_correspondents
 from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user
 from dms.text.names import one_line

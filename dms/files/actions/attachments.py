@@ -1,5 +1,8 @@
 """Putting files on a card, and taking off one that was put there by mistake."""
 
+from collections.abc import Sequence
+from itertools import count
+from pathlib import PurePath
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,11 +11,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import Conflict, change
+from dms.db.transaction import change
 from dms.documents.models import Batch, Document
+from dms.documents.permissions import can_change_files, can_manage, require_changeable_files
 from dms.documents.search.index import reindex
-from dms.documents.visibility import can_see, is_journal_clerk
-from dms.files.models import Attachment, Content
+from dms.documents.visibility import can_see
+from dms.files.models import LONGEST_FILE_NAME, Attachment, Content
 from dms.files.storage import file_name, receive
 from dms.files.texts import queue_reading
 from dms.history.actions import Action
@@ -20,6 +24,7 @@ from dms.people.models import User
 
 ATTACHED = Action("file.attached", gettext_lazy("File attached"))
 REMOVED = Action("file.removed", gettext_lazy("File removed"))
+TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))
 
 
 def files_of(document: Document) -> QuerySet[Attachment]:
@@ -55,14 +60,34 @@ def attach_content(actor: User, document: Document, name: str, content: Content)
     return _attach(actor, document, name, content)
 
 
+def distinct_names(document: Document, names: Sequence[str]) -> list[str]:
+    """For files that come together. They are not versions of one another, so a repeated name gets a number."""
+    taken, given = {*names, *files_of(document).values_list("name", flat=True)}, list[str]()
+    for name in names:
+        if name in given:
+            stem, extension = PurePath(name).stem, PurePath(name).suffix
+            numbered = (f"{stem[: LONGEST_FILE_NAME - len(extension) - 8]} ({n}){extension}" for n in count(2))
+            name = next(one for one in numbered if one not in taken)
+        taken.add(name)
+        given.append(name)
+    return given
+
+
+@change()
+def attach_contents(actor: User, document: Document, files: Sequence[tuple[str, Content]]) -> None:
+    """Attach (name, content) pairs whose bytes `store_file` has already taken in."""
+    files = list(dict.fromkeys(files))
+    for name, (_name, content) in zip(distinct_names(document, [name for name, _content in files]), files, strict=True):
+        attach_content(actor, document, name, content)
+
+
 def _require_open_to(actor: User, document: Document) -> None:
     if actor.is_operator:
         return
     importing = actor.is_staff and Batch.objects.filter(document=document, published=False).exists()
     if not (importing or can_see(actor, document)):
         raise PermissionDenied
-    if Document.objects.filter(pk=document.pk, state=Document.State.ANNULLED).exists():
-        raise Conflict(_("The files of an annulled document cannot be changed."))
+    require_changeable_files(actor, document)
 
 
 def _attach(actor: User, document: Document, name: str, content: Content) -> Attachment:
@@ -84,7 +109,8 @@ def _attach(actor: User, document: Document, name: str, content: Content) -> Att
 
 
 def may_remove(user: User, attachment: Attachment) -> bool:
-    return is_journal_clerk(user, attachment.document.journal_id) or attachment.added_by_id == user.pk
+    document = attachment.document
+    return can_change_files(user, document) and (can_manage(user, document) or attachment.added_by_id == user.pk)
 
 
 @change()

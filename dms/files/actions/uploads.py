@@ -1,6 +1,7 @@
 """Files dropped on the registration form: kept for their owner until the form is saved."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import UUID
 
@@ -10,9 +11,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from dms.documents.models import Document
-from dms.files.actions.attachments import attach_content, store_file
-from dms.files.models import Upload
+from dms.files.actions.attachments import store_file
+from dms.files.models import Content, Upload
 from dms.files.storage import file_name
 from dms.people.models import User
 from dms.people.permissions import current_user
@@ -36,10 +36,11 @@ def form_uploads(request: HttpRequest) -> list[Upload]:
     return list(uploads_of(current_user(request)).filter(pk__in=ids))
 
 
-def attach_form_uploads(request: HttpRequest, document: Document, **signal: Any) -> None:
+@contextmanager
+def claimed_uploads(request: HttpRequest) -> Iterator[list[tuple[str, Content]]]:
+    """The posted form's files as (name, content). Once the block has put them on a card, they are uploads no more."""
     uploads = form_uploads(request)
     if len(uploads) < len(set(request.POST.getlist("uploads"))):
         raise ValidationError(_("A file that was added to this form is no longer kept. Add it again."))
-    for upload in uploads:
-        attach_content(current_user(request), document, upload.name, upload.content)
+    yield [(upload.name, upload.content) for upload in uploads]
     Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).delete()

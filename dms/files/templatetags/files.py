@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
+from dms.documents.permissions import can_change_files
 from dms.files.actions.attachments import files_of
 from dms.files.actions.uploads import form_uploads
 from dms.files.models import Content
@@ -15,6 +16,7 @@ from dms.text.letters import read_letter
 
 register = template.Library()
 register.simple_tag(form_uploads)
+register.simple_tag(can_change_files)
 
 SHOWN_CHARACTERS = 300_000
 # As much of a dropped file as the form shows, and sends for suggestions at each keystroke.

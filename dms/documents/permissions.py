@@ -1,0 +1,105 @@
+"""Who may do what to a card. Actions ask here, and so do pages, to choose their buttons.
+
+Each `can_` presumes a card that the user sees; who sees what is in `visibility`.
+"""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from dms.db.transaction import Conflict
+from dms.documents.models import Access, Document, Journal, Participant
+from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
+from dms.people.models import Role, User
+from dms.people.permissions import own_parties
+
+
+def is_complained_of(user: User, document: Document) -> bool:
+    """The complaint is about this user, or about a unit that they head."""
+    return document.subject_id is not None and document.subject_id in own_parties(user)
+
+
+def can_manage(user: User, document: Document) -> bool:
+    """Correct, link, close, annul, dispatch and re-register."""
+    return is_journal_clerk(user, document.journal_id) and not is_complained_of(user, document)
+
+
+def draft_journals(user: User) -> QuerySet[Journal]:
+    """Clerks draft in the journals that they keep. Anyone but an admin drafts an outgoing letter."""
+    if user.role == Role.ADMIN:
+        return kept_journals(user)
+    return Journal.objects.filter(pk__in=kept_journals(user)) | Journal.objects.filter(type=Journal.Type.OUTGOING)
+
+
+def can_edit_draft(user: User, draft: Document) -> bool:
+    """Change or delete it, its links and its files. Others who take part in a draft only read it."""
+    authors = draft.participants.filter(reason=Participant.Reason.REGISTRAR)
+    return is_journal_clerk(user, draft.journal_id) or authors.filter(party__in=own_parties(user)).exists()
+
+
+def can_edit(user: User, document: Document) -> bool:
+    if document.state == Document.State.DRAFT:
+        return can_edit_draft(user, document)
+    return document.in_force and can_manage(user, document)
+
+
+def can_set_results(user: User, document: Document) -> bool:
+    allowed = user.role == Role.MANAGER or is_journal_clerk(user, document.journal_id)
+    return document.journal.type == Journal.Type.APPEALS and allowed and not is_complained_of(user, document)
+
+
+def can_manage_access(user: User, document: Document) -> bool:
+    return user.is_custodian and document.access != Access.ORDINARY
+
+
+def can_change_files(user: User, document: Document) -> bool:
+    if document.state == Document.State.DRAFT:
+        return can_edit_draft(user, document)
+    return document.in_force and not document.dispatched_at
+
+
+def require_in_force(document: Document) -> None:
+    if document.state == Document.State.DRAFT:
+        raise Conflict(_("This is still a draft."))
+    if document.state == Document.State.ANNULLED:
+        raise Conflict(_("This card has been annulled."))
+
+
+def require_version(document: Document, version: int | None) -> None:
+    if version is not None and version != document.version:
+        raise Conflict(_("Someone else has changed this card since you opened it."))
+
+
+def require_clerk(actor: User, document: Document) -> None:
+    """Also brings `document` up to date, as it was read before the lock was taken."""
+    document.refresh_from_db()
+    if not (can_see(actor, document) and can_manage(actor, document)):
+        if is_complained_of(actor, document):
+            raise PermissionDenied(_("This complaint is about you, so someone else must handle it."))
+        raise PermissionDenied(_("Only a clerk of this journal can do this."))
+
+
+def require_editor(actor: User, document: Document) -> None:
+    if document.state != Document.State.DRAFT:
+        require_clerk(actor, document)
+        require_in_force(document)
+    elif not (can_see(actor, document) and can_edit_draft(actor, document)):
+        raise PermissionDenied(_("Only its author or a clerk of its journal can change a draft."))
+
+
+def require_custodian(actor: User, document: Document) -> None:
+    if not (actor.is_custodian and can_see(actor, document)):
+        raise PermissionDenied(_("Only a custodian can change who has access."))
+    if not can_manage_access(actor, document):
+        raise ValidationError(_("This document is not restricted."))
+
+
+def require_changeable_files(actor: User, document: Document) -> None:
+    stored = Document.objects.get(pk=document.pk)
+    if can_change_files(actor, stored):
+        return
+    if stored.state == Document.State.ANNULLED:
+        raise Conflict(_("The files of an annulled document cannot be changed."))
+    if stored.dispatched_at:
+        raise Conflict(_("This letter has been dispatched, so its files cannot be changed."))
+    raise PermissionDenied(_("Only its author or a clerk of its journal can change a draft."))
