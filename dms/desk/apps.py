@@ -10,4 +10,4 @@ class DeskConfig(AppConfig):
 
     def ready(self) -> None:
         fill("nav", "desk/nav.html", 10)
-        fill("nav.account", "desk/nav_account.html")
+        fill("nav", "desk/nav_directory.html", 70)

@@ -26,11 +26,15 @@ def icon(name: str) -> SafeString:
     return mark_safe(lucide(name, size=18, aria_hidden="true", **{"class": "icon"}))
 
 
-@register.simple_tag(takes_context=True)
-def nav_link(context: template.RequestContext, route: str, label: str, icon_name: str = "") -> SafeString:
-    url = reverse(route)
-    current = "page" if context.request.path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}{}</a>', url, current, icon_name and icon(icon_name), label)
+@register.simple_tag
+def nav_link(route: str, label: str, icon_name: str = "") -> SafeString:
+    return format_html('<a href="{}">{}{}</a>', _address(route), icon_name and icon(icon_name), label)
+
+
+@cache
+def _address(route: str) -> str:
+    """Every page draws the whole menu."""
+    return reverse(route)
 
 
 @register.simple_tag(takes_context=True)
