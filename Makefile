@@ -9,7 +9,7 @@ run: $(VENV)/.run
 	DYAK_HOME=.demo $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxschedchunk 8 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

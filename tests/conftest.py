@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import translation
+from hypothesis import Phase
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
@@ -13,10 +14,14 @@ from dms.people.models import Party, Role, User
 
 pytest_plugins = ["tests.browser", "tests.installation", "tests.servers"]
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+# Shrinking a failure that needs the database takes minutes.
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=50, database=None, phases=[Phase.explicit, Phase.generate]
+)
 hypothesis_settings.load_profile("seeded")
 
 PASSWORD = "correct-horse"
+DATABASE_FIXTURES = {"db", "django_db_setup", "installation"}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -58,7 +63,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.django_db(transaction=True))
         elif "office" in item.fixturenames:
             item.add_marker(pytest.mark.django_db)
+        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.database)
     yield
+    # A commit empties the tables, so these go last. Parallel workers take tests in this order too.
     items.sort(key=lambda item: "committed_db" in item.fixturenames)
 
 

@@ -20,6 +20,9 @@ import requests
 
 ROOT = Path(__file__).parents[1]
 POSTGRES, REDIS = os.environ.get("DYAK_TEST_DATABASE_URL"), os.environ.get("DYAK_TEST_REDIS_URL")
+if REDIS:
+    # Each parallel worker has a Redis database of its own.
+    REDIS = f"{REDIS.rpartition('/')[0]}/{os.environ.get('PYTEST_XDIST_WORKER', 'gw0').removeprefix('gw')}"
 
 
 def free_port():
