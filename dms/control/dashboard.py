@@ -7,10 +7,12 @@ from django.db.models import Count, Window
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from dms.control.listing import with_details
+from dms.control.selectors import prefetch_for_list
+from dms.control.tables import TABLES
 from dms.control.worklists import LISTS, Viewer, Worklist
 from dms.documents.models import Rubric
 from dms.people.models import Party, Role, User
+from dms.web.tables import Table
 
 PREVIEW_ROWS = 5
 
@@ -39,6 +41,10 @@ class Panel:
     rows: list[Any]
     count: int
 
+    @property
+    def table(self) -> Table:
+        return TABLES[self.kind](self.rows)
+
 
 def panels_for(user: User) -> list[Panel]:
     viewer, usual, panels = Viewer(user), USUAL[user.role], []
@@ -46,7 +52,7 @@ def panels_for(user: User) -> list[Panel]:
         kind, name = key.split("/")
         worklist = LISTS[kind][name]
         counted = worklist.rows(viewer).annotate(size=Window(Count("id"))).order_by(worklist.order, "id")
-        rows = list(with_details(counted)[:PREVIEW_ROWS])
+        rows = list(prefetch_for_list(counted)[:PREVIEW_ROWS])
         if rows or key in usual:
             panels.append(Panel(kind, name, worklist, rows, rows[0].size if rows else 0))
     return panels

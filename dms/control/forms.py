@@ -10,8 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from dms.control.reports import appeals, discipline
-from dms.control.reports.periods import Period, usual_period
-from dms.control.reports.rows import parties_of_unit
+from dms.control.reports.periods import DateRange, usual_period
 from dms.documents.actions.registration import EARLIEST_YEAR
 from dms.documents.models import Journal
 from dms.people.models import Party
@@ -45,7 +44,7 @@ class QueryForm(forms.Form):
         return self
 
 
-class NarrowingForm(QueryForm):
+class WorklistFilterForm(QueryForm):
     executor = forms.ModelChoiceField(
         Party.objects.all(), label=_("Executor or unit"), required=False, widget=Picker("parties")
     )
@@ -53,13 +52,13 @@ class NarrowingForm(QueryForm):
         Journal.objects.order_by("id"), label=_("Journal"), required=False, empty_label=_("All journals")
     )
 
-    def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+    def filter(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         party, journal = self.cleaned_data["executor"], self.cleaned_data["journal"]
         if journal:
             rows = rows.filter(document__journal=journal) if rows.model is Task else rows.filter(journal=journal)
         if not party:
             return rows
-        theirs = Q(appointed__in=parties_of_unit(party.pk) if party.is_unit else [party])
+        theirs = Q(appointed=party) | Q(appointed__unit=party, appointed__is_unit=False)
         if rows.model is Task:
             return rows.filter(theirs)
         return rows.filter(Exists(Task.objects.filter(theirs, document=OuterRef("pk"), state__in=Task.UNFINISHED)))
@@ -86,8 +85,8 @@ class PeriodForm(QueryForm):
             self.add_error("last", _("A period is at most %(years)d years long.") % {"years": LONGEST_YEARS})
 
     @property
-    def period(self) -> Period:
-        return Period(self.cleaned_data["first"], self.cleaned_data["last"])
+    def period(self) -> DateRange:
+        return DateRange(self.cleaned_data["first"], self.cleaned_data["last"])
 
 
 class DisciplineForm(PeriodForm):
@@ -107,13 +106,13 @@ class DisciplineForm(PeriodForm):
         return day
 
     @property
-    def scope(self) -> discipline.Scope:
+    def scope(self) -> discipline.TaskScope:
         asked = self.cleaned_data
-        return discipline.Scope(self.period, asked["as_of"], asked["executor"], asked["unit"], asked["items_only"])
+        return discipline.TaskScope(self.period, asked["as_of"], asked["executor"], asked["unit"], asked["items_only"])
 
 
 class DisciplineListForm(DisciplineForm):
-    outcome = _choice(discipline.Outcome.choices)
+    outcome = _choice(discipline.TaskOutcome.choices)
 
 
 class AppealsForm(PeriodForm):
@@ -130,11 +129,11 @@ class AppealsForm(PeriodForm):
         return super().defaults() | {"by": "rubric"}
 
     @property
-    def scope(self) -> appeals.Scope:
-        return appeals.Scope(self.period, self.cleaned_data["unit"])
+    def scope(self) -> appeals.AppealScope:
+        return appeals.AppealScope(self.period, self.cleaned_data["unit"])
 
 
 class AppealsListForm(AppealsForm):
-    outcome = _choice(appeals.Progress.choices)
+    outcome = _choice(appeals.AppealOutcome.choices)
     rubric = _id("A rubric's id; 0 for no rubric.")
     result = _choice(appeals.RESULTS)

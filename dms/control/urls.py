@@ -11,4 +11,5 @@ urlpatterns = [
     path("control/discipline/tasks/", reports.discipline_tasks, name="discipline-tasks"),
     path("control/appeals/", reports.appeals, name="appeals"),
     path("control/appeals/documents/", reports.appeals_documents, name="appeals-documents"),
+    path("control/appeals/questions/", reports.appeals_questions, name="appeals-questions"),
 ]

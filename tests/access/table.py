@@ -168,6 +168,7 @@ for address, calls in {
     "discipline/tasks/": shows(),
     "appeals/": get(),
     "appeals/documents/": shows(),
+    "appeals/questions/": shows(),
 }.items():
     for each in (
         f"/control/{address}{MARCH}",

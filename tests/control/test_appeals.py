@@ -1,13 +1,15 @@
 import html
 import re
 from datetime import date, timedelta
+from io import BytesIO
 from itertools import pairwise
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dms.control.reports.periods import Period
+from dms.control.reports.periods import DateRange
 from dms.documents.actions.completion import mark_completed
 from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Filing, Rubric
@@ -59,20 +61,23 @@ def test_a_later_change_to_the_rubric_list_leaves_the_period_as_it_was(office, a
     assert rows(office.clerk, "rubric") == before
 
 
-@pytest.mark.parametrize("by", ["rubric", "unit", "period"])
-def test_every_figure_opens_its_appeals(office, answered, by):
+@pytest.mark.parametrize("by", ["rubric", "national", "unit", "period"])
+def test_every_figure_equals_the_list_that_it_opens(office, answered, by):
     client = client_of(office.clerk)
     page = client.get("/control/appeals/", QUARTER | {"by": by}).text
-    figures = re.findall(r'href="(/control/appeals/documents/[^"]+)">(\d+)<', page.split("</tbody>")[0])
+    figures = re.findall(r'href="(/control/appeals/\w+/[^"]+)"[^>]*>(?:<strong>)?(\d+)<', page)
     assert len(figures) >= 5
     for url, count in figures:
-        assert len(client.get(html.unescape(url)).context["page"].rows) == int(count)
+        url = html.unescape(url)
+        assert len(client.get(url).context["table"].current_page().rows) == int(count)
+        assert len(client.get(url.replace("/control/", "/api/v1/reports/")).json()["results"]) == int(count)
+        assert openpyxl.load_workbook(BytesIO(client.get(f"{url}&export=1").content)).active.max_row == int(count) + 1
     assert client.get("/control/appeals/", QUARTER | {"by": by, "export": "xlsx"}).content.startswith(b"PK")
 
 
 @given(st.dates(date(2020, 1, 1), date(2030, 1, 1)), st.integers(0, 70) | st.integers(0, 2000))
 def test_the_parts_of_a_period_cover_it_exactly(first, days):
-    period = Period(first, first + timedelta(days))
+    period = DateRange(first, first + timedelta(days))
     parts = list(period.parts().values())
     assert (parts[0].first, parts[-1].last) == (period.first, period.last)
     assert all(one.first <= one.last == after.first - timedelta(1) for one, after in pairwise(parts))

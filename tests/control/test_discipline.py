@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 
 from dms.desk.actions.cards import correct_card
+from dms.people.actions.directories import delete_entry, save_entry
+from dms.people.models import Party
 from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, extend_term
@@ -72,10 +74,20 @@ def test_scenario_7_in_pages_where_every_figure_opens_its_list(office, ten_items
         figures = re.findall(r'href="(/control/discipline/tasks/[^"]+)">(\d+)<', page)
         assert len(figures) == 9
         for url, count in figures:
-            assert len(client.get(html.unescape(url)).context["page"].rows) == int(count)
+            assert len(client.get(html.unescape(url)).context["table"].current_page().rows) == int(count)
         exported = client.get("/control/discipline/", MARCH | {"by": by, "export": "xlsx"})
         listed = client.get("/control/discipline/tasks/", MARCH | {"outcome": "overdue", "export": "xlsx"})
-    assert list(openpyxl.load_workbook(BytesIO(exported.content)).active.values)[-1][2:] == (9, 6, 2, 1, 0, 0, 0, 66.7)
+    assert list(openpyxl.load_workbook(BytesIO(exported.content)).active.values)[-1][2:] == (
+        9,
+        6,
+        2,
+        1,
+        0,
+        0,
+        0,
+        0,
+        66.7,
+    )
     _header, row = openpyxl.load_workbook(BytesIO(listed.content)).active.values
     assert (row[0], row[-1]) == (ten_items.document.number, "Overdue")
 
@@ -141,6 +153,52 @@ def test_a_returned_task_is_not_held_against_the_executor(office):
     with on("02.04"):
         reassign_task(office.manager, task, office.colleague.party)
         assert counts(office.clerk) == {"returned": 1}
+
+
+def test_a_later_handover_of_one_report_does_not_put_a_fellow_under_review(office):
+    with on("02.03"):
+        item = Item([office.outsider.party, office.executor.party, office.colleague.party], due_on=day("22.03"))
+        _lead, reported, silent = write_resolution(office.manager, letter(office), [item]).tasks.all()
+        submit_report(office.executor, reported, "Сделано")
+    with on("02.04"):
+        hand_over_task(office.admin, hand_over_task(office.admin, reported, office.unit), office.clerk.party)
+        reassign_task(office.manager, silent, office.admin.party)
+        assert counts(office.clerk) == {"review": 1, "overdue": 2}
+
+
+def move(office, user, unit):
+    user.party.unit = unit
+    save_entry(office.admin, user.party)
+
+
+def by_unit(office, **query):
+    return {row["name"]: row["total"] for row in report(office.clerk, by="unit", **query)["rows"]}
+
+
+def test_a_task_stays_with_the_unit_where_it_was_given(office):
+    roads, parks = (Party.objects.create(name=name, is_unit=True) for name in ("Дороги", "Парки"))
+    for today, unit in (("02.03", roads), ("09.03", parks), ("16.03", None)):
+        with on(today):
+            give(office, office.executor.party, "22.03")
+            move(office, office.executor, unit)
+    with on("01.04"):
+        before = report(office.clerk)
+        assert by_unit(office) == {"Дороги": 1, "Комитет ЖКХ": 1, "Парки": 1}
+    with on("02.04"):
+        move(office, office.executor, parks)
+        unit = roads.pk
+        delete_entry(office.admin, roads)
+        assert report(office.clerk) == before
+        assert by_unit(office, unit=unit) == {"Дороги": 1}
+
+
+def test_an_employees_first_unit_takes_their_earlier_work(office):
+    with on("02.03"):
+        give(office, office.outsider.party, "22.03")
+    with on("02.04"):
+        move(office, office.outsider, Party.objects.create(name="По ошибке", is_unit=True))
+        move(office, office.outsider, office.unit)
+        assert by_unit(office) == {"Комитет ЖКХ": 1}
 
 
 @pytest.mark.parametrize("zone", ["Europe/Moscow", "Europe/Berlin", "America/Bogota"])

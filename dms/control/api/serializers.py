@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from dms.control.reports.discipline import Outcome
+from dms.control.reports.discipline import TaskOutcome
 from dms.resolutions.models import Task
 from dms.web.api import Reference
 
@@ -26,10 +26,19 @@ class ControlledTaskSerializer(serializers.ModelSerializer[Task]):
 
 class CountedTaskSerializer(ControlledTaskSerializer):
     due_then = serializers.DateField(help_text="The term as it stood on the report's day.")
-    outcome = serializers.ChoiceField(Outcome.choices)
+    outcome = serializers.ChoiceField(TaskOutcome.choices)
 
     class Meta(ControlledTaskSerializer.Meta):
         fields = [*ControlledTaskSerializer.Meta.fields, "due_then", "outcome"]
+
+
+class QuestionSerializer(serializers.Serializer[Any]):
+    document = serializers.IntegerField()
+    number = serializers.CharField()
+    summary = serializers.CharField()
+    rubric = serializers.IntegerField(help_text="0 for no rubric.")
+    rubric_name = serializers.CharField()
+    result = serializers.CharField(help_text="`undecided` until one is recorded.")
 
 
 class ReportRowSerializer(serializers.Serializer[Any]):

@@ -10,4 +10,5 @@ urlpatterns = [
     path("reports/discipline/tasks/", views.DisciplineTasks.as_view(), name="discipline-tasks"),
     path("reports/appeals/", views.Appeals.as_view(), name="appeals"),
     path("reports/appeals/documents/", views.AppealsDocuments.as_view(), name="appeals-documents"),
+    path("reports/appeals/questions/", views.AppealsQuestions.as_view(), name="appeals-questions"),
 ]

@@ -15,20 +15,20 @@ from dms.control.api.serializers import (
     ControlledTaskSerializer,
     ControlReportSerializer,
     CountedTaskSerializer,
+    QuestionSerializer,
     WorklistSerializer,
 )
 from dms.control.dashboard import panels_for
-from dms.control.forms import AppealsForm, AppealsListForm, DisciplineForm, DisciplineListForm, NarrowingForm
-from dms.control.listing import with_details
+from dms.control.forms import AppealsForm, AppealsListForm, DisciplineForm, DisciplineListForm, WorklistFilterForm
 from dms.control.reports.appeals import appeals_review
 from dms.control.reports.discipline import discipline_report
-from dms.control.reports.drilldown import counted_appeals, counted_tasks
+from dms.control.selectors import counted_appeals, counted_questions, counted_tasks, prefetch_for_list
 from dms.control.worklists import LISTS, Viewer
 from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.search.selectors import as_rows
 from dms.people.permissions import current_user
 from dms.web.api import next_link
-from dms.web.paging import page_of
+from dms.web.paging import Page, offset_page, page_of
 
 TYPES: dict[type, Any] = {forms.DateField: OpenApiTypes.DATE, forms.BooleanField: bool, forms.ChoiceField: str}
 
@@ -46,7 +46,10 @@ def parameters_of(form: type[forms.Form]) -> list[OpenApiParameter]:
 
 
 def worklist_parameters(kind: str) -> list[OpenApiParameter]:
-    return [OpenApiParameter("name", str, OpenApiParameter.PATH, enum=list(LISTS[kind])), *parameters_of(NarrowingForm)]
+    return [
+        OpenApiParameter("name", str, OpenApiParameter.PATH, enum=list(LISTS[kind])),
+        *parameters_of(WorklistFilterForm),
+    ]
 
 
 class Start(APIView):
@@ -56,23 +59,25 @@ class Start(APIView):
         return Response(WorklistSerializer(panels_for(current_user(request)), many=True).data)
 
 
-class Rows(generics.GenericAPIView[Any]):
+class ListView(generics.GenericAPIView[Any]):
     filter_backends = []
 
     def page(self, rows: QuerySet[Any], order: str = "id") -> Response:
-        detailed = as_rows(rows) if self.serializer_class is DocumentRowSerializer else with_details(rows)
-        page = page_of(detailed, self.request.query_params.get("cursor"), order, rising=True)
+        detailed = as_rows(rows) if self.serializer_class is DocumentRowSerializer else prefetch_for_list(rows)
+        return self.respond(page_of(detailed, self.request.query_params.get("cursor"), order, rising=True))
+
+    def respond(self, page: Page[Any]) -> Response:
         results = self.get_serializer(page.rows, many=True).data
         return Response({"results": results, "next": next_link(self.request, page)})
 
     def worklist(self, kind: str, name: str) -> Response:
         if name not in LISTS[kind]:
             raise Http404
-        chosen, form = LISTS[kind][name], NarrowingForm(self.request.query_params).checked()
-        return self.page(form.narrow(chosen.rows(Viewer(current_user(self.request)))), chosen.order)
+        chosen, form = LISTS[kind][name], WorklistFilterForm(self.request.query_params).checked()
+        return self.page(form.filter(chosen.rows(Viewer(current_user(self.request)))), chosen.order)
 
 
-class TaskWorklist(Rows):
+class TaskWorklist(ListView):
     serializer_class = ControlledTaskSerializer
 
     @extend_schema(parameters=worklist_parameters("tasks"), responses=ControlledTaskSerializer(many=True))
@@ -81,7 +86,7 @@ class TaskWorklist(Rows):
         return self.worklist("tasks", name)
 
 
-class DocumentWorklist(Rows):
+class DocumentWorklist(ListView):
     serializer_class = DocumentRowSerializer
 
     @extend_schema(parameters=worklist_parameters("documents"), responses=DocumentRowSerializer(many=True))
@@ -99,7 +104,7 @@ class Discipline(APIView):
         return Response(ControlReportSerializer(report).data)
 
 
-class DisciplineTasks(Rows):
+class DisciplineTasks(ListView):
     serializer_class = CountedTaskSerializer
 
     @extend_schema(parameters=parameters_of(DisciplineListForm), responses=CountedTaskSerializer(many=True))
@@ -117,10 +122,20 @@ class Appeals(APIView):
         return Response(AppealsReviewSerializer(review).data)
 
 
-class AppealsDocuments(Rows):
+class AppealsDocuments(ListView):
     serializer_class = DocumentRowSerializer
 
     @extend_schema(parameters=parameters_of(AppealsListForm), responses=DocumentRowSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The appeals behind a figure of the review."""
         return self.page(counted_appeals(current_user(request), AppealsListForm(request.query_params).checked()))
+
+
+class AppealsQuestions(ListView):
+    serializer_class = QuestionSerializer
+
+    @extend_schema(parameters=parameters_of(AppealsListForm), responses=QuestionSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The questions behind a figure of the review by rubric: an appeal has one under each of its rubrics."""
+        questions = counted_questions(current_user(request), AppealsListForm(request.query_params).checked())
+        return self.respond(offset_page(questions, request.query_params.get("cursor")))

@@ -3,24 +3,26 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from dms.control.reports.periods import DAY, Period, part_number, start_of
+from dms.control.reports.periods import DAY, DateRange, part_number, start_of
 from dms.control.reports.rows import (
     NONE,
     Counts,
-    Report,
+    ReportData,
     Row,
     finished_in_time,
-    parties_of_unit,
     period_rows,
     summed,
-    unit_rows,
 )
+from dms.control.reports.units import unit_of_task, unit_rows
 from dms.db.bulk import among
 from dms.documents.actions.refiling import filings_as_of
 from dms.documents.models import Document, Journal, Rubric
@@ -33,7 +35,7 @@ UNDECIDED = "undecided"
 RESULTS = [*Result.choices, (UNDECIDED, gettext_lazy("No result yet"))]
 
 
-class Progress(TextChoices):
+class AppealOutcome(TextChoices):
     ON_TIME = "on_time", pgettext_lazy("figure", "On time")
     LATE = "late", pgettext_lazy("figure", "Late")
     OVERDUE = "overdue", pgettext_lazy("figure", "Overdue")
@@ -42,21 +44,40 @@ class Progress(TextChoices):
 
 
 @dataclass(frozen=True)
-class Scope:
-    period: Period
+class AppealScope:
+    period: DateRange
     unit: int | None = None
 
 
 @dataclass
-class Review(Report):
+class AppealsReview(ReportData):
     # When the rows are rubrics they count questions, and one appeal may raise several.
     questions: Row | None = None
 
 
-def appeals_in(user: User, scope: Scope) -> QuerySet[Document]:
-    """Each with its `lead`, the party that answers for it, and its `outcome` today."""
+class Question(NamedTuple):
+    """One rubric of an appeal, as a row of a list."""
+
+    document: int
+    number: str
+    registered_at: datetime
+    summary: str
+    correspondent: str | None
+    rubric: int
+    rubric_name: str
+    result: str
+
+
+def _unit_of_lead() -> Coalesce:
+    """The unit that answers for an appeal: that of the first item's lead."""
     dropped = [Task.State.REPLACED, Task.State.CANCELLED, Task.State.RETURNED]
     leads = Task.objects.filter(document=OuterRef("pk"), level=1, role=Task.Role.LEAD).exclude(state__in=dropped)
+    units = leads.annotate(unit=unit_of_task()).order_by("resolution", "item", "id").values("unit")
+    return Coalesce(Subquery(units[:1]), NONE)
+
+
+def appeals_in(user: User, scope: AppealScope) -> QuerySet[Document]:
+    """Each with its `outcome` today."""
     completed = Q(state=Document.State.COMPLETED, due_on__isnull=False)
     appeals = (
         visible_to(user)
@@ -67,7 +88,6 @@ def appeals_in(user: User, scope: Scope) -> QuerySet[Document]:
         )
         .exclude(state__in=[Document.State.DRAFT, Document.State.ANNULLED])
         .annotate(
-            lead=Subquery(leads.order_by("resolution", "item", "id").values("appointed")[:1]),
             outcome=Case(
                 When(completed & finished_in_time(scope.period), then=Value("on_time")),
                 When(completed, then=Value("late")),
@@ -77,13 +97,10 @@ def appeals_in(user: User, scope: Scope) -> QuerySet[Document]:
             ),
         )
     )
-    if scope.unit is None:
-        return appeals
-    of_unit = Q(lead__in=parties_of_unit(scope.unit))
-    return appeals.filter(of_unit | Q(lead=None) if scope.unit == NONE else of_unit)
+    return appeals if scope.unit is None else appeals.alias(unit=_unit_of_lead()).filter(unit=scope.unit)
 
 
-def _questions(appeals: QuerySet[Document], period: Period, national: bool) -> Iterator[tuple[int, int, str]]:
+def _questions(appeals: QuerySet[Document], period: DateRange, national: bool) -> Iterator[tuple[int, int, str]]:
     """(document, rubric, result) as the rubric list stood when the period ended. No rubric is one question."""
     unfiled = set(appeals.values_list("id", flat=True))
     mapped = dict(Rubric.objects.exclude(maps_to=None).values_list("id", "maps_to") if national else ())
@@ -93,30 +110,40 @@ def _questions(appeals: QuerySet[Document], period: Period, national: bool) -> I
     yield from ((document, NONE, UNDECIDED) for document in unfiled)
 
 
-def raising(
-    appeals: QuerySet[Document], period: Period, rubric: int | None, result: str, *, national: bool
-) -> QuerySet[Document]:
-    """The appeals behind a figure of the table by rubric."""
-    questions = _questions(appeals, period, national)
-    return appeals.filter(
-        among({pk for pk, under, decided in questions if rubric in (None, under) and result in ("", decided)})
+def questions_of(
+    appeals: QuerySet[Document], period: DateRange, rubric: int | None, result: str, *, national: bool
+) -> list[Question]:
+    """The questions behind a figure of the table by rubric."""
+    found = sorted(
+        (pk, under, decided)
+        for pk, under, decided in _questions(appeals, period, national)
+        if rubric in (None, under) and result in ("", decided)
     )
+    cards = Document.objects.filter(among(pk for pk, _rubric, _result in found))
+    facts = {
+        row[0]: row for row in cards.values_list("id", "number", "registered_at", "summary", "correspondent__name")
+    }
+    names = dict(Rubric.objects.values_list("id", "name")) | {NONE: _("No rubric")}
+    return [Question(*facts[pk], under, names[under], decided) for pk, under, decided in found]
 
 
-def appeals_review(user: User, scope: Scope, by: str) -> Review:
+def appeals_review(user: User, scope: AppealScope, by: str) -> AppealsReview:
     """`by` is "rubric", "national", "unit" or "period"."""
     appeals = appeals_in(user, scope).order_by()
     timeline = period_rows(scope.period)
-    by_party = defaultdict[int | None, Counts](Counter)
-    groups = appeals.annotate(part=part_number(scope.period, "registered_at", moments=True))
-    for group in groups.values("part", "outcome", *(["lead"] if by == "unit" else [])).annotate(count=Count("id")):
-        by_party[group.get("lead")][group["outcome"]] += group["count"]
+    by_unit = defaultdict[int, Counts](Counter)
+    groups = appeals.annotate(
+        part=part_number(scope.period, "registered_at", moments=True),
+        unit=_unit_of_lead() if by == "unit" else Value(NONE),
+    )
+    for group in groups.values("part", "outcome", "unit").annotate(count=Count("id")):
+        by_unit[group["unit"]][group["outcome"]] += group["count"]
         timeline[group["part"]].counts[group["outcome"]] += group["count"]
     total = summed(_("Total"), timeline)
     if by in ("unit", "period"):
-        return Review(total, unit_rows(by_party) if by == "unit" else timeline, timeline)
+        return AppealsReview(total, unit_rows(by_unit) if by == "unit" else timeline, timeline)
     rows = _rubric_rows(_questions(appeals, scope.period, by == "national"))
-    return Review(total, rows, timeline, summed(_("Total"), rows))
+    return AppealsReview(total, rows, timeline, summed(_("Total"), rows))
 
 
 def _rubric_rows(questions: Iterator[tuple[int, int, str]]) -> list[Row]:

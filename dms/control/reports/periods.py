@@ -21,14 +21,14 @@ def month_start(day: date, shift: int = 0) -> date:
 
 
 @dataclass(frozen=True)
-class Period:
+class DateRange:
     first: date
     last: date
 
     def __str__(self) -> str:
         return f"{self.first:%d.%m.%Y} – {self.last:%d.%m.%Y}"
 
-    def parts(self) -> dict[str, "Period"]:
+    def parts(self) -> dict[str, "DateRange"]:
         """Weeks, months or years, whichever a chart has room for, by their labels."""
         days = (self.last - self.first).days
         if days <= 62:
@@ -39,10 +39,10 @@ class Period:
         else:
             shape, starts = "%Y", [date(year + 1, 1, 1) for year in range(self.first.year, self.last.year)]
         edges = [self.first, *(start for start in starts if start <= self.last), self.last + DAY]
-        return {first.strftime(shape): Period(first, beyond - DAY) for first, beyond in pairwise(edges)}
+        return {first.strftime(shape): DateRange(first, beyond - DAY) for first, beyond in pairwise(edges)}
 
 
-def part_number(period: Period, field: str, *, moments: bool = False) -> Case:
+def part_number(period: DateRange, field: str, *, moments: bool = False) -> Case:
     """Which of the period's parts a day or a moment lies in. SQLite would truncate dates in Python, row by row."""
     ends = [part.last + DAY for part in period.parts().values()]
     return Case(
@@ -53,13 +53,13 @@ def part_number(period: Period, field: str, *, moments: bool = False) -> Case:
     )
 
 
-def usual_period() -> Period:
+def usual_period() -> DateRange:
     """Last month and this one so far, so that a report is not empty on the first of the month."""
     today = timezone.localdate()
-    return Period(month_start(today, -1), today)
+    return DateRange(month_start(today, -1), today)
 
 
-def named_periods() -> dict[str, Period]:
+def named_periods() -> dict[str, DateRange]:
     today = timezone.localdate()
     quarter, year = -((today.month - 1) % 3), 1 - today.month
     spans = {
@@ -70,4 +70,4 @@ def named_periods() -> dict[str, Period]:
         _("This year"): (year, year + 12),
         _("Last year"): (year - 12, year),
     }
-    return {name: Period(month_start(today, a), month_start(today, b) - DAY) for name, (a, b) in spans.items()}
+    return {name: DateRange(month_start(today, a), month_start(today, b) - DAY) for name, (a, b) in spans.items()}

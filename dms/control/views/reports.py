@@ -17,23 +17,25 @@ from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from dms.control.forms import AppealsForm, AppealsListForm, DisciplineForm, DisciplineListForm, PeriodForm
-from dms.control.reports.appeals import RESULTS, Progress, appeals_review
-from dms.control.reports.discipline import Outcome, discipline_report
-from dms.control.reports.drilldown import counted_appeals, counted_tasks
+from dms.control.reports.appeals import RESULTS, AppealOutcome, appeals_review
+from dms.control.reports.discipline import TaskOutcome, discipline_report
 from dms.control.reports.periods import named_periods
-from dms.control.reports.rows import Report, Row
-from dms.control.views.worklists import list_response
+from dms.control.reports.rows import ReportData, Row
+from dms.control.reports.units import unit_names
+from dms.control.selectors import counted_appeals, counted_questions, counted_tasks
+from dms.control.tables import CountedAppealTable, CountedTaskTable, QuestionTable
 from dms.documents.models import Rubric
 from dms.people.models import Party
 from dms.people.permissions import current_user
 from dms.web.charts import Chart, bar_chart
 from dms.web.spreadsheets import xlsx_response
+from dms.web.tables import list_view
 
 Columns = Sequence[tuple[str, Any]]
 
 
 @dataclass
-class Table:
+class FigureTable:
     """Rows under chosen columns, with a link from every figure to its list."""
 
     columns: Columns
@@ -87,7 +89,7 @@ def _asked(form: PeriodForm) -> dict[str, Any]:
     return {name: value for name, value in form.cleaned_data.items() if value is not None and value is not False}
 
 
-def _chart(report: Report, columns: Columns) -> Chart:
+def _chart(report: ReportData, columns: Columns) -> Chart:
     series = {label: [row.counts[key] for row in report.timeline] for key, label in columns}
     return bar_chart([row.name for row in report.timeline], series)
 
@@ -99,12 +101,14 @@ def _describe(form: PeriodForm) -> str:
         words.append(_("as of %(day)s") % {"day": f"{asked['as_of']:%d.%m.%Y}"})
     if asked.get("items_only"):
         words.append(str(form.fields["items_only"].label))
-    named = [("unit", Party, _("No unit")), ("executor", Party, "—"), ("rubric", Rubric, _("No rubric"))]
+    if (unit := asked["unit"]) is not None:
+        words.append(unit_names({unit}).get(unit) or _("No unit"))
+    named = [("executor", Party, "—"), ("rubric", Rubric, _("No rubric"))]
     for name, directory, none in named:
         if asked.get(name) is not None:
             entry: Any = directory._default_manager.filter(pk=asked[name]).first()
             words.append(entry.name if entry else none)
-    labels = dict([*Outcome.choices, *Progress.choices, *RESULTS])
+    labels = dict([*TaskOutcome.choices, *AppealOutcome.choices, *RESULTS])
     words += [str(labels[asked[name]]) for name in ("outcome", "result") if asked.get(name)]
     return " · ".join(words)
 
@@ -121,7 +125,7 @@ def discipline(request: HttpRequest) -> HttpResponse:
         return _page(request, form, title=title)
     by = form.cleaned_data["by"]
     report = discipline_report(current_user(request), form.scope, by)
-    table = Table(Outcome.choices, reverse("control:discipline-tasks"), _asked(form))
+    table = FigureTable(TaskOutcome.choices, reverse("control:discipline-tasks"), _asked(form))
     headings = [_("Unit"), "", _("Tasks due")] if by == "unit" else [_("Executor"), _("Unit"), _("Tasks due")]
     if request.GET.get("export"):
         report.total.note = _describe(form)
@@ -134,12 +138,13 @@ def discipline(request: HttpRequest) -> HttpResponse:
         table=table,
         lines=[table.line(row) for row in report.rows],
         footer=[table.line(report.total)],
-        tiles=zip([headings[2], *Outcome.labels[:3]], table.figures(report.total), strict=False),
+        tiles=zip([headings[2], *TaskOutcome.labels[:3]], table.figures(report.total), strict=False),
         percent=report.total.on_time_percent,
-        chart=_chart(report, Outcome.choices),
+        chart=_chart(report, TaskOutcome.choices),
         legend=_(
             "The percentage is taken among tasks that are on time, late or overdue. A task is on time if the report "
-            "that was accepted was made by its term. Cancelled and reassigned tasks are left out."
+            "that was accepted was made by its term. Cancelled and reassigned tasks are left out. A task counts for "
+            "the unit where its executor worked when it was given."
         ),
     )
 
@@ -151,11 +156,11 @@ def appeals(request: HttpRequest) -> HttpResponse:
         return _page(request, form, title=title)
     by = form.cleaned_data["by"]
     review = appeals_review(current_user(request), form.scope, by)
-    table = totals = Table(Progress.choices, reverse("control:appeals-documents"), _asked(form))
+    table = totals = FigureTable(AppealOutcome.choices, reverse("control:appeals-documents"), _asked(form))
     headings = [_("Unit") if by == "unit" else _("Period"), "", pgettext("figure", "Appeals")]
     legend = _("An appeal counts towards the unit of its lead executor. Terms are shown as they stand today.")
     if review.questions:
-        table = Table(RESULTS, totals.list_url, totals.asked, "result")
+        table = FigureTable(RESULTS, reverse("control:appeals-questions"), totals.asked, "result")
         headings = [_("Rubric"), _("Code"), pgettext("figure", "Questions")]
         legend = _("An appeal counts once under each of its rubrics, as they stood when the period ended.")
     footer = review.questions or review.total
@@ -170,9 +175,11 @@ def appeals(request: HttpRequest) -> HttpResponse:
         table=table,
         lines=[table.line(row) for row in review.rows],
         footer=[table.line(footer)],
-        tiles=zip([pgettext("figure", "Appeals"), *Progress.labels[:3]], totals.figures(review.total), strict=False),
+        tiles=zip(
+            [pgettext("figure", "Appeals"), *AppealOutcome.labels[:3]], totals.figures(review.total), strict=False
+        ),
         percent=review.total.on_time_percent,
-        chart=_chart(review, Progress.choices),
+        chart=_chart(review, AppealOutcome.choices),
         legend=legend,
     )
 
@@ -181,11 +188,18 @@ def appeals(request: HttpRequest) -> HttpResponse:
 def discipline_tasks(request: HttpRequest) -> HttpResponse:
     form = DisciplineListForm(request.GET).checked()
     tasks = counted_tasks(current_user(request), form)
-    return list_response(request, tasks, _("Discipline report"), scope=_describe(form), outcomes=Outcome.choices)
+    return list_view(request, CountedTaskTable(tasks, request), _("Discipline report"), scope=_describe(form))
 
 
 @require_safe
 def appeals_documents(request: HttpRequest) -> HttpResponse:
     form = AppealsListForm(request.GET).checked()
     found = counted_appeals(current_user(request), form)
-    return list_response(request, found, _("Review of appeals"), scope=_describe(form), outcomes=Progress.choices)
+    return list_view(request, CountedAppealTable(found, request), _("Review of appeals"), scope=_describe(form))
+
+
+@require_safe
+def appeals_questions(request: HttpRequest) -> HttpResponse:
+    form = AppealsListForm(request.GET).checked()
+    found = counted_questions(current_user(request), form)
+    return list_view(request, QuestionTable(found, request), _("Questions of appeals"), scope=_describe(form))

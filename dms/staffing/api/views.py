@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.control.api.serializers import ControlledTaskSerializer
-from dms.control.listing import with_details
+from dms.control.selectors import prefetch_for_list
 from dms.people.models import Party, Role, Substitution
 from dms.people.permissions import current_user, require_role, substitutions_on
 from dms.resolutions.models import Task
@@ -137,4 +137,4 @@ class Handover(generics.ListAPIView[Task]):
 
     def get_queryset(self) -> QuerySet[Task]:
         user = require_role(current_user(self.request), Role.ADMIN)
-        return with_details(held_tasks(user, get_object_or_404(Party, pk=self.kwargs["pk"], is_unit=False)))
+        return prefetch_for_list(held_tasks(user, get_object_or_404(Party, pk=self.kwargs["pk"], is_unit=False)))
