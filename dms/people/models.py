@@ -40,6 +40,13 @@ class Party(Named):
         return f"{self.name}, {self.position}" if self.position else self.name
 
 
+class FormerName(Named):
+    """An employee or a unit that was merged into `party`, so that an import still knows who is meant."""
+
+    party = models.ForeignKey(Party, models.CASCADE, related_name="former_names")
+    external_id = models.CharField(max_length=200, blank=True)
+
+
 class Correspondent(Named):
     """Someone outside the office. A namesake at another address is another correspondent."""
 

@@ -147,7 +147,9 @@ class World:
             "token": clerk.tokens.latest("id"),
             "departure": record_leaving(admin, leaver),
             "upload": keep_upload(clerk, "письмо.txt", text_file("письмо.txt", COMMON_WORD)),
-            "import": receive_upload(admin, text_file("журнал.csv", "Дата;Содержание\n01.02.2027;Письмо\n"), ImportOptions()),
+            "import": receive_upload(
+                admin, text_file("журнал.csv", "Дата;Содержание\n01.02.2027;Письмо\n"), ImportOptions()
+            ),
             "concept": save_concept(admin, {"labels": {"ru": [f"Понятие {number}"]}}),
             "axis": axis,
             "class": save_class(admin, axis, name, {"high": [concept]}),

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.models import Document
+from dms.documents.signals import merge_requested
 from dms.history.actions import Action
 from dms.people.actions.directories import entry_renamed
 from dms.people.models import Correspondent, Role, User
@@ -23,6 +24,7 @@ def merge_correspondents(actor: User, extra: Correspondent, survivor: Correspond
     The extra entry stays, hidden, so that its spelling still leads to the survivor.
     """
     require_role(actor, Role.CLERK, Role.ADMIN)
+    merge_requested.send(Correspondent)
     extra.refresh_from_db()
     survivor.refresh_from_db()
     if extra == survivor or extra.merged_into_id or survivor.merged_into_id:

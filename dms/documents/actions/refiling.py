@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from dms.db.transaction import change
 from dms.documents.models import Document, Filing, FormerFiling, Rubric
 from dms.documents.search.index import reindex
+from dms.documents.signals import merge_requested
 from dms.history.actions import Action
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
@@ -25,6 +26,7 @@ Filed = tuple[int, str]
 def refile_documents(actor: User, filings: Mapping[int, Sequence[Filed]]) -> dict[int, list[Filed]]:
     """Give each document these filings instead of its own, and return those that they had."""
     require_role(actor, Role.ADMIN)
+    merge_requested.send(Rubric)
     ids, now = list(filings), timezone.now()
     before: dict[int, list[Filed]] = {pk: [] for pk in ids}
     current = Filing.objects.filter(document__in=ids)

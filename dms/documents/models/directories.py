@@ -11,6 +11,7 @@ from dms.people.named import Named
 
 PLACEHOLDER = re.compile(r"\{(n|year|yy)\}")
 NATIONAL_CODE = re.compile(r"\d{4}(\.\d{4}){3,4}")
+MOST_RUBRIC_LEVELS = 20
 
 
 def validate_pattern(pattern: str) -> None:
@@ -108,6 +109,19 @@ class Rubric(Named):
             raise ValidationError(_("The name, code and place of a national classifier entry cannot be changed."))
         if self.maps_to and not self.maps_to.locked:
             raise ValidationError({"maps_to": _("This rubric is not in the national classifier.")})
+        if self.parent and not (stored and stored.parent_id == self.parent_id) and self._is_too_deep():
+            message = _("Rubrics may be at most %(limit)d levels deep.") % {"limit": MOST_RUBRIC_LEVELS}
+            raise ValidationError({"parent": message})
+
+    def _is_too_deep(self) -> bool:
+        """Counts the levels above this rubric and below it. A loop is refused elsewhere, in its own words."""
+        levels, above = 1, self.parent
+        while above and above != self and levels <= MOST_RUBRIC_LEVELS:
+            levels, above = levels + 1, above.parent
+        below = [self.pk] if self.pk else []
+        while below := list(Rubric.objects.filter(parent__in=below).values_list("id", flat=True)):
+            levels += 1
+        return levels > MOST_RUBRIC_LEVELS
 
 
 class CustomField(Named):

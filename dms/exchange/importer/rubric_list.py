@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.models import Rubric
-from dms.exchange.limits import MOST_RUBRIC_LEVELS, MOST_RUBRICS
+from dms.documents.models.directories import MOST_RUBRIC_LEVELS
+from dms.exchange.limits import MOST_RUBRICS
 from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import IGNORED, RUBRIC_LIST
 from dms.exchange.readers.headers import find_header
