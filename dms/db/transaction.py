@@ -20,6 +20,10 @@ class Conflict(Exception):
     """The request is valid, but what it meant to change is no longer as the sender saw it."""
 
 
+class OutsideChange(Exception):
+    """A programming error: outside the write lock, a history row could commit after one with a higher id."""
+
+
 @contextmanager
 def change() -> Iterator[None]:
     """Run a change atomically and alone; use it as a decorator, `@change()`.
@@ -39,10 +43,16 @@ def change() -> Iterator[None]:
         token = _last_steps.set(steps)
         try:
             yield
+            while steps:
+                step = next(iter(steps))
+                step(sorted(steps.pop(step)))
         finally:
             _last_steps.reset(token)
-        for step, ids in steps.items():
-            step(sorted(ids))
+
+
+def require_change() -> None:
+    if _last_steps.get() is None:
+        raise OutsideChange("History is written only inside `change()`, together with what it records.")
 
 
 def before_commit(step: Step, ids: Sequence[int]) -> None:

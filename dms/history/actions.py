@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
+from dms.db.transaction import require_change
 from dms.history.models import Event
 
 ACTION_LABELS: dict[str, StrOrPromise] = {}
@@ -36,6 +37,7 @@ class Action:
 
     def record_each(self, actor: Actor, documents: QuerySet[Any]) -> None:
         """One row for each document, in one statement, so that a large set holds the lock only briefly."""
+        require_change()
         try:
             ids, parameters = documents.order_by().values("id").query.sql_with_params()
         except EmptyResultSet:

@@ -4,12 +4,18 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
+from dms.db.transaction import require_change
+
 
 class HistoryIsFinal(Exception):
     """Raised by any attempt to edit or delete history."""
 
 
 class EventQuerySet(models.QuerySet["Event"]):
+    def bulk_create(self, *args: Any, **kwargs: Any) -> list["Event"]:
+        require_change()
+        return super().bulk_create(*args, **kwargs)
+
     def update(self, **kwargs: Any) -> NoReturn:
         raise HistoryIsFinal
 
@@ -39,6 +45,7 @@ class Event(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self.pk is not None:
             raise HistoryIsFinal
+        require_change()
         super().save(*args, **kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:

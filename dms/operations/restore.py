@@ -23,6 +23,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.bulk import vacuum
+from dms.db.transaction import change
 from dms.documents.models import Document, Rubric
 from dms.history.actions import Action
 from dms.jobs.kinds import Progress
@@ -51,7 +52,8 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
             _load(archive, manifest["migrations"], progress)
             call_command("migrate", verbosity=0, skip_checks=True)
             skip_ids_in_history()
-            RESTORED.record(operator(), note=manifest["made_at"])
+            with change():
+                RESTORED.record(operator(), note=manifest["made_at"])
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
             shutil.rmtree(outdated, ignore_errors=True)
         _move_all(Path(scratch, "models"), stored_folders()["models"])
@@ -118,7 +120,7 @@ def _load(archive: ZipFile, migrations: list[Migration], progress: Progress) -> 
     executor = MigrationExecutor(connection)
     executor.migrate(list(dict(sorted(migrations)).items()))
     models = models_at(migrations)
-    with transaction.atomic():
+    with change():
         # Migrations leave some foreign keys checked at once for the rest of the transaction. This defers them again.
         connection.check_constraints()
         for done, model in enumerate(models):

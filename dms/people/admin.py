@@ -1,22 +1,30 @@
+from contextlib import nullcontext
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import forms as auth_forms
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
 from django.contrib.auth.models import Group
-from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.decorators import method_decorator
 from django.utils.text import capfirst
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters
 
-from dms.people.actions import second_factor
-from dms.people.actions.accounts import revoke_token
+from dms.db.transaction import change
+from dms.people.actions import accounts, second_factor, tokens
 from dms.people.actions.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
-from dms.people.models import ApiToken, Party, User
-from dms.people.permissions import current_user
+from dms.people.forms import NewPasswordForm, UserCreationForm
+from dms.people.models import Party, User
+from dms.people.permissions import current_user, present_parties
+from dms.people.selectors import lockouts
 from dms.text.names import fold
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import form_page, posted, refusals_shown_on
 
 admin.site.unregister(Group)
 
@@ -42,7 +50,9 @@ class DirectoryAdmin(admin.ModelAdmin[Any]):
         self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         context = {**(extra_context or {}), "title": capfirst(self.opts.verbose_name)}
-        return super().changeform_view(request, object_id, form_url, context)
+        # The form's checks, the entry and its many-to-many fields are one change.
+        with change() if request.method == "POST" else nullcontext():
+            return super().changeform_view(request, object_id, form_url, context)
 
     def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
         save_entry(current_user(request), obj)
@@ -60,6 +70,7 @@ class DirectoryAdmin(admin.ModelAdmin[Any]):
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
         delete_entry(current_user(request), obj)
 
+    @change()
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for entry in queryset:
             self.delete_model(request, entry)
@@ -86,11 +97,10 @@ class PartyAdmin(NamedAdmin):
     autocomplete_fields = ["unit", "manager"]
     readonly_fields = ["left_on"]
 
-
-class UserCreationForm(auth_forms.BaseUserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ["username", "role", "party"]
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        if request.resolver_match and request.resolver_match.url_name == "autocomplete":
+            queryset = queryset & present_parties()
+        return super().get_search_results(request, queryset, search_term)
 
 
 @admin.register(User)
@@ -102,12 +112,12 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
         (_("Access"), {"fields": ["keeps_every_journal", "is_custodian"]}),
     ]
     add_fieldsets = [(None, {"fields": ["username", "role", "party", "password1", "password2"]})]
-    list_display = ["username", "party", "role", "is_active"]
+    list_display = ["username", "party", "role", "is_active", "locked_out"]
     list_filter = ["role", "is_active"]
     search_fields = ["username", "party__name"]
     autocomplete_fields = ["party"]
     filter_horizontal = []
-    actions = ["turn_off_second_factor", "revoke_tokens"]
+    actions = ["lift_lockout", "turn_off_second_factor", "revoke_tokens"]
 
     @admin.action(description=_("Turn off two-step sign-in"))
     def turn_off_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -116,14 +126,35 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
 
     @admin.action(description=_("Revoke API tokens"))
     def revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for token in ApiToken.objects.filter(user__in=users):
-            revoke_token(current_user(request), token)
+        for user in users:
+            tokens.revoke_all_tokens(current_user(request), user)
 
-    def log_change(self, request: HttpRequest, obj: User, message: Any) -> Any:
-        # Django's set-password page saves by itself and only reports here.
-        if message == [{"changed": {"fields": ["password"]}}]:
-            changes = {"password": ["", ""]}
-            ENTRY_SAVED.record(
-                current_user(request), directory="people.user", id=obj.pk, note=str(obj), changes=changes
-            )
-        return super().log_change(request, obj, message)
+    @admin.action(description=_("Lift the lock-out after wrong passwords"))
+    def lift_lockout(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            accounts.lift_lockout(current_user(request), user)
+        messages.success(request, _("They can try to sign in again."))
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        locked = Exists(lockouts().filter(username=OuterRef("username")))
+        return super().get_queryset(request).annotate(locked_out=locked)
+
+    @admin.display(description=_("locked out"), ordering="locked_out")
+    def locked_out(self, user: Any) -> str:
+        return gettext("Yes") if user.locked_out else ""
+
+    @method_decorator(sensitive_post_parameters())
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        user = self.get_object(request, id)
+        if user is None:
+            raise Http404
+
+        def reset(password1: str, password2: str) -> None:
+            accounts.reset_password(current_user(request), user, password1)
+            update_session_auth_hash(request, user)
+            messages.success(request, _("The password has been changed."))
+
+        title = _("New password for %(login)s") % {"login": user.username}
+        lead = _("This also ends the login's sessions, revokes its API tokens and lifts a lock-out.")
+        back = reverse("admin:people_user_change", args=[user.pk])
+        return form_page(request, NewPasswordForm(posted(request)), reset, title, back, lead=lead)

@@ -3,8 +3,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 
-from dms.people.actions.accounts import token_owner
 from dms.people.models import User
+from dms.people.selectors import token_owner
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

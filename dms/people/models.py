@@ -1,7 +1,9 @@
+import hashlib
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -38,6 +40,17 @@ class Party(Named):
 
     def __str__(self) -> str:
         return f"{self.name}, {self.position}" if self.position else self.name
+
+    @property
+    def has_left(self) -> bool:
+        return self.left_on is not None and self.left_on <= timezone.localdate()
+
+    def clean(self) -> None:
+        stored = Party.objects.filter(pk=self.pk).first()
+        for name in ("manager", "unit"):
+            above = getattr(self, name)
+            if above and above.has_left and above != getattr(stored, name, None):
+                raise ValidationError({name: gettext("%(name)s no longer works here.") % {"name": above.name}})
 
 
 class FormerName(Named):
@@ -78,6 +91,10 @@ class UserManager(BaseUserManager["User"]):
     def get_queryset(self) -> models.QuerySet["User"]:
         return super().get_queryset().select_related("party")
 
+    def spellings_of(self, username: str) -> list[str]:
+        """The logins that are this one in any letter case. Compared here, as SQLite cannot fold Cyrillic."""
+        return [name for name in self.values_list("username", flat=True) if name.casefold() == username.casefold()]
+
 
 class User(AbstractBaseUser):
     username = models.CharField(_("login"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
@@ -116,6 +133,26 @@ class User(AbstractBaseUser):
     def __str__(self) -> str:
         return gettext("Operator") if self.is_operator else self.party.name
 
+    def clean(self) -> None:
+        """Only what changes is checked, so that an office which has both `kim` and `KIM` can still edit them."""
+        super().clean()
+        stored = User.objects.filter(pk=self.pk).first()
+        name_before = stored.username if stored else None
+        if self.username != name_before and set(User.objects.spellings_of(self.username)) - {name_before}:
+            raise ValidationError({"username": gettext("This login already exists. Letter case does not count.")})
+        enabled_before = stored and stored.is_active and stored.party_id == self.party_id
+        if self.is_active and not enabled_before and self.party_id and self.party.has_left:
+            message = gettext("%(name)s has left. To give back the login, undo the leaving.")
+            raise ValidationError({"party": message % {"name": self.party.name}})
+        if stored and not self.is_staff:
+            stored.require_another_admin()
+
+    def require_another_admin(self) -> None:
+        """Before this login stops being an admin's: someone must still be able to sign in and run the office."""
+        others = User.objects.filter(role=Role.ADMIN, is_active=True).exclude(pk=self.pk)
+        if self.is_staff and not any(other.has_usable_password() for other in others):
+            raise ValidationError(gettext("This is the only administrator who can sign in. Add another one first."))
+
     # The Django admin asks these three; the role answers them all.
     @property
     def is_staff(self) -> bool:
@@ -144,6 +181,10 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"{self.hint}…"
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        return hashlib.sha256(token.encode()).hexdigest()
 
 
 class Substitution(models.Model):

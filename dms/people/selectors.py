@@ -1,8 +1,14 @@
 from collections.abc import Sequence
 
-from django.db.models import Model
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from dms.people.models import Party
+from dms.people.models import ApiToken, Party, Role, User
 
 
 def attach_parties(rows: Sequence[Model]) -> None:
@@ -11,3 +17,35 @@ def attach_parties(rows: Sequence[Model]) -> None:
     parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
     for row, link in links:
         setattr(row, link.name, parties.get(getattr(row, link.attname)))
+
+
+def has_admin() -> bool:
+    return User.objects.filter(role=Role.ADMIN).exists()
+
+
+def stored_login(typed: str) -> str:
+    """The login as it is stored, whatever letter case was typed. Where several fit, only the exact one does."""
+    spellings = User.objects.spellings_of(typed)
+    return spellings[0] if len(spellings) == 1 else typed
+
+
+def active_login(name: str) -> User:
+    user = User.objects.filter(username=stored_login(name), is_active=True).first()
+    if user is None:
+        raise ValidationError(_("There is no active login “%(name)s”.") % {"name": name})
+    return user
+
+
+def token_owner(token: str) -> User | None:
+    return User.objects.filter(tokens__digest=ApiToken.digest_of(token), is_active=True).first()
+
+
+def has_second_factor(user: User) -> bool:
+    return bool(TOTPDevice.objects.filter(user=user, confirmed=True).exists())
+
+
+def lockouts() -> QuerySet[AccessAttempt]:
+    recent: QuerySet[AccessAttempt] = AccessAttempt.objects.filter(
+        attempt_time__gt=timezone.now() - settings.AXES_COOLOFF_TIME
+    )
+    return recent.filter(failures_since_start__gte=settings.AXES_FAILURE_LIMIT)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dms.control.reports.periods import DateRange
+from dms.db.transaction import change
 from dms.documents.actions.completion import mark_completed
 from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Filing, Rubric
@@ -32,7 +33,8 @@ def answered(office):
         both = appeal(office, rubrics=[heating, water], due_on=day("01.03"))
         give(office, office.executor.party, document=both)
         Filing.objects.filter(rubric=heating).update(result="supported")
-        mark_completed(office.clerk, both)
+        with change():
+            mark_completed(office.clerk, both)
         letter(office, rubrics=[heating])
     with on("31.03", 23, 50):
         give(office, office.unit, document=appeal(office, rubrics=[heating], due_on=day("02.04")))

@@ -6,6 +6,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from dms.db.transaction import change
 from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.registration import register_document
 from dms.documents.models import Batch, Counter, CustomField, Document, Kind, Rubric
@@ -25,7 +26,8 @@ HEAD = "external_id,registered_at,summary,kind,executors,completed_at\n"
 def test_again_only_the_files_changes_are_taken(bring, journal):
     bring(HEAD + "a,01.02.2026,Old,Letter,A > B,\nb,02.02.2026,Old,Letter,A,\n")
     Document.objects.filter(external_id="a").update(summary="Corrected")
-    Action("task.reported", "").record(operator(), Document.objects.get(external_id="b").pk)
+    with change():
+        Action("task.reported", "").record(operator(), Document.objects.get(external_id="b").pk)
     changed = HEAD + "a,01.02.2026,New,Order,A > C,05.02.2026\nb,02.02.2026,New,Letter,C,\n"
     assert bring(changed, dry_run=True).updated == 2
     assert not Kind.objects.filter(name="Order").exists()

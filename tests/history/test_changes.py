@@ -2,8 +2,10 @@ import pytest
 from django.utils import timezone
 
 from dms.db.request_cache import request_cache
-from dms.db.transaction import before_commit, change
-from dms.people.models import Party, Substitution
+from dms.db.transaction import OutsideChange, before_commit, change
+from dms.history.actions import Action
+from dms.history.models import Event
+from dms.people.models import Party, Substitution, operator
 from dms.people.permissions import substituted_parties
 
 
@@ -36,3 +38,20 @@ def test_rights_are_read_once_a_request_but_afresh_for_a_change(office, django_a
         with change():
             assert substituted_parties(office.executor) == set()
         assert substituted_parties(office.executor) == set()
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda: Action("test.noted", "Noted").record(operator()),
+        lambda: Action("test.noted", "Noted").record_each(operator(), Party.objects.all()),
+        lambda: Event.objects.bulk_create([Event(action="test.noted")]),
+    ],
+)
+def test_history_is_written_only_inside_a_change(db, write):
+    Party.objects.create(name="Иванов")
+    with pytest.raises(OutsideChange):
+        write()
+    with change():
+        write()
+    assert Event.objects.filter(action="test.noted").count() == 1

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from dms.db.transaction import Conflict
+from dms.db.transaction import Conflict, change
 from dms.documents.models import Document, Urgency
 from dms.history.actions import Action
 from dms.jobs.runner import run_queued
@@ -52,7 +52,8 @@ def test_a_worse_challenger_does_not_serve(trained, monkeypatch):
 def test_a_card_restricted_later_leaves_the_model_at_the_next_run(trained):
     document = Document.objects.earliest("id")
     Document.objects.filter(pk=document.pk).update(access="restricted")
-    Action("test.restricted", "Restricted").record(trained.clerk, document.pk)
+    with change():
+        Action("test.restricted", "Restricted").record(trained.clerk, document.pk)
     assert document.pk in Engine.load(serving_version()).adviser.library.ids
     assert has_news() and train(forced=False)["serving"]
     assert document.pk not in Engine.load(serving_version()).adviser.library.ids
@@ -104,7 +105,8 @@ def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
     import_history(1, first=100, access="restricted")
     import_history()
     train()
-    Action("test.touched", "Touched").record(office.clerk, Document.objects.get(access="restricted").pk)
+    with change():
+        Action("test.touched", "Touched").record(office.clerk, Document.objects.get(access="restricted").pk)
     assert not has_news()
 
 

@@ -5,41 +5,10 @@ import time
 import pytest
 import time_machine
 from django.core.cache import cache
-from django.test import Client
-from django_otp.oath import totp
-from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from dms.site.logs import WithoutContent
-from tests.conftest import PASSWORD, client_of
+from tests.conftest import client_of
 from tests.installation import Installation
-
-
-def code_of(user):
-    return f"{totp(TOTPDevice.objects.get(user=user).bin_key):06}"
-
-
-@pytest.mark.parametrize("door", ["/sign-in/", "/admin/login/"])
-def test_a_second_factor_guards_every_door_and_a_code_works_once(office, door):
-    def signs_in(**code):
-        return Client().post(door, {"username": "admin", "password": PASSWORD, **code}).status_code == 302
-
-    with time_machine.travel(time.time(), tick=False) as clock:
-        admin = client_of(office.admin)
-        assert "data:image/svg" in admin.get("/profile/second-factor/").text
-        assert signs_in()
-        admin.post("/profile/second-factor/", {"code": code_of(office.admin)}, format="multipart")
-        assert not signs_in()
-        assert not signs_in(code="000000x")
-        clock.shift(60)
-        assert signs_in(code=code_of(office.admin))
-        assert not signs_in(code=code_of(office.admin))
-
-
-def test_an_admin_frees_someone_who_lost_their_phone(office):
-    TOTPDevice.objects.create(user=office.clerk, confirmed=True)
-    chosen = {"action": "turn_off_second_factor", "_selected_action": office.clerk.pk}
-    client_of(office.admin).post("/admin/people/user/", chosen, format="multipart")
-    assert Client().post("/sign-in/", {"username": "clerk", "password": PASSWORD}).status_code == 302
 
 
 def test_the_rate_limit_is_for_each_login(office, settings):

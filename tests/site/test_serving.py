@@ -28,7 +28,8 @@ def test_only_the_printed_link_creates_the_first_admin(installation, new_page):
     page.goto(link)
     page.fill("[name=employee]", "Мельник Д.С.")
     page.fill("[name=username]", "first")
-    page.fill("[name=password]", "long-and-unusual")
+    page.fill("[name=password1]", "long-and-unusual")
+    page.fill("[name=password2]", "long-and-unusual")
     page.click("button.primary")
     expect(page.locator(".account summary")).to_have_text("Мельник Д.С.")
     assert requests.get(link).status_code == 404

@@ -1,28 +1,28 @@
-"""Changes to logins and API tokens."""
+"""Logins and their passwords."""
 
-import hashlib
-import secrets
-
+from axes.models import AccessAttempt
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.history.actions import Action
-from dms.people.actions.directories import save_entry
-from dms.people.models import ApiToken, Party, Role, User, operator
+from dms.people.actions.directories import ENTRY_SAVED, save_entry
+from dms.people.actions.tokens import revoke_all_tokens
+from dms.people.models import Party, Role, User, operator
 from dms.people.permissions import require_role
+from dms.people.selectors import has_admin
 from dms.text.names import fold, one_line
 
-TOKEN_ISSUED = Action("token.issued", gettext_lazy("API token issued"))
-TOKEN_REVOKED = Action("token.revoked", gettext_lazy("API token revoked"))
+LOCKOUT_LIFTED = Action("user.lockout_lifted", gettext_lazy("Lock-out lifted"))
 
 
 @change()
 def add_user(actor: User, username: str, role: Role, employee: str = "", password: str | None = None) -> User:
     """`employee` names an existing person or unit, or a new person. Without it the login gets a person of its own."""
     require_role(actor, Role.ADMIN)
-    known = list(Party.objects.filter(key=fold(employee))) if employee else []
+    namesakes = list(Party.objects.filter(key=fold(employee))) if employee else []
+    known = [party for party in namesakes if not party.has_left] or namesakes
     if len(known) > 1:
         message = _("Several employees are called “%(name)s”. Add this login in the administration pages.")
         raise ValidationError({"employee": message % {"name": employee}})
@@ -32,10 +32,6 @@ def add_user(actor: User, username: str, role: Role, employee: str = "", passwor
     return save_entry(actor, user)
 
 
-def has_admin() -> bool:
-    return User.objects.filter(role=Role.ADMIN).exists()
-
-
 @change()
 def add_first_admin(username: str, employee: str, password: str) -> User:
     if has_admin():
@@ -43,35 +39,33 @@ def add_first_admin(username: str, employee: str, password: str) -> User:
     return add_user(operator(), username, Role.ADMIN, employee, password)
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def change_password(user: User, password: str) -> None:
+    """By its owner, who has shown the old one. Their tokens stay."""
+    # Hashing is slow by design, so it is done before the lock.
+    user.set_password(password)
+    _save_password(user, user)
+
+
+def reset_password(actor: User, user: User, password: str) -> None:
+    """The old password may be in wrong hands, and so may every token that was made with it."""
+    require_role(actor, Role.ADMIN)
+    user.set_password(password)
+    with change():
+        _save_password(actor, user)
+        revoke_all_tokens(actor, user)
+        lift_lockout(actor, user)
 
 
 @change()
-def issue_token(actor: User, owner: User) -> str:
-    """Only the token's hash is kept, so this is the one time that it can be shown."""
-    if not actor.is_operator and actor != owner:
-        raise PermissionDenied
-    token = secrets.token_hex(24)
-    ApiToken.objects.create(user=owner, digest=_digest(token), hint=token[:6])
-    TOKEN_ISSUED.record(actor, owner=owner.username)
-    return token
+def _save_password(actor: User, user: User) -> None:
+    user.save(update_fields=["password"])
+    ENTRY_SAVED.record(actor, directory="people.user", id=user.pk, note=str(user), changes={"password": ["", ""]})
 
 
 @change()
-def revoke_token(actor: User, token: ApiToken) -> None:
-    if actor != token.user:
-        require_role(actor, Role.ADMIN)
-    TOKEN_REVOKED.record(actor, owner=token.user.username)
-    token.delete()
-
-
-def token_owner(token: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
-
-
-def active_login(name: str) -> User:
-    user = User.objects.filter(username=name, is_active=True).first()
-    if user is None:
-        raise ValidationError(_("There is no active login “%(name)s”.") % {"name": name})
-    return user
+def lift_lockout(actor: User, user: User) -> None:
+    """Forget the login's wrong passwords, from every address."""
+    require_role(actor, Role.ADMIN)
+    forgotten, _by_model = AccessAttempt.objects.filter(username=user.username).delete()
+    if forgotten:
+        LOCKOUT_LIFTED.record(actor, owner=user.username)

@@ -73,6 +73,8 @@ def save_entry(actor: User, entry: M) -> M:
 @change()
 def delete_entry(actor: User, entry: Model) -> None:
     require_role(actor, Role.ADMIN)
+    if isinstance(entry, User):
+        entry.require_another_admin()
     ENTRY_DELETED.record(actor, directory=entry._meta.label_lower, id=entry.pk, note=str(entry))
     try:
         entry.delete()

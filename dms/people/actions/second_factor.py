@@ -1,6 +1,6 @@
 """One-time codes from an authenticator app as a second step of signing in."""
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_otp.plugins.otp_totp.models import TOTPDevice
@@ -8,13 +8,10 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from dms.db.transaction import change
 from dms.history.actions import Action
 from dms.people.models import Role, User
+from dms.people.permissions import require_role
 
 TURNED_ON = Action("user.second_factor_on", gettext_lazy("Second factor turned on"))
 TURNED_OFF = Action("user.second_factor_off", gettext_lazy("Second factor turned off"))
-
-
-def has_second_factor(user: User) -> bool:
-    return bool(TOTPDevice.objects.filter(user=user, confirmed=True).exists())
 
 
 def require_code(user: User, code: str, *, confirmed: bool = True) -> None:
@@ -44,8 +41,8 @@ def turn_off(actor: User, owner: User, code: str = "") -> None:
     """The owner shows a code. An admin needs none to help someone who has lost their phone."""
     if actor == owner:
         require_code(owner, code)
-    elif actor.role != Role.ADMIN:
-        raise PermissionDenied
+    else:
+        require_role(actor, Role.ADMIN)
     with change():
         TOTPDevice.objects.filter(user=owner).delete()
         TURNED_OFF.record(actor, owner=owner.username)

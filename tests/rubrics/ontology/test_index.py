@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.management import call_command
 
-from dms.db.transaction import Conflict
+from dms.db.transaction import Conflict, change
 from dms.documents.actions.registration import REGISTERED, register_document
 from dms.documents.models import Body, Document, Kind, Rubric
 from dms.files.actions.attachments import attach_file
@@ -56,7 +56,8 @@ def test_a_concept_finds_its_kinds_parts_and_mapped_terms_but_not_its_associates
 def test_the_scheduler_notices_new_and_changed_documents(office, town, time_machine):
     new = register_document(office.clerk, {"summary": "Разбита трасса"})
     Body.objects.filter(document=town.greeting).update(text="И дайте отопление")
-    REGISTERED.record(office.clerk, town.greeting.pk)
+    with change():
+        REGISTERED.record(office.clerk, town.greeting.pk)
     time_machine.move_to(new.registered_at.timestamp() + 60)
     sweep()
     Job.objects.exclude(kind__startswith="ontology").delete()
@@ -82,7 +83,8 @@ def test_imported_documents_are_indexed(town, tmp_path):
 
 
 def test_only_the_changed_documents_are_read_again(office, town):
-    REGISTERED.record(office.clerk, town.cold.pk)
+    with change():
+        REGISTERED.record(office.clerk, town.cold.pk)
     assert update_index(unwatched) == 1
 
 

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.people.actions.accounts import active_login
 from dms.people.actions.second_factor import turn_off
 from dms.people.models import operator
+from dms.people.selectors import active_login
 from dms.web.command import OfficeCommand
 
 

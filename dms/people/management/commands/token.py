@@ -3,8 +3,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.people.actions.accounts import active_login, issue_token
+from dms.people.actions.tokens import issue_token
 from dms.people.models import operator
+from dms.people.selectors import active_login
 from dms.web.command import OfficeCommand
 
 

@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 from waitress.server import create_server
 
-from dms.people.actions.accounts import has_admin
+from dms.people.selectors import has_admin
 from dms.people.setup import setup_path
 from dms.site.supervisor import background_services
 from dms.web.command import OfficeCommand
