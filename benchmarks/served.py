@@ -19,7 +19,7 @@ from benchmarks.addresses import addresses_of
 from benchmarks.commands import first_rows, new_journal
 from dms.documents.models import Batch, Document, Journal
 from dms.documents.visibility import visible_to
-from dms.people.actions.accounts import issue_token
+from dms.people.actions.tokens import issue_token
 from dms.people.models import Party, User, operator
 from dms.resolutions.models import Task
 from dms.text.words import lemma, words

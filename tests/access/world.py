@@ -21,7 +21,7 @@ from dms.files.actions.attachments import attach_file
 from dms.files.actions.uploads import keep_upload
 from dms.jobs.runner import run_queued
 from dms.notices.models import Notice
-from dms.people.actions.accounts import issue_token
+from dms.people.actions.tokens import issue_token
 from dms.people.models import Correspondent, Party, Role
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.extensions import MoreTime, ask_extension

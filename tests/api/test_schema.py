@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 from schemathesis.errors import FailureGroup
 
-from dms.people.actions.accounts import issue_token
+from dms.people.actions.tokens import issue_token
 from tests.access.table import API, TABLE
 from tests.access.visiting import rolled_back
 from tests.api.operations import parameters_in, template_of

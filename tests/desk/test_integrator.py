@@ -5,7 +5,7 @@ import time_machine
 from rest_framework.test import APIClient
 
 from dms.documents.models import CustomField, Document, Kind, Rubric
-from dms.people.actions.accounts import issue_token, revoke_token
+from dms.people.actions.tokens import issue_token, revoke_token
 from dms.people.models import ApiToken, Correspondent
 from tests.conftest import client_of, same_queries_for_more
 

@@ -4,7 +4,7 @@ from rest_framework.test import APIClient
 
 from dms.documents.actions.access import grant_access
 from dms.documents.visibility import can_see
-from dms.people.actions.accounts import issue_token
+from dms.people.actions.tokens import issue_token
 from dms.people.models import Party, Role
 from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
 from dms.resolutions.actions.reports import accept_report, submit_report
