@@ -1,10 +1,17 @@
 from django.urls import path
 
-from dms.desk.views import card, card_buttons, correspondents, registration
+from dms.desk.views import bulk, card, card_buttons, correspondents, journal, registration
 
 app_name = "desk"
 
 urlpatterns = [
+    path("documents/", journal.journal, name="journal"),
+    path("documents/print/", journal.printed_journal, name="print"),
+    path("documents/views/", journal.save_view, name="save-view"),
+    path("documents/views/<int:pk>/delete/", journal.delete_view, name="delete-view"),
+    path("documents/assign/", bulk.assign, name="assign-many"),
+    path("documents/close/", bulk.close, name="close-many"),
+    path("documents/<int:pk>/preview/", journal.preview, name="preview"),
     path("documents/new/", registration.register, name="register"),
     path("documents/sender-hints/", registration.sender_hints, name="sender-hints"),
     path("documents/<int:pk>/", card.card, name="card"),

@@ -22,4 +22,5 @@ class ExchangeConfig(AppConfig):
             )
         )
         fill("nav.admin", "exchange/nav.html", 20)
+        fill("journal.selected", "exchange/export_selected.html", 80)
         fill("journal.actions", "exchange/export_menu.html")

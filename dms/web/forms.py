@@ -10,6 +10,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from dms.db.transaction import Conflict
 
@@ -71,6 +72,19 @@ class ChoicesField(forms.ModelMultipleChoiceField[Any]):
         if any(len(str(pk)) > LONGEST_ID for pk in value or []):
             raise ValidationError(self.error_messages["invalid_list"], code="invalid_list")
         return super().clean(value)
+
+
+class IdsField(forms.Field):
+    """The ids of the rows ticked in a table."""
+
+    widget = forms.MultipleHiddenInput
+    MOST = 500
+
+    def to_python(self, value: Any) -> list[int]:
+        ids = value or []
+        if len(ids) > self.MOST or not all(one.isdecimal() and len(one) <= LONGEST_ID for one in ids):
+            raise ValidationError(_("Give the ids of at most %(most)d rows.") % {"most": self.MOST})
+        return list(map(int, ids))
 
 
 class OrderedChoicesField(ChoicesField):

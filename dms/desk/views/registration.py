@@ -99,7 +99,7 @@ def _after_saving(request: HttpRequest, document: Document, corrected: bool) -> 
         messages.success(request, _("Registered as %(number)s.") % {"number": document.number})
     else:
         messages.success(request, _("The draft has been saved."))
-    return redirect(document if can_see(current_user(request), document) else reverse("search:journal"))
+    return redirect(document if can_see(current_user(request), document) else reverse("desk:journal"))
 
 
 @require_POST

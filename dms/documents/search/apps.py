@@ -5,7 +5,6 @@ from django.apps import AppConfig
 from dms.jobs.kinds import JobKind, declare
 from dms.text.words import morphology
 from dms.web.signals import serving_started
-from dms.web.slots import fill
 
 
 def load_dictionary(**signal: Any) -> None:
@@ -13,7 +12,7 @@ def load_dictionary(**signal: Any) -> None:
 
 
 class SearchConfig(AppConfig):
-    """Finding documents: the index, the filters and the journal page."""
+    """Finding documents: the index and the filters."""
 
     name = "dms.documents.search"
 
@@ -24,5 +23,3 @@ class SearchConfig(AppConfig):
         entry_renamed.connect(follow_renaming)
         serving_started.connect(load_dictionary)
         declare(JobKind("search.renamed", "dms.documents.search.jobs.reindex_renamed"))
-        fill("nav", "search/nav.html", 20)
-        fill("nav.tools", "search/box.html", 10)

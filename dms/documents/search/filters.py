@@ -23,7 +23,7 @@ from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user
 from dms.text.names import one_line
 from dms.text.query import parse
-from dms.web.forms import DayInput, Picker
+from dms.web.forms import DayInput, IdsField, Picker
 
 Documents = QuerySet[Document]
 
@@ -33,6 +33,11 @@ POSSIBLE_DAYS = [MinValueValidator(date(1000, 1, 1)), MaxValueValidator(date(300
 @extend_schema_field(int)
 class EntryFilter(filters.ModelChoiceFilter):  # type: ignore[misc]
     """Takes the id of a directory entry."""
+
+
+@extend_schema_field({"type": "array", "items": {"type": "integer"}})
+class IdsFilter(filters.Filter):  # type: ignore[misc]
+    field_class = IdsField
 
 
 class AnyText(forms.CharField):
@@ -87,6 +92,7 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
     filed_under = EntryFilter(
         "filings__rubric", label=_("Rubric"), queryset=Rubric.objects.all(), widget=forms.HiddenInput
     )
+    ids = IdsFilter("pk", "in", label=_("Ticked"))
     external_id = filters.CharFilter(label=_("External id"), widget=forms.HiddenInput)
     field = EntryFilter(label=_("Custom field"), queryset=CustomField.objects.all(), method="with_field")
     value = filters.CharFilter(label=_("Value of the field"), method="with_field_value")

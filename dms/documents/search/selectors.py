@@ -20,7 +20,7 @@ from dms.documents.search.matching import MOST_RANKED, entry_starts, having
 from dms.documents.visibility import visible_to
 from dms.text.highlighting import Highlighter
 from dms.text.query import Query, parse
-from dms.web.paging import PAGE_SIZE, Page, page_of
+from dms.web.paging import PAGE_SIZE, Page, offset_page, page_of
 
 # Ranking reads this much of an entry: all of a usual card, and the first pages of a long file.
 RANKED_LENGTH = 6000
@@ -69,20 +69,21 @@ class Found:
     capped: bool = False
 
 
-def find(filters: DocumentFilter, cursor: str | None) -> Found:
-    """One page of documents. Each row of a search has a `snippet`."""
+def find(filters: DocumentFilter, cursor: str | None, arranged: QuerySet[Document] | None = None) -> Found:
+    """One page of documents. Each row of a search has a `snippet`. `arranged` is the same in an order of its own."""
     documents, asked = _documents(filters), filters.form.cleaned_data
+    page = None if arranged is None else _rows_of(offset_page(arranged.values_list("id", flat=True), cursor))
     if not asked["q"]:
-        return Found(page_of(as_rows(documents), cursor, "registered_at"), partial(_for_counting, filters))
+        return Found(page or page_of(as_rows(documents), cursor, "registered_at"), partial(_for_counting, filters))
 
     query = parse(asked["q"])
     newest_first = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
     hits = list(newest_first[: MOST_RANKED + 1])
     capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
     counted = Document.objects.filter(among(hits))
-    if asked["sort"] == "newest":
+    if page is None and asked["sort"] == "newest":
         page = page_of(as_rows(documents if capped else counted), cursor, "registered_at")
-    else:
+    elif page is None:
         page = _best_first(documents, query, hits, capped, cursor)
     highlighter = Highlighter(query)
     texts = texts_by_document([row.pk for row in page.rows])
@@ -114,6 +115,10 @@ def _best_first(
     start = int(place[1])
     # The sort is stable, so equally good hits stay newest first.
     shown = sorted(hits, key=lambda pk: -scores.get(pk, 0))[start : start + PAGE_SIZE]
-    rows = as_rows(Document.objects.all()).in_bulk(shown)
     more = capped or start + PAGE_SIZE < len(hits)
-    return Page([rows[pk] for pk in shown if pk in rows], f"rank-{start + PAGE_SIZE}" if more else None)
+    return _rows_of(Page(shown, f"rank-{start + PAGE_SIZE}" if more else None))
+
+
+def _rows_of(ids: Page[int]) -> Page[Document]:
+    rows = as_rows(Document.objects.all()).in_bulk(ids.rows)
+    return Page([rows[pk] for pk in ids.rows if pk in rows], ids.next_cursor)

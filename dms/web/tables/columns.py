@@ -50,8 +50,11 @@ def as_text(value: Any) -> str:
 def _as_html(value: Any) -> str:
     if isinstance(value, SafeData):
         return str(value)
-    text = as_text(value)
-    return escape(text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + "…")
+    return escape(shortened(as_text(value)))
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + "…"
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ class Table:
     ordering = "-id"
     # Rows get boxes, which are sent as `ids` with the page's form `#selected`.
     selectable = False
+    # The names of the columns to show when the request names none.
+    chosen: Sequence[str] = ()
 
     def __init__(
         self,
@@ -48,7 +50,7 @@ class Table:
         vars(self).update(overrides)
         self.rows, self.request, self.footer = rows, request, footer
         self.query = request.GET if request else QueryDict()
-        chosen = self.query.getlist("columns")
+        chosen = self.query.getlist("columns") or self.chosen
         self.shown = [one for one in self.columns if one.name in chosen] or [
             one for one in self.columns if not one.optional
         ]
@@ -75,14 +77,15 @@ class Table:
     def _page(self, cursor: str | None, size: int | None = None) -> Page[Any]:
         if not isinstance(self.rows, QuerySet):
             return offset_page(self._sorted_list(), cursor, size)
-        return sorted_page(self.with_related(self.rows), cursor, self._order(), size)
+        return sorted_page(self.with_related(self.rows), cursor, self.order, size)
 
     def _all_rows(self) -> Iterable[Any]:
         if not isinstance(self.rows, QuerySet):
             return self._sorted_list()
-        return ordered(self.with_related(self.rows), self._order()).iterator(BATCH)
+        return ordered(self.with_related(self.rows), self.order).iterator(BATCH)
 
-    def _order(self) -> str:
+    @property
+    def order(self) -> str:
         return "-" * self.falling + self.sorted_by.order_by if self.sorted_by else self.ordering
 
     def _sorted_list(self) -> list[Any]:

@@ -19,6 +19,11 @@ def slot(context: template.Context, name: str) -> SafeString:
     return mark_safe("".join(engine.get_template(path).render(context) for path in templates_of(name)))
 
 
+@register.filter
+def grouped(count: int) -> str:
+    return f"{count:,}".replace(",", "\N{NARROW NO-BREAK SPACE}")
+
+
 @register.simple_tag
 @cache
 def icon(name: str) -> SafeString:
