@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Concat, Length
@@ -45,12 +46,12 @@ class JournalTable(Table):
     css = "journal"
     empty = _("Nothing found")
     columns = [
-        Column("number", _("Number"), "marked_number", link="get_absolute_url", order_by="number_order"),
+        Column("number", _("Number"), "marked_number", link="url", order_by="number_order"),
         Column("date", _("Date"), lambda row: timezone.localdate(row.registered_at), order_by="registered_at"),
         Column("journal", _("Journal"), order_by="journal__key", optional=True),
         Column("correspondent", _("Correspondent"), "marked_correspondent", order_by="correspondent__key"),
         Column("sender_number", _("Sender's number"), order_by="sender_number", optional=True),
-        Column("summary", _("Summary"), _summary, link="get_absolute_url", note="hit", order_by="summary", css="main"),
+        Column("summary", _("Summary"), _summary, link="url", note="hit", order_by="summary", css="main"),
         Column("kind", _("Kind"), order_by="kind__key", optional=True),
         Column("rubrics", _("Rubrics"), "filed_under", optional=True),
         Column("executor", _("Executor"), "executors", order_by="lead_order"),
@@ -73,9 +74,12 @@ class JournalTable(Table):
         def marked(text: str) -> str:
             return mark_safe(highlighter.whole(text)) if highlighter else text
 
+        # The card marks the words that were searched for.
+        words = f"?{urlencode({'q': self.query['q']})}" if highlighter else ""
         row: Any
         for row in page.rows:
             snippet = mark_safe(getattr(row, "snippet", ""))
+            row.url = row.get_absolute_url() + words
             row.marked_number = marked(row.number) if row.number else str(row)
             row.marked_correspondent = marked(row.correspondent.name) if row.correspondent else ""
             title = marked(shortened(row.summary or row.opening))

@@ -40,7 +40,7 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const row = event.target.closest(".table > tbody > tr");
   const typing = event.target.matches("input:not([type=checkbox]), textarea, select");
-  const leavesSearch = event.target.matches("main [type=search]") && event.code === "ArrowDown";
+  const leavesSearch = event.target.matches("[type=search]") && event.code === "ArrowDown";
   if (typing && !leavesSearch) return;
   const step = ROW_STEPS[event.code];
   // Outside a table, arrows go on scrolling the page.
