@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.control.reports import appeals, discipline
 from dms.control.reports.periods import DateRange, usual_period
-from dms.documents.actions.registration import EARLIEST_YEAR
 from dms.documents.models import Journal
+from dms.documents.validation import EARLIEST_YEAR
 from dms.people.models import Party
 from dms.resolutions.models import Task
 from dms.web.forms import DayInput, Picker

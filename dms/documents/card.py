@@ -1,14 +1,16 @@
-"""A card's contents as the change functions take them, and how they are checked and written."""
+"""A card's contents as the change functions take them, and how they are read and written."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
-from typing import Any, TypedDict
+from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
 from django.core.exceptions import ValidationError
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import (
     Body,
@@ -22,40 +24,66 @@ from dms.documents.models import (
     Rubric,
     Urgency,
 )
-from dms.documents.models.cards import LONGEST_SUMMARY, LONGEST_TEXT
-from dms.people.models import Correspondent, Party
+from dms.documents.models.cards import LONGEST_SUMMARY
+from dms.people.actions.directories import save_entry
+from dms.people.models import Correspondent, Party, User
 from dms.people.selectors import attach_parties
 from dms.text.names import clean, fold, one_line
 
 NO_NUMBER = {"б/н", "бн", "б.н.", "б.н", "б\\н", "б/№", "без номера", "-", "—"}
 
 
+@dataclass(frozen=True)
+class CardField:
+    label: StrOrPromise
+    # For a reference, the key in `directories.DIRECTORIES` that it is picked from.
+    directory: str = ""
+    many: bool = False
+    # "main" is placed by hand in desk/form.html, "more" goes under "More fields", and None is not on the form.
+    form: Literal["main", "more"] | None = "more"
+    # Whether the card page lists it by itself, rather than in a place of its own.
+    listed: bool = True
+
+
+def _main(label: StrOrPromise, directory: str = "", *, many: bool = False) -> CardField:
+    return CardField(label, directory, many, form="main", listed=False)
+
+
 class Card(TypedDict, total=False):
-    """Any field may be left out; a correction changes only those given."""
+    """The card's fields. Any may be left out; a correction changes only those given.
 
-    journal: Journal
-    summary: str
-    text: str
-    kind: Kind | None
-    urgency: Urgency | None
-    access: str
-    rubrics: Sequence[Rubric]
-    correspondent: Correspondent | None
-    co_applicants: Sequence[Correspondent]
-    sender_number: str
-    sender_date: date | None
-    received_on: date | None
-    addressees: Sequence[Party]
-    operator: Party | None
-    department: Party | None
-    subject: Party | None
-    due_on: date | None
-    external_id: str
-    custom: dict[str, str]
+    To add one, give `Document` its column and write a line here: the form, the card page, REST and history follow.
+    """
+
+    journal: Annotated[Journal, _main(gettext_lazy("Journal"), "journals")]
+    summary: Annotated[str, _main(gettext_lazy("Summary"))]
+    text: Annotated[str, _main(gettext_lazy("Text of the document"))]
+    kind: Annotated[Kind | None, _main(gettext_lazy("Kind"), "kinds")]
+    urgency: Annotated[Urgency | None, _main(gettext_lazy("Urgency"), "urgencies")]
+    access: Annotated[str, _main(gettext_lazy("Access"))]
+    rubrics: Annotated[Sequence[Rubric], _main(gettext_lazy("Rubrics"), "rubrics", many=True)]
+    due_on: Annotated[date | None, _main(gettext_lazy("Due"))]
+    # One that is not saved yet is added to the directory.
+    correspondent: Annotated[Correspondent | None, _main(gettext_lazy("Correspondent"), "correspondents")]
+    sender_number: Annotated[str, _main(gettext_lazy("Sender's number"))]
+    sender_date: Annotated[date | None, _main(gettext_lazy("Sender's date"))]
+    addressees: Annotated[Sequence[Party], CardField(gettext_lazy("Addressees"), "executors", many=True)]
+    received_on: Annotated[date | None, CardField(gettext_lazy("Received on"))]
+    co_applicants: Annotated[
+        Sequence[Correspondent], CardField(gettext_lazy("Other applicants"), "correspondents", many=True, listed=False)
+    ]
+    subject: Annotated[Party | None, CardField(gettext_lazy("Complaint about"), "employees")]
+    operator: Annotated[Party | None, CardField(gettext_lazy("Entered by"), "parties", form=None, listed=False)]
+    department: Annotated[Party | None, CardField(gettext_lazy("Unit"), "parties", form=None)]
+    external_id: Annotated[str, CardField(gettext_lazy("External id"), form=None)]
+    custom: Annotated[dict[str, str], CardField(gettext_lazy("Custom fields"), form=None, listed=False)]
 
 
-RELATED = ("text", "rubrics", "co_applicants", "addressees", "custom")
-SCALARS = tuple(name for name in Card.__annotations__ if name not in RELATED)
+CARD_FIELDS: dict[str, CardField] = {
+    name: hint.__metadata__[0] for name, hint in get_type_hints(Card, include_extras=True).items()
+}
+# The rest live in other tables: see `read_card` and `write_related`.
+COLUMNS = [field.name for field in Document._meta.fields if field.name in CARD_FIELDS]
 
 
 def value_key(value: str) -> str:
@@ -77,45 +105,32 @@ def whole_card(documents: QuerySet[Document], pk: int) -> Document:
 
 
 def read_card(document: Document) -> Card:
-    card: Any = {name: getattr(document, name) for name in SCALARS}
+    card: Any = {name: getattr(document, name) for name in COLUMNS}
     card.update(text=document.body.text, rubrics=document.filed_under, addressees=document.addressees)
     card.update(co_applicants=list(document.co_applicants.all()), custom=document.custom)
     return card  # type: ignore[no-any-return]
 
 
-def set_fields(document: Document, card: Card) -> None:
-    """Put the card's own fields on the document, unsaved, and refuse what cannot be right."""
+def as_text(value: Any) -> str:
+    """A field's value as the card page lists it and history keeps it."""
+    if isinstance(value, list | tuple):
+        return "; ".join(map(str, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {text}" for name, text in sorted(value.items()))
+    if isinstance(value, date):
+        return f"{value:%d.%m.%Y}"
+    return "" if value is None else str(value)
+
+
+def set_columns(actor: User, document: Document, card: Card) -> None:
+    """Put the card's own fields on the document, unsaved."""
+    if (correspondent := card.get("correspondent")) and correspondent.pk is None:
+        save_entry(actor, correspondent)
     for name, value in card.items():
-        if name in SCALARS:
+        if name in COLUMNS:
             setattr(document, name, value)
     document.summary, document.external_id = one_line(document.summary), one_line(document.external_id)
     document.sender_number = sender_number_of(document.sender_number)
-    # The references are objects already, and checking each would cost a query.
-    document.clean_fields(exclude=[field.name for field in Document._meta.fields if field.is_relation])
-
-    today, errors = timezone.localdate(), {}
-    registered_on = timezone.localdate(document.registered_at)
-    if len(card.get("text", "")) > LONGEST_TEXT:
-        errors["text"] = _("The text is longer than %(limit)d characters. Attach it as a file.") % {
-            "limit": LONGEST_TEXT
-        }
-    for name in ("sender_date", "received_on"):
-        if card.get(name) and getattr(document, name) > max(today, registered_on):
-            errors[name] = _("This date is in the future.")
-    if (due_on := card.get("due_on")) and due_on < registered_on:
-        errors["due_on"] = _("The term cannot end before registration.")
-    if (external_id := card.get("external_id")) and (
-        Document.objects.filter(external_id=one_line(external_id)).exclude(pk=document.pk).exists()
-    ):
-        errors["external_id"] = _("Another document has this external id.")
-    if errors:
-        raise ValidationError(errors)
-
-
-def require_content(document: Document, card: Card) -> None:
-    text = card.get("text", document.body.text if document.pk else "")
-    if not (document.summary or clean(text)):
-        raise ValidationError({"summary": _("Give a summary or the text.")})
 
 
 def write_related(document: Document, card: Card) -> None:

@@ -43,6 +43,10 @@ def can_edit(user: User, document: Document) -> bool:
     return document.in_force and can_manage(user, document)
 
 
+def can_reregister(user: User, document: Document) -> bool:
+    return document.state == Document.State.OPEN and not document.dispatched_at and can_manage(user, document)
+
+
 def can_set_results(user: User, document: Document) -> bool:
     allowed = user.role == Role.MANAGER or is_journal_clerk(user, document.journal_id)
     return document.journal.type == Journal.Type.APPEALS and allowed and not is_complained_of(user, document)

@@ -19,7 +19,12 @@ FROM_THE_OTHER_END: dict[str, StrOrPromise] = {
     Link.Type.INTERIM_REPLY: gettext_lazy("Interim reply"),
     Link.Type.DUPLICATE: gettext_lazy("Duplicate"),
     Link.Type.REPEAT: gettext_lazy("Repeated as"),
+    Link.Type.REREGISTERED: gettext_lazy("Re-registered as"),
 }
+
+
+def link_label(link_type: str, outgoing: bool) -> StrOrPromise:
+    return Link.Type(link_type).label if outgoing else FROM_THE_OTHER_END[link_type]
 
 
 @dataclass
@@ -30,7 +35,7 @@ class LinkEnd:
 
     @property
     def label(self) -> StrOrPromise:
-        return self.link.get_type_display() if self.outgoing else FROM_THE_OTHER_END[self.link.type]
+        return link_label(self.link.type, self.outgoing)
 
 
 def links_of(user: User, document: Document) -> list[LinkEnd]:
@@ -50,6 +55,11 @@ def possible_duplicates(
         return []
     same_day = _letters_from(user, correspondent).filter(sender_date=sender_date).exclude(sender_number="")
     return [card for card in same_day if fold(card.sender_number).replace(" ", "") == number]
+
+
+def duplicates_of(user: User, document: Document) -> list[Document]:
+    sender = document.correspondent, document.sender_number, document.sender_date
+    return [other for other in possible_duplicates(user, *sender) if other != document]
 
 
 def _letters_from(user: User, correspondent: Correspondent) -> QuerySet[Document]:

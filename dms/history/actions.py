@@ -1,5 +1,6 @@
 """The kinds of change, and the row of history that each writes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -33,6 +34,13 @@ class Action:
         """The card shows the detail `note` as it is, and `changes` ({field: [old, new]}) as a list."""
         return Event.objects.create(
             actor=str(actor), login=actor.get_username(), action=self.code, document_id=document_id, details=details
+        )
+
+    def record_many(self, actor: Actor, details: Mapping[int, dict[str, Any]]) -> None:
+        """One row for each document id, with its own details."""
+        who = {"actor": str(actor), "login": actor.get_username()}
+        Event.objects.bulk_create(
+            Event(action=self.code, document_id=pk, details=one, **who) for pk, one in details.items()
         )
 
     def record_each(self, actor: Actor, documents: QuerySet[Any]) -> None:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
-from dms.documents.actions.registration import EARLIEST_YEAR
+from dms.documents.validation import EARLIEST_YEAR
 from dms.history.actions import Action
 from dms.history.models import Event
 from dms.jobs.kinds import Progress, unwatched

@@ -106,6 +106,8 @@ class Reference(serializers.RelatedField[Any, Any, dict[str, Any]]):
         wanted = data.get("id") if isinstance(data, dict) else data
         if isinstance(wanted, str):
             found = list(entries.filter(key=fold(wanted))[:2])
+            if len(found) > 1:
+                found = list(entries.filter(key=fold(wanted), name=wanted)[:2]) or found
         elif type(wanted) is int:
             found = list(entries.filter(pk=wanted))
         else:

@@ -71,6 +71,7 @@ CARDS = {
     "/documents/sender-hints/": ask(
         STAFF, {"correspondent": "{sender}", "sender_number": "17", "sender_date": "2027-03-01"}, shows=True
     ),
+    "/documents/journal-hint/": ask(STAFF, {"journal": "{appeals}", "text": "Помогите"}),
     "/documents/{document}/": shows(),
     "/documents/{document}/history/": shows(),
     "/documents/{document}/edit/": form(CLERK, {**CARD, "journal": "{outgoing}", "draft": "1"}, draft=AUTHORS),
@@ -95,6 +96,7 @@ CARDS = {
 for address, body in {
     "/documents/{document}/annul/": REASON,
     "/documents/{document}/close/": REASON,
+    "/documents/{document}/reregister/": {"journal": "{outgoing}"},
     "/documents/{letter}/reopen/": REASON,
     "/documents/{letter}/dispatch/": {"on": "2027-03-23"},
 }.items():

@@ -175,7 +175,7 @@ class World:
         link = link_documents(clerk, appeal, Link.Type.DUPLICATE, letter)
         if self.appeal:
             link_documents(clerk, letter, Link.Type.INTERIM_REPLY, self.appeal)
-        cards.close(clerk, letter, words)
+        cards.close_card(clerk, letter, words)
         case.ids = {"document": appeal.pk, "letter": letter.pk, "link": link.pk, "marker": case.marker}
         case.ids |= self.add_work(appeal, words, manager, executor)
         case.numbers = [one.number.split("-")[-1].split("/")[-1] for one in (appeal, letter)]

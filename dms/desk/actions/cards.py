@@ -1,6 +1,6 @@
 """Changes to a card that also touch its term and its tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -14,6 +14,8 @@ from dms.documents.actions.registration import register_document
 from dms.documents.card import Card
 from dms.documents.models import Document, Journal, Link
 from dms.documents.permissions import require_clerk
+from dms.documents.selectors import duplicates_of
+from dms.files.actions.attachments import Files, attach_contents
 from dms.people.models import Party, User
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.closing import cancel_open_tasks, finish_open_tasks
@@ -26,14 +28,25 @@ from dms.text.names import clean
 def register_and_assign(
     actor: User,
     card: Card,
-    executors: Sequence[Party] = (),
+    executors: Sequence[Party] | None = None,
     *,
+    files: Files = (),
+    seen_duplicates: Collection[int] | None = None,
     draft: Document | None = None,
     version: int | None = None,
     at: datetime | None = None,
 ) -> Document:
-    """Register a document, set its term and give it to its first executors."""
+    """Register a document with its files, set its deadline and give it to its first executors.
+
+    Without `executors`, a draft goes to those chosen on it. With `seen_duplicates`, even empty, the letter is
+    refused if it looks like a duplicate of any other card.
+    """
+    if executors is None:
+        executors = draft.chosen_executors if draft else []
     document = register_document(actor, card, draft=draft, version=version, at=at)
+    if seen_duplicates is not None and any(one.pk not in seen_duplicates for one in duplicates_of(actor, document)):
+        raise Conflict(_("This may be a duplicate. Check the warning, and register again if it is not."))
+    attach_contents(actor, document, files)
     apply_term(actor, document)
     if executors:
         write_resolution(actor, document, [Item(executors)])
@@ -63,7 +76,7 @@ def annul_card(actor: User, document: Document, reason: str) -> None:
 
 
 @change()
-def close(actor: User, document: Document, reason: str = "") -> None:
+def close_card(actor: User, document: Document, reason: str = "") -> None:
     """A clerk puts the document away. An appeal is closed without a reply only for a stated reason."""
     require_clerk(actor, document)
     if document.state != Document.State.OPEN:
@@ -74,7 +87,7 @@ def close(actor: User, document: Document, reason: str = "") -> None:
 
 
 @change()
-def reopen(actor: User, document: Document, reason: str) -> None:
+def reopen_card(actor: User, document: Document, reason: str) -> None:
     require_clerk(actor, document)
     if document.state not in (Document.State.COMPLETED, Document.State.ARCHIVED):
         raise Conflict(_("This document is not closed."))

@@ -1,3 +1,4 @@
+from datetime import MAXYEAR, datetime
 from typing import Any
 
 from django.db.models import BigIntegerField
@@ -6,17 +7,17 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from dms.documents.api.serializers import DocumentRowSerializer
-from dms.documents.models import Access, Document, Journal, Kind, Link, Result, Rubric, Urgency
-from dms.documents.models.cards import LONGEST_SUMMARY
-from dms.documents.selectors import earlier_appeals, links_of, possible_duplicates
-from dms.documents.visibility import known_correspondents, visible_to
+from dms.documents.api.serializers import DirectoryReference, DocumentRowSerializer
+from dms.documents.card import CARD_FIELDS, COLUMNS
+from dms.documents.models import Document, Journal, Link, Result, Rubric
+from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
+from dms.documents.validation import EARLIEST_YEAR
+from dms.documents.visibility import visible_to
 from dms.people.models import Correspondent, Party
-from dms.people.permissions import current_user
+from dms.people.named import LONGEST_NAME
 from dms.text.names import fold
 from dms.web.api import Reference, Strict
 
-OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 TEXT: dict[str, Any] = {"required": False, "allow_blank": True}
 
 
@@ -40,11 +41,7 @@ class DocumentSerializer(DocumentRowSerializer):
     annulment_reason = serializers.CharField(source="body.annulment_reason", read_only=True)
     dispatch_method = serializers.CharField(source="body.dispatch_method", read_only=True)
     registrar = Reference(read_only=True, allow_null=True)
-    operator = Reference(read_only=True, allow_null=True)
-    department = Reference(read_only=True, allow_null=True)
-    subject = Reference(read_only=True, allow_null=True)
-    addressees = Reference(read_only=True, many=True)
-    co_applicants = Reference(read_only=True, many=True)
+    draft_executors = Reference(source="chosen_executors", read_only=True, many=True)
     custom = serializers.DictField(child=serializers.CharField(), read_only=True)
     results = ResultSerializer(source="filings", many=True, read_only=True)
     links = serializers.SerializerMethodField()
@@ -54,20 +51,25 @@ class DocumentSerializer(DocumentRowSerializer):
     class Meta:
         model = Document
         fields = [
-            *DocumentRowSerializer.Meta.fields,
-            *("text", "sender_number", "sender_date", "received_on", "co_applicants", "addressees", "registrar"),
-            *("operator", "department", "subject", "custom", "dispatched_at", "dispatch_method", "annulment_reason"),
+            *dict.fromkeys([*DocumentRowSerializer.Meta.fields, *CARD_FIELDS]),
+            *("registrar", "dispatched_at", "dispatch_method", "annulment_reason", "draft_executors"),
             *("results", "links", "possible_duplicates", "other_appeals", "version"),
         ]
         read_only_fields = fields
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name, field in CARD_FIELDS.items():
+            if field.directory and name not in DocumentRowSerializer.Meta.fields:
+                fields[name] = Reference(read_only=True, many=field.many, allow_null=not field.many)
+        return fields
 
     @extend_schema_field(LinkSerializer(many=True))
     def get_links(self, document: Document) -> Any:
         return LinkSerializer(links_of(self.context["user"], document), many=True).data
 
     def get_possible_duplicates(self, document: Document) -> list[int]:
-        sender = document.correspondent, document.sender_number, document.sender_date
-        return [other.pk for other in possible_duplicates(self.context["user"], *sender) if other != document]
+        return [other.pk for other in duplicates_of(self.context["user"], document)]
 
     def get_other_appeals(self, document: Document) -> list[int]:
         if document.journal.type != Journal.Type.APPEALS:
@@ -76,72 +78,83 @@ class DocumentSerializer(DocumentRowSerializer):
         return [appeal.pk for appeal, _replies in earlier_appeals(self.context["user"], applicants, document.pk)]
 
 
-class KnownCorrespondent(Reference):
-    def get_queryset(self) -> Any:
-        return known_correspondents(current_user(self.context["request"]))
-
-
-class Sender(KnownCorrespondent):
+class Sender(DirectoryReference):
     """A name that the directory lacks is a new correspondent, not yet saved."""
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, str) and fold(data):
-            spelt = Correspondent.objects.filter(key=fold(data)).values(
-                survivor=Coalesce("merged_into", "id", output_field=BigIntegerField())
-            )
-            known = list(self.get_queryset().filter(pk__in=spelt)[:2])
-            if len(known) <= 1:
-                return (
-                    known.pop()
-                    if known
-                    else Correspondent(name=serializers.CharField(max_length=500).run_validation(data))
-                )
-        return super().to_internal_value(data)
+        if not (isinstance(data, str) and fold(data)):
+            return super().to_internal_value(data)
+        spelt = Correspondent.objects.filter(key=fold(data)).values(
+            survivor=Coalesce("merged_into", "id", output_field=BigIntegerField())
+        )
+        known = list(self.get_queryset().filter(pk__in=spelt)[:2])
+        if not known:
+            return Correspondent(name=serializers.CharField(max_length=LONGEST_NAME).run_validation(data))
+        return known[0] if len(known) == 1 else super().to_internal_value(data)
+
+
+class Moment(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        # Moving the first or the last year of the calendar into a time zone would overflow.
+        if not EARLIEST_YEAR <= value.year < MAXYEAR:
+            raise serializers.ValidationError(_("This year cannot be right."))
+        return super().enforce_timezone(value)
+
+
+class ColumnsSerializer(serializers.ModelSerializer[Document]):
+    class Meta:
+        model = Document
+        fields = [name for name in COLUMNS if not CARD_FIELDS[name].directory]
 
 
 class CardSerializer(Strict):
     """A card as programs send it."""
 
-    journal = Reference(queryset=Journal.objects.all(), required=False)
-    summary = serializers.CharField(max_length=LONGEST_SUMMARY, **TEXT)
+    journal = DirectoryReference("journals", required=False)
     text = serializers.CharField(**TEXT)
-    external_id = serializers.CharField(max_length=200, **TEXT)
-    kind = Reference(queryset=Kind.objects.all(), **OPTIONAL)
-    urgency = Reference(queryset=Urgency.objects.all(), **OPTIONAL)
-    access = serializers.ChoiceField(Access.choices, required=False)
-    rubrics = Reference(queryset=Rubric.objects.all(), many=True, required=False)
-    correspondent = Sender(**OPTIONAL)
-    co_applicants = KnownCorrespondent(many=True, required=False)
-    sender_number = serializers.CharField(max_length=100, **TEXT)
-    sender_date = serializers.DateField(**OPTIONAL)
-    received_on = serializers.DateField(**OPTIONAL)
-    addressees = Reference(queryset=Party.objects.all(), many=True, required=False)
-    operator = Reference(queryset=Party.objects.all(), **OPTIONAL)
-    department = Reference(queryset=Party.objects.all(), **OPTIONAL)
-    subject = Reference(queryset=Party.objects.all(), **OPTIONAL)
-    due_on = serializers.DateField(**OPTIONAL)
+    correspondent = Sender("correspondents", required=False, allow_null=True)
     custom = serializers.DictField(child=serializers.CharField(allow_blank=True), required=False)
 
+    def get_fields(self) -> dict[str, Any]:
+        references = {
+            name: DirectoryReference(field.directory, many=field.many, required=False, allow_null=not field.many)
+            for name, field in CARD_FIELDS.items()
+            if field.directory
+        }
+        return ColumnsSerializer().get_fields() | references | super().get_fields()
 
-class NewDocumentSerializer(CardSerializer):
-    executors = Reference(queryset=Party.objects.all(), many=True, required=False)
-    registered_at = serializers.DateTimeField(required=False)
+
+class RegistrationSerializer(Strict):
+    executors = DirectoryReference("executors", many=True, required=False)
+    seen_duplicates = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="When given, even empty, a possible duplicate of any card but these is refused with a 409.",
+    )
+
+
+class NewDocumentSerializer(CardSerializer, RegistrationSerializer):
+    registered_at = Moment(required=False)
     draft = serializers.BooleanField(default=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        for name in ("executors", "registered_at"):
-            if attrs["draft"] and attrs.get(name):
+        for name in ("seen_duplicates", "registered_at"):
+            if attrs["draft"] and name in attrs:
                 raise serializers.ValidationError({name: _("A draft does not have this yet.")})
         return attrs
 
 
 class CorrectionSerializer(CardSerializer):
+    executors = DirectoryReference("executors", many=True, required=False, help_text="Only for a draft.")
     version = serializers.IntegerField(required=False)
 
 
-class RegistrationSerializer(Strict):
-    executors = Reference(queryset=Party.objects.all(), many=True, default=list)
+class DraftRegistrationSerializer(RegistrationSerializer):
     version = serializers.IntegerField(required=False)
+
+
+class ReregistrationSerializer(Strict):
+    journal = DirectoryReference("journals")
 
 
 class ReasonSerializer(Strict):
@@ -158,7 +171,7 @@ class ReplySerializer(Strict):
 
 
 class NewLinkSerializer(Strict):
-    type = serializers.ChoiceField(Link.Type.choices)
+    type = serializers.ChoiceField([(one.value, one.label) for one in Link.MADE_BY_HAND])
     target = serializers.IntegerField(help_text="The other document's id.")
 
     def validate_target(self, pk: int) -> Document:

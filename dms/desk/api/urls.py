@@ -6,6 +6,7 @@ urlpatterns = [
     path("documents/", views.Documents.as_view(), name="documents"),
     path("documents/<int:pk>/", views.OneDocument.as_view(), name="document"),
     path("documents/<int:pk>/register/", views.register, name="register-draft"),
+    path("documents/<int:pk>/reregister/", views.Reregistration.as_view(), name="reregister-document"),
     path("documents/<int:pk>/annul/", views.annul, name="annul-document"),
     path("documents/<int:pk>/close/", views.close, name="close-document"),
     path("documents/<int:pk>/reopen/", views.reopen, name="reopen-document"),

@@ -1,13 +1,15 @@
+from collections.abc import Mapping
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from dms.desk.actions.replies import may_prepare_reply
-from dms.desk.timeline import history_of
+from dms.desk.history import history_of
 from dms.documents.actions.access import log_access
-from dms.documents.card import whole_card
+from dms.documents.card import CARD_FIELDS, as_text, read_card, whole_card
 from dms.documents.models import Journal, Participant
-from dms.documents.permissions import can_edit, can_manage_access, can_set_results
-from dms.documents.selectors import earlier_appeals, links_of, possible_duplicates
+from dms.documents.permissions import can_edit, can_manage_access, can_reregister, can_set_results
+from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.permissions import current_user
 
@@ -20,15 +22,20 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     log_access(user, document, "card")
     links, in_force = links_of(user, document), document.in_force
     known = {document, *(end.other for end in links)}
-    duplicates = possible_duplicates(user, document.correspondent, document.sender_number, document.sender_date)
+    values: Mapping[str, object] = read_card(document)
     is_appeal = document.journal.type == Journal.Type.APPEALS
     applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
     context = {
         "document": document,
+        "facts": [
+            (one.label, as_text(values[name])) for name, one in CARD_FIELDS.items() if one.listed and values[name]
+        ],
+        "draft_executors": document.chosen_executors,
         "links": links,
-        "duplicates": [other for other in duplicates if in_force and other not in known],
+        "duplicates": [other for other in duplicates_of(user, document) if in_force and other not in known],
         "earlier": earlier_appeals(user, applicants, document.pk),
         "can_edit": can_edit(user, document),
+        "can_reregister": can_reregister(user, document),
         "may_reply": in_force and may_prepare_reply(user, document),
         "can_set_results": in_force and can_set_results(user, document),
     }
@@ -42,5 +49,5 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
 
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
-    log_access(current_user(request), document, "card")
-    return render(request, "desk/history.html", {"lines": history_of(document)})
+    log_access(current_user(request), document, "history")
+    return render(request, "desk/history.html", {"lines": history_of(current_user(request), document)})

@@ -2,32 +2,20 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from dms.desk.forms.correspondents import CorrespondentForm, MergeForm
 from dms.documents.actions.merges import merge_correspondents
 from dms.documents.directories import named_like
 from dms.documents.visibility import known_correspondents
 from dms.people.actions.directories import require_keeper_of, save_entry
 from dms.people.models import Correspondent
 from dms.people.permissions import current_user
-from dms.web.forms import Picker, form_page
+from dms.web.forms import form_page
 from dms.web.paging import page_of
-
-
-class CorrespondentForm(forms.ModelForm[Correspondent]):
-    class Meta:
-        model = Correspondent
-        fields = ["name", "is_citizen", "address", "email", "phone"]
-
-
-class MergeForm(forms.Form):
-    into = forms.ModelChoiceField(
-        Correspondent.objects.filter(merged_into=None), label=_("Merge into"), widget=Picker("correspondents")
-    )
 
 
 def _directory(request: HttpRequest) -> Any:
@@ -55,7 +43,7 @@ def merge(request: HttpRequest, pk: int) -> HttpResponse:
     extra = get_object_or_404(_directory(request), pk=pk)
     return form_page(
         request,
-        MergeForm(request.POST or None),
+        MergeForm(current_user(request), request.POST or None),
         lambda into: merge_correspondents(current_user(request), extra, into),
         str(extra),
         reverse("desk:correspondents"),

@@ -1,7 +1,6 @@
 """The card form's pages: registration, drafts and correction."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,22 +9,21 @@ from django.views.decorators.http import require_POST
 
 from dms.db.transaction import change
 from dms.desk.actions.cards import correct_card, register_and_assign
-from dms.desk.forms import CardForm, SenderForm
-from dms.desk.timeline import history_of
+from dms.desk.appeal_cues import reads_like_an_appeal
+from dms.desk.forms.card import CardForm, HintsForm
+from dms.desk.history import history_of
 from dms.documents.actions.access import log_access
 from dms.documents.actions.registration import save_draft
-from dms.documents.card import Card
 from dms.documents.models import Document, Journal
 from dms.documents.permissions import require_editor
 from dms.documents.selectors import earlier_appeals, possible_duplicates
 from dms.documents.signals import form_saved
-from dms.documents.visibility import can_see, visible_document
+from dms.documents.visibility import can_see, kept_journals, visible_document
 from dms.files.actions.attachments import attach_contents
 from dms.files.actions.uploads import claimed_uploads
-from dms.people.actions.directories import save_entry
-from dms.people.models import Correspondent, Role, User
+from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import LONGEST_ID, refusals_shown_on
 from dms.web.idempotency import submit_once
 
 LAST_JOURNAL = "last_journal"
@@ -56,7 +54,7 @@ def _handle(request: HttpRequest, form: CardForm, document: Document | None, tit
             saved = get_object_or_404(Document, pk=submit_once(request, lambda: _save(request, form, document)))
             return _after_saving(request, saved, form.registered)
         if document and form.is_stale():
-            others_changes = [line for line in history_of(document) if line.changes][:3]
+            others_changes = [line for line in history_of(current_user(request), document) if line.changes][:3]
             form = form.laid_over_current_card()
     context = {"form": form, "document": document, "title": title, "others_changes": others_changes}
     return render(request, "desk/form.html", context)
@@ -64,31 +62,25 @@ def _handle(request: HttpRequest, form: CardForm, document: Document | None, tit
 
 @change()
 def _save(request: HttpRequest, form: CardForm, document: Document | None) -> Document:
-    user, typed = current_user(request), form.cleaned_data
-    card = _with_new_correspondent(user, form, document)
-    if document and form.registered:
-        correct_card(user, document, card, typed["version"])
-    elif "draft" in request.POST:
-        document = save_draft(user, card, draft=document, version=typed["version"])
-    else:
-        duplicates = possible_duplicates(user, typed["correspondent"], typed["sender_number"], typed["sender_date"])
-        if duplicates and request.POST.get("duplicate_seen") != str(duplicates[0].pk):
-            raise ValidationError(_("This may be a duplicate. Check the warning, and register again if it is not."))
-        document = register_and_assign(user, card, typed.get("executors", ()), draft=document, version=typed["version"])
+    user, card = current_user(request), form.card()
+    executors, version = form.cleaned_data.get("executors"), form.cleaned_data["version"]
     with claimed_uploads(request) as files:
-        attach_contents(user, document, files)
+        if document and form.registered:
+            # Files first: the correction may restrict the card so that its editor no longer sees it.
+            attach_contents(user, document, files)
+            correct_card(user, document, card, version)
+        elif "draft" in request.POST:
+            document = save_draft(user, card, executors, draft=document, version=version)
+            attach_contents(user, document, files)
+        else:
+            seen = [
+                int(pk) for pk in request.POST.getlist("duplicate_seen") if pk.isdecimal() and len(pk) <= LONGEST_ID
+            ]
+            document = register_and_assign(
+                user, card, executors, files=files, seen_duplicates=seen, draft=document, version=version
+            )
     form_saved.send(None, request=request, document=document)
     return document
-
-
-def _with_new_correspondent(user: User, form: CardForm, document: Document | None) -> Card:
-    card, typed = form.card(), form.cleaned_data
-    if typed["new_correspondent"]:
-        journal = typed.get("journal") or (document and document.journal)
-        is_citizen = bool(journal and journal.type == Journal.Type.APPEALS)
-        newcomer = Correspondent(name=typed["new_correspondent"], address=typed["new_address"], is_citizen=is_citizen)
-        card["correspondent"] = save_entry(user, newcomer)
-    return card
 
 
 def _after_saving(request: HttpRequest, document: Document, corrected: bool) -> HttpResponse:
@@ -105,7 +97,8 @@ def _after_saving(request: HttpRequest, document: Document, corrected: bool) -> 
 @require_POST
 def sender_hints(request: HttpRequest) -> HttpResponse:
     """What the form should know of this sender: a likely duplicate, and earlier appeals."""
-    user, form = current_user(request), SenderForm(request.POST)
+    user = current_user(request)
+    form = HintsForm(user, request.POST)
     form.is_valid()
     sender, number, day = (form.cleaned_data.get(name) for name in ("correspondent", "sender_number", "sender_date"))
     editing = form.cleaned_data.get("editing")
@@ -114,3 +107,21 @@ def sender_hints(request: HttpRequest) -> HttpResponse:
         "earlier": earlier_appeals(user, [sender], editing),
     }
     return render(request, "desk/sender_hints.html", context)
+
+
+@require_POST
+def journal_hint(request: HttpRequest) -> HttpResponse:
+    """Offers the journal of appeals for a citizen's letter that is about to be registered as incoming."""
+    user = current_user(request)
+    form = HintsForm(user, request.POST)
+    form.is_valid()
+    chosen, sender = form.cleaned_data.get("journal"), form.cleaned_data.get("correspondent")
+    text = "\n".join(request.POST.get(name, "") for name in ("summary", "text", "file_text"))
+    journal = None
+    if (
+        chosen
+        and chosen.type == Journal.Type.INCOMING
+        and ((sender and sender.is_citizen) or reads_like_an_appeal(text))
+    ):
+        journal = kept_journals(user).filter(type=Journal.Type.APPEALS).first()
+    return render(request, "desk/journal_hint.html", {"journal": journal})

@@ -1,21 +1,24 @@
 """Confidential and restricted documents: who looked at them, and letting someone in."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.card import add_participants
-from dms.documents.models import Access, Document, Participant, Viewing
+from dms.documents.models import Access, Document, Link, Participant, Viewing
 from dms.documents.permissions import require_custodian
+from dms.documents.search.index import reindex
+from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.people.models import Party, User
 
 GRANTED = Action("document.access_granted", gettext_lazy("Access granted"))
 WITHDRAWN = Action("document.access_withdrawn", gettext_lazy("Access withdrawn"))
+RESTRICTED = Action("document.restricted", gettext_lazy("Restricted, like the document that it was made from"))
 
 
 def log_access(user: User, document: Document, what: str) -> None:
-    """`what` is "card", "search", "export", or a file's name. Ordinary documents are not logged."""
+    """`what` is "card", "history", "search", "export", or a file's name. Ordinary documents are not logged."""
     if document.access != Access.ORDINARY:
         log_accesses(user, Document.objects.filter(pk=document.pk), what)
 
@@ -41,3 +44,23 @@ def withdraw_access(actor: User, document: Document, party: Party) -> None:
     deleted, _counts = document.participants.filter(party=party, reason=Participant.Reason.GRANTED).delete()
     if deleted:
         WITHDRAWN.record(actor, document.pk, party=party.pk, note=str(party))
+
+
+@change()
+def restrict_copies(actor: User, original: Document) -> None:
+    """A step of other changes: close what repeats the original's words at least as tightly as the original.
+
+    That is its replies, their replies, and the annulled card that it had in another journal.
+    """
+    replies = Link.objects.filter(target=original, type__in=Link.REPLIES).values("source")
+    former = Link.objects.filter(source=original, type=Link.Type.REREGISTERED).values("target")
+    too_open = Access.more_open_than(original.access)
+    for copy in Document.objects.filter(Q(pk__in=replies) | Q(pk__in=former), access__in=too_open):
+        RESTRICTED.record(actor, copy.pk, changes={"access": [copy.access, original.access]})
+        copy.access, copy.version = original.access, copy.version + 1
+        copy.save(update_fields=["access", "version"])
+        # Someone must still be able to register and send a reply.
+        clerk = actor.party if not actor.is_operator and can_see(actor, original) else None
+        add_participants(copy, [original.registrar, clerk], Participant.Reason.WORK)
+        reindex([copy.pk])
+        restrict_copies(actor, copy)

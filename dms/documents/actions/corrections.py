@@ -1,6 +1,5 @@
 """Changing a registered card. Its journal, number and date never change."""
 
-from datetime import date
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -8,10 +7,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
-from dms.documents.card import Card, read_card, require_content, set_fields, whole_card, write_related
+from dms.documents.actions.access import restrict_copies
+from dms.documents.card import Card, as_text, read_card, set_columns, whole_card, write_related
 from dms.documents.models import Body, Document, Filing, Result, Rubric
 from dms.documents.permissions import can_set_results, require_clerk, require_in_force, require_version
 from dms.documents.search.index import reindex
+from dms.documents.validation import require_content, validate_card
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.people.models import User
@@ -21,22 +22,13 @@ CORRECTED = Action("document.corrected", gettext_lazy("Corrected"))
 ANNULLED = Action("document.annulled", gettext_lazy("Registration annulled"))
 RESULT_SET = Action("document.result_set", gettext_lazy("Result recorded"))
 
+AS_DISPATCHED = {"text", "correspondent", "co_applicants"}
+
 
 def required_reason(reason: str) -> str:
     if not clean(reason):
         raise ValidationError({"reason": _("Give the reason.")})
     return clean(reason)
-
-
-def shown(value: Any) -> str:
-    """A card's value as history keeps it."""
-    if isinstance(value, list | tuple):
-        return "; ".join(map(str, value))
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {text}" for name, text in sorted(value.items()))
-    if isinstance(value, date):
-        return f"{value:%d.%m.%Y}"
-    return "" if value is None else str(value)
 
 
 def _stored_card(document: Document) -> dict[str, Any]:
@@ -50,19 +42,27 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
     require_in_force(document)
     require_version(document, version)
     if card.get("journal", document.journal) != document.journal:
-        raise ValidationError({"journal": _("A registered card stays in its journal. Annul it and register anew.")})
+        raise ValidationError(
+            {"journal": _("A registered card stays in its journal. Re-register it in the other one.")}
+        )
     before = _stored_card(document)
-    set_fields(document, card)
+    edited: Any = {name: value for name, value in card.items() if value != before[name]}
+    if document.dispatched_at and (frozen := edited.keys() & AS_DISPATCHED):
+        raise ValidationError(dict.fromkeys(frozen, _("This cannot change once the letter has been dispatched.")))
+    set_columns(actor, document, card)
+    validate_card(document, edited)
     require_content(document, card)
     document.save()
     write_related(document, card)
     after = _stored_card(document)
-    changes = {name: [shown(before[name]), shown(after[name])] for name in after if before[name] != after[name]}
+    changes = {name: [as_text(before[name]), as_text(after[name])] for name in after if before[name] != after[name]}
     if changes:
         document.version += 1
         document.save(update_fields=["version"])
         CORRECTED.record(actor, document.pk, changes=changes, version=document.version)
         reindex([document.pk])
+    if "access" in changes:
+        restrict_copies(actor, document)
 
 
 @change()

@@ -5,7 +5,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import change
+from dms.db.transaction import Conflict, change
+from dms.documents.actions.access import restrict_copies
 from dms.documents.models import Document, Journal, Link
 from dms.documents.permissions import require_editor
 from dms.documents.visibility import can_see
@@ -29,17 +30,29 @@ def link_documents(actor: User, source: Document, link_type: str, target: Docume
         raise ValidationError({"target": _("These documents are already linked.")})
     link = Link.objects.create(source=source, target=target, type=link_type)
     _record(LINKED, actor, link)
+    if link_type in Link.REPLIES:
+        restrict_copies(actor, Document.objects.get(pk=target.pk))
+        source.refresh_from_db(fields=["access", "version"])
     return link
 
 
 @change()
 def unlink_documents(actor: User, link: Link) -> None:
     require_editor(actor, link.source)
+    if link.type not in Link.MADE_BY_HAND:
+        raise Conflict(_("The link to a card's earlier registration stays."))
     _record(UNLINKED, actor, link)
     link.delete()
 
 
+def move_links(former: Document, successor: Document) -> None:
+    """A step of re-registration: the new card takes over every link, and gains one to the old card."""
+    former.links.update(source=successor)
+    former.backlinks.update(target=successor)
+    Link.objects.create(source=successor, target=former, type=Link.Type.REREGISTERED)
+
+
 def _record(action: Action, actor: User, link: Link) -> None:
-    # History does not name the other card: its reader may not be allowed to see that one.
-    for document in (link.source_id, link.target_id):
-        action.record(actor, document, type=link.type)
+    # Only the other card's id: whoever shows history names that card to those who may see it.
+    action.record(actor, link.source_id, type=link.type, other_document=link.target_id, outgoing=True)
+    action.record(actor, link.target_id, type=link.type, other_document=link.source_id, outgoing=False)

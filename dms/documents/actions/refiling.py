@@ -43,7 +43,9 @@ def refile_documents(actor: User, filings: Mapping[int, Sequence[Filed]]) -> dic
     )
     moved = Document.objects.filter(pk__in=ids)
     moved.update(version=F("version") + 1)
-    REFILED.record_each(actor, moved)
+    names = dict(Rubric.objects.values_list("id", "name"))
+    changes = {pk: ["; ".join(names[rubric] for rubric, _result in one[pk]) for one in (before, filings)] for pk in ids}
+    REFILED.record_many(actor, {pk: {"changes": {"rubrics": both}} for pk, both in changes.items()})
     reindex(ids)
     return before
 

@@ -1,29 +1,30 @@
 """Creating cards: drafts, and registration under a number."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
-from dms.documents.card import Card, add_participants, require_content, set_fields, write_related
-from dms.documents.models import Body, Document, Journal, Participant
+from dms.documents.card import Card, add_participants, set_columns, write_related
+from dms.documents.models import Body, Document, DraftExecutor, Journal, Participant
 from dms.documents.numbers import issue_numbers
 from dms.documents.permissions import draft_journals, require_editor, require_version
 from dms.documents.search.index import reindex, unindex
+from dms.documents.validation import require_content, validate_card, validate_registered_at
 from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
 from dms.history.actions import Action
-from dms.people.models import Role, User
+from dms.people.models import Party, Role, User
 from dms.people.permissions import require_role
 from dms.text.names import clean
 
 REGISTERED = Action("document.registered", gettext_lazy("Registered"))
 DRAFT_SAVED = Action("document.draft_saved", gettext_lazy("Draft saved"))
 DRAFT_DELETED = Action("document.draft_deleted", gettext_lazy("Draft deleted"))
-
-EARLIEST_YEAR = 1900
 
 
 def default_journal(actor: User) -> Journal:
@@ -41,7 +42,7 @@ def _new_document(actor: User, card: Card) -> Document:
     return Document(journal=journal, registrar=party, operator=party, department=department)
 
 
-def _held_draft(actor: User, draft: Document) -> Document:
+def _editable_draft(actor: User, draft: Document) -> Document:
     if not can_see(actor, draft):
         raise PermissionDenied
     draft = Document.objects.get(pk=draft.pk)
@@ -67,12 +68,12 @@ def register_document(
 ) -> Document:
     """Give a new card, or a draft with `card` laid over it, the journal's next number."""
     require_role(actor, Role.CLERK)
-    document = _held_draft(actor, draft) if draft else _new_document(actor, card)
+    document = _editable_draft(actor, draft) if draft else _new_document(actor, card)
     document.registered_at = at or timezone.now()
-    if not EARLIEST_YEAR <= document.registered_at.year <= timezone.localdate().year + 1:
-        raise ValidationError({"registered_at": _("This year cannot be right.")})
+    validate_registered_at(document.registered_at)
     document.year = timezone.localdate(document.registered_at).year
-    set_fields(document, card)
+    set_columns(actor, document, card)
+    validate_card(document, card)
     if not is_journal_clerk(actor, document.journal_id):
         raise PermissionDenied(_("You do not keep this journal."))
     require_content(document, card)
@@ -82,6 +83,7 @@ def register_document(
         require_version(document, version)
         document.version += 1
         document.registrar = author if actor.is_operator else actor.party
+        document.draft_executors.all().delete()
     document.state = Document.State.OPEN
     [document.number] = issue_numbers(document.journal, document.year)
     _store(document, card)
@@ -91,27 +93,65 @@ def register_document(
     return document
 
 
+def register_copy(actor: User, original: Document, journal: Journal) -> Document:
+    """A step of re-registration: the same card under another journal's number, with the same people in it."""
+    if not is_journal_clerk(actor, journal.pk):
+        raise PermissionDenied(_("You do not keep this journal."))
+    copy = Document.objects.get(pk=original.pk)
+    copy.pk, copy.journal, copy.batch, copy.version = None, journal, None, 1
+    [copy.number] = issue_numbers(journal, copy.year)
+    # An outside system's id names one card, the one in force.
+    Document.objects.filter(pk=original.pk).update(external_id="")
+    copy.save()
+    Body.objects.create(document=copy, text=original.body.text)
+    copy.co_applicants.set(original.co_applicants.all())
+    for related in (original.filings, original.former_filings, original.values, original.participants):
+        rows: list[Any] = list(related.order_by("id"))
+        for row in rows:
+            row.pk, row.document = None, copy
+        related.model.objects.bulk_create(rows)
+    REGISTERED.record(actor, copy.pk, note=copy.number)
+    return copy
+
+
 @change()
-def save_draft(actor: User, card: Card, *, draft: Document | None = None, version: int | None = None) -> Document:
-    """Keep a card without a number. Managers and executors may draft only outgoing letters."""
-    document = _held_draft(actor, draft) if draft else _new_document(actor, card)
+def save_draft(
+    actor: User,
+    card: Card,
+    executors: Sequence[Party] | None = None,
+    *,
+    draft: Document | None = None,
+    version: int | None = None,
+) -> Document:
+    """Keep a card without a number. Without `executors`, it keeps those that it had."""
+    document = _editable_draft(actor, draft) if draft else _new_document(actor, card)
     if draft:
         require_version(document, version)
         document.version += 1
     document.state, document.registered_at = Document.State.DRAFT, timezone.now()
     document.year = timezone.localdate().year
-    set_fields(document, card)
+    set_columns(actor, document, card)
+    validate_card(document, card)
     if not draft_journals(actor).filter(pk=document.journal_id).exists():
         raise PermissionDenied(_("You do not keep this journal."))
     _store(document, card)
     add_participants(document, [document.registrar], Participant.Reason.REGISTRAR)
+    if executors is not None:
+        _choose_executors(actor, document, executors)
     DRAFT_SAVED.record(actor, document.pk)
     return document
 
 
+def _choose_executors(actor: User, draft: Document, executors: Sequence[Party]) -> None:
+    if executors and not is_journal_clerk(actor, draft.journal_id):
+        raise PermissionDenied(_("Only a clerk of this journal chooses the executors."))
+    draft.draft_executors.all().delete()
+    DraftExecutor.objects.bulk_create(DraftExecutor(document=draft, party=one) for one in dict.fromkeys(executors))
+
+
 @change()
 def delete_draft(actor: User, draft: Document) -> None:
-    draft = _held_draft(actor, draft)
+    draft = _editable_draft(actor, draft)
     DRAFT_DELETED.record(actor, draft.pk)
     unindex([draft.pk])
     draft.delete()

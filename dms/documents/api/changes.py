@@ -10,6 +10,9 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from dms.documents.actions.access import log_accesses
+from dms.documents.history import readable_events
+from dms.documents.models import Document
 from dms.documents.visibility import visible_to
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
@@ -46,9 +49,9 @@ class Changes(APIView):
         query = FeedQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         cursor, limit = query.validated_data["cursor"], query.validated_data["limit"]
-        latest = latest_cursor()
-        allowed = Q(Exists(visible_to(request.user).filter(pk=OuterRef("document_id"))))
-        if current_user(request).is_staff:
+        user, latest = current_user(request), latest_cursor()
+        allowed = Q(Exists(visible_to(user).filter(pk=OuterRef("document_id"))))
+        if user.is_staff:
             allowed |= Q(action__startswith="directory.")
         events = Event.objects.filter(allowed, id__gt=cursor, id__lte=latest)
         if "document" in query.validated_data:
@@ -57,4 +60,6 @@ class Changes(APIView):
         more = len(found) > limit
         cursor = found[limit - 1].pk if more else max(cursor, latest)
         link = replace_query_param(request.build_absolute_uri(), "cursor", cursor) if more else None
-        return Response(FeedSerializer({"results": found[:limit], "next": link, "cursor": cursor}).data)
+        events_shown = readable_events(user, found[:limit])
+        log_accesses(user, Document.objects.filter(pk__in={event.document_id for event in events_shown}), "history")
+        return Response(FeedSerializer({"results": events_shown, "next": link, "cursor": cursor}).data)

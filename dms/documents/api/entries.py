@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 from dms.db.transaction import change
 from dms.documents.actions.merges import merge_correspondents
 from dms.documents.api.directories import DirectoryList
+from dms.documents.api.serializers import DirectoryReference
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.documents.visibility import known_correspondents
 from dms.people.actions.directories import require_keeper_of, save_entry
@@ -80,7 +81,7 @@ def entry_routes() -> list[URLPattern]:
 
 
 class MergeSerializer(serializers.Serializer[Any]):
-    into = Reference(queryset=Correspondent.objects.filter(merged_into=None))
+    into = DirectoryReference("correspondents")
 
 
 class MergeCorrespondent(APIView):

@@ -1,7 +1,22 @@
+from typing import Any
+
 from rest_framework import serializers
 
+from dms.documents.directories import nameable_entries
 from dms.documents.models import Document
+from dms.people.permissions import current_user
 from dms.web.api import Reference
+
+
+class DirectoryReference(Reference):
+    """An entry of a directory, among those that the caller may name."""
+
+    def __init__(self, directory: str, **options: Any) -> None:
+        self.directory = directory
+        super().__init__(**options)
+
+    def get_queryset(self) -> Any:
+        return nameable_entries(current_user(self.context["request"]), self.directory)
 
 
 class DocumentRowSerializer(serializers.ModelSerializer[Document]):

@@ -14,9 +14,15 @@ LONGEST_TEXT = 1_000_000
 
 
 class Access(models.TextChoices):
+    """From the most open to the most closed."""
+
     ORDINARY = "ordinary", pgettext_lazy("access", "Ordinary")
     CONFIDENTIAL = "confidential", _("Confidential")
     RESTRICTED = "restricted", _("For official use only")
+
+    @classmethod
+    def more_open_than(cls, level: str) -> list[str]:
+        return cls.values[: cls.values.index(level)]
 
 
 class Batch(models.Model):
@@ -126,6 +132,13 @@ class Document(models.Model):
         return [one.party for one in self.participants.all() if one.reason == Participant.Reason.ADDRESSEE]
 
     @property
+    def chosen_executors(self) -> list[Party]:
+        """Those who will get a draft when it is registered."""
+        if self.state != self.State.DRAFT:
+            return []
+        return [one.party for one in self.draft_executors.select_related("party")]
+
+    @property
     def filed_under(self) -> list[Rubric]:
         """The rubrics in the order that they were given."""
         return [filing.rubric for filing in self.filings.all()]
@@ -222,16 +235,31 @@ class Participant(models.Model):
         return str(self.party)
 
 
+class DraftExecutor(models.Model):
+    """Someone chosen on a draft, who gets a task when it is registered. The first one leads."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="draft_executors")
+    party = models.ForeignKey(Party, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.party)
+
+
 class Link(models.Model):
-    """`source` is a reply to, a duplicate of or a repeat of `target`."""
+    """`source` is a reply to, a duplicate or a repeat of `target`, or its card in another journal."""
 
     class Type(models.TextChoices):
         REPLY = "reply", _("Reply to")
         INTERIM_REPLY = "interim_reply", _("Interim reply to")
         DUPLICATE = "duplicate", _("Duplicate of")
         REPEAT = "repeat", _("Repeat of")
+        REREGISTERED = "reregistered", _("Re-registered from")
 
     REPLIES = (Type.REPLY, Type.INTERIM_REPLY)
+    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT)
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")

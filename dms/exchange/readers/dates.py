@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dms.documents.actions.registration import EARLIEST_YEAR
+from dms.documents.validation import EARLIEST_YEAR
 from dms.exchange.report import quoted
 from dms.text.names import one_line
 

@@ -26,6 +26,9 @@ ATTACHED = Action("file.attached", gettext_lazy("File attached"))
 REMOVED = Action("file.removed", gettext_lazy("File removed"))
 TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))
 
+# (name, content) pairs, whose bytes `store_file` has already taken in.
+Files = Sequence[tuple[str, Content]]
+
 
 def files_of(document: Document) -> QuerySet[Attachment]:
     """Every version on a card that the caller has already found visible."""
@@ -74,8 +77,8 @@ def distinct_names(document: Document, names: Sequence[str]) -> list[str]:
 
 
 @change()
-def attach_contents(actor: User, document: Document, files: Sequence[tuple[str, Content]]) -> None:
-    """Attach (name, content) pairs whose bytes `store_file` has already taken in."""
+def attach_contents(actor: User, document: Document, files: Files) -> None:
+    """`attach_content` for files that come together."""
     files = list(dict.fromkeys(files))
     for name, (_name, content) in zip(distinct_names(document, [name for name, _content in files]), files, strict=True):
         attach_content(actor, document, name, content)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
-from dms.documents.actions.registration import EARLIEST_YEAR
+from dms.documents.validation import EARLIEST_YEAR
 from dms.history.actions import Action
 from dms.people.actions.directories import save_entry
 from dms.people.models import ApiToken, Party, Role, Substitution, User

@@ -6,60 +6,22 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from dms.desk.actions import cards, replies
+from dms.desk.actions.reregistration import reregister_card
+from dms.desk.forms.card_actions import DispatchForm, GrantForm, LinkForm, ReasonForm, ReregistrationForm, ResultsForm
 from dms.documents.actions.access import grant_access, withdraw_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
-from dms.documents.models import Document, Journal, Link, Result
+from dms.documents.models import Document
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.models import Party, User
-from dms.people.permissions import current_user, present_parties
-from dms.text.names import one_line
-from dms.web.forms import DayInput, Picker, form_page
-
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        label=_("Reason"), max_length=2000, required=False, widget=forms.Textarea({"rows": 3, "autofocus": True})
-    )
-
-
-class DispatchForm(forms.Form):
-    on = forms.DateField(label=_("Date of dispatch"), widget=DayInput, initial=timezone.localdate)
-    method = forms.CharField(label=_("How it was sent"), max_length=200, required=False)
-
-
-class LinkForm(forms.Form):
-    type = forms.ChoiceField(label=_("This document is a"), choices=Link.Type)
-    target = forms.CharField(label=_("Number of the other document"), max_length=100)
-    year = forms.IntegerField(label=_("Its year"), required=False, min_value=1900, max_value=9999)
-    journal = forms.ModelChoiceField(Journal.objects.order_by("id"), label=_("Its journal"), required=False)
-
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
-
-    def clean(self) -> None:
-        typed = self.cleaned_data
-        if self.errors:
-            return
-        narrowing = {name: typed[name] for name in ("year", "journal") if typed[name]}
-        found = list(visible_to(self.user).filter(number=one_line(typed["target"]), **narrowing)[:2])
-        if len(found) == 1:
-            typed["target"] = found[0]
-        elif found:
-            self.add_error("target", _("Several documents have this number. Give the year or the journal."))
-        else:
-            self.add_error("target", _("There is no document with this number."))
-
-
-class GrantForm(forms.Form):
-    party = forms.ModelChoiceField(Party.objects.none(), label=_("To whom"), widget=Picker("executors"))
+from dms.people.permissions import current_user
+from dms.web.forms import form_page, refusals_shown_on
+from dms.web.idempotency import submit_once
 
 
 def _page(
@@ -82,12 +44,12 @@ def annul(request: HttpRequest, pk: int) -> HttpResponse:
 def close(request: HttpRequest, pk: int) -> HttpResponse:
     lead = _("Open tasks are closed too. To close an appeal without a reply, give the reason.")
     document = visible_document(request.user, pk)
-    return _page(request, document, ReasonForm(request.POST or None), _("Close the case"), cards.close, lead)
+    return _page(request, document, ReasonForm(request.POST or None), _("Close the case"), cards.close_card, lead)
 
 
 def reopen(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
-    return _page(request, document, ReasonForm(request.POST or None), _("Take back into work"), cards.reopen)
+    return _page(request, document, ReasonForm(request.POST or None), _("Take back into work"), cards.reopen_card)
 
 
 def dispatch(request: HttpRequest, pk: int) -> HttpResponse:
@@ -113,16 +75,33 @@ def unlink(request: HttpRequest, pk: int, link_id: int) -> HttpResponse:
 
 
 def results(request: HttpRequest, pk: int) -> HttpResponse:
-    document, form = visible_document(request.user, pk), forms.Form(request.POST or None)
-    filings = {f"rubric_{filing.rubric_id}": filing for filing in document.filings.select_related("rubric")}
-    for name, filing in filings.items():
-        choices = [("", "—"), *Result.choices]
-        form.fields[name] = forms.ChoiceField(label=str(filing), choices=choices, required=False, initial=filing.result)
+    document = visible_document(request.user, pk)
+    form = ResultsForm(document, request.POST or None)
 
     def act(user: User, document: Document, **typed: str) -> None:
-        set_results(user, document, {filings[name].rubric: result for name, result in typed.items()})
+        set_results(user, document, {form.rubrics[name]: result for name, result in typed.items()})
 
     return _page(request, document, form, _("Record results"), act)
+
+
+def reregister(request: HttpRequest, pk: int) -> HttpResponse:
+    user, document = current_user(request), visible_document(request.user, pk)
+    form = ReregistrationForm(user, document, request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            successor = submit_once(request, lambda: reregister_card(user, document, **form.cleaned_data))
+            return redirect("desk:card", successor)
+    context = {
+        "form": form,
+        "title": f"{_('Re-register')}: {document}",
+        "submit": _("Re-register"),
+        "back": document.get_absolute_url(),
+        "lead": _(
+            "A new card takes over the files, links and tasks, and keeps the date of registration. "
+            "Its deadline follows the rules of its journal. This card is annulled."
+        ),
+    }
+    return render(request, "web/form_page.html", context)
 
 
 @require_POST
@@ -134,20 +113,19 @@ def reply(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def discard(request: HttpRequest, pk: int) -> HttpResponse:
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
     delete_draft(current_user(request), visible_document(request.user, pk))
     messages.success(request, _("The draft has been deleted."))
     return redirect("home")
 
 
 def grant(request: HttpRequest, pk: int) -> HttpResponse:
-    form: Any = GrantForm(request.POST or None)
-    form.fields["party"].queryset = present_parties()
+    form = GrantForm(request.POST or None)
     return _page(request, visible_document(request.user, pk), form, _("Grant access"), grant_access)
 
 
 @require_POST
-def ungrant(request: HttpRequest, pk: int, party_id: int) -> HttpResponse:
+def withdraw(request: HttpRequest, pk: int, party_id: int) -> HttpResponse:
     document = visible_document(request.user, pk)
     withdraw_access(current_user(request), document, get_object_or_404(Party, pk=party_id))
     return redirect(document)
