@@ -60,7 +60,7 @@ def close(request: HttpRequest) -> HttpResponse:
     return bulk_page(
         request,
         CloseForm(posted(request)),
-        lambda document, reason: cards.close(user, document, reason),
+        lambda document, reason: cards.close_card(user, document, reason),
         _("Close the documents"),
         lead=_("Their unfinished tasks are closed too."),
         submit=_("Close"),
