@@ -4,8 +4,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from dms.notices.selectors import dismiss_hidden, mark_all_read, mark_read, notices_of
+from dms.notices.tables import NoticeTable
 from dms.people.permissions import current_user
-from dms.web.paging import page_of
 
 
 @require_safe
@@ -15,7 +15,7 @@ def notice_list(request: HttpRequest) -> HttpResponse:
     notices = notices_of(user)
     if request.GET.get("unread"):
         notices = notices.filter(read_at=None)
-    return render(request, "notices/list.html", {"page": page_of(notices, request.GET.get("cursor"))})
+    return render(request, "notices/list.html", {"table": NoticeTable(notices, request)})
 
 
 @require_POST

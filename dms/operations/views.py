@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from dms.operations.status import office_status, start_verification
+from dms.operations.status_tables import FailedJobTable, QueueTable
 from dms.people.permissions import current_user
 
 
@@ -12,4 +13,6 @@ def status(request: HttpRequest) -> HttpResponse:
         start_verification(current_user(request))
         messages.success(request, _("Verification has been queued."))
         return redirect("operations:status")
-    return render(request, "operations/status.html", office_status(current_user(request)))
+    found = office_status(current_user(request))
+    tables = {"queues": QueueTable(found["queues"]), "failed_jobs": FailedJobTable(found["failed_jobs"])}
+    return render(request, "operations/status.html", found | tables)

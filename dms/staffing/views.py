@@ -12,8 +12,8 @@ from dms.staffing.actions import departures, substitutions
 from dms.staffing.actions.handover import custodian_is_needed, held_tasks
 from dms.staffing.forms import HandoverForm, LeaverForm, SubstitutionForm
 from dms.staffing.models import Departure
+from dms.staffing.tables import DepartureTable, HandoverTable, SubstitutionTable
 from dms.web.forms import refusals_shown_on
-from dms.web.paging import page_of
 
 # Each task that can be given to someone else is a field of the form. Any further ones go to the successor.
 MOST_CHOICES = 300
@@ -30,10 +30,10 @@ def substitution_list(request: HttpRequest) -> HttpResponse:
                 return redirect("staffing:substitutions")
         except PermissionDenied as refusal:
             form.add_error("absent", str(refusal))
-    page = page_of(substitutions.substitutions_seen_by(user), request.GET.get("cursor"), "ends_on")
-    absent = [one.absent_id for one in page.rows]
+    table = SubstitutionTable(substitutions.substitutions_seen_by(user), request)
+    absent = [one.absent_id for one in table.current_page().rows]
     in_charge = set(substitutions.in_charge_of(user).filter(pk__in=[0, *absent]).values_list("id", flat=True))
-    context = {"form": form, "page": page, "in_charge": in_charge, "today": timezone.localdate()}
+    context = {"form": form, "table": table, "in_charge": in_charge, "today": timezone.localdate()}
     return render(request, "staffing/substitutions.html", context)
 
 
@@ -51,8 +51,8 @@ def departure_list(request: HttpRequest) -> HttpResponse:
     form = LeaverForm(request.GET if "employee" in request.GET else None)
     if form.is_valid():
         return redirect("staffing:handover", form.cleaned_data["employee"].pk)
-    page = page_of(Departure.objects.select_related("employee", "successor"), request.GET.get("cursor"))
-    context = {"form": form, "page": page, "custodian_is_needed": custodian_is_needed()}
+    table = DepartureTable(Departure.objects.select_related("employee", "successor"), request)
+    context = {"form": form, "table": table, "custodian_is_needed": custodian_is_needed()}
     return render(request, "staffing/departures.html", context)
 
 
@@ -70,6 +70,7 @@ def handover(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "employee": employee,
+        "table": HandoverTable([{"task": task, "field": field} for task, field in form.rows()]),
         "further": tasks.count() - len(form.tasks),
         "managed": present_parties().filter(manager=employee).order_by("-is_unit", "key"),
         "logins": employee.logins.filter(is_active=True),

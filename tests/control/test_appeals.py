@@ -67,7 +67,7 @@ def test_a_later_change_to_the_rubric_list_leaves_the_period_as_it_was(office, a
 def test_every_figure_equals_the_list_that_it_opens(office, answered, by):
     client = client_of(office.clerk)
     page = client.get("/control/appeals/", QUARTER | {"by": by}).text
-    figures = re.findall(r'href="(/control/appeals/\w+/[^"]+)"[^>]*>(?:<strong>)?(\d+)<', page)
+    figures = re.findall(r'href="(/control/appeals/\w+/[^"]+)"[^>]*>(?:<strong>|<span[^>]*>)?(\d+)<', page)
     assert len(figures) >= 5
     for url, count in figures:
         url = html.unescape(url)

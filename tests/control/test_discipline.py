@@ -71,7 +71,7 @@ def test_scenario_7_in_pages_where_every_figure_opens_its_list(office, ten_items
         client = client_of(office.clerk)
         page = client.get("/control/discipline/", MARCH | {"by": by}).text
         assert re.findall(r"<strong>([\d.]+)</strong>", page) == ["9", "6", "2", "1", "66.7"]
-        figures = re.findall(r'href="(/control/discipline/tasks/[^"]+)">(\d+)<', page)
+        figures = re.findall(r'href="(/control/discipline/tasks/[^"]+)">(?:<span[^>]*>)?(\d+)<', page)
         assert len(figures) == 9
         for url, count in figures:
             assert len(client.get(html.unescape(url)).context["table"].current_page().rows) == int(count)

@@ -33,6 +33,7 @@ class Table:
     css = ""
     # The order of a queryset until the user chooses one: a field, falling after "-".
     ordering = "-id"
+    paged = True
     # Rows get boxes, which are sent as `ids` with the page's form `#selected`.
     selectable = False
     # The names of the columns to show when the request names none.
@@ -105,6 +106,8 @@ class Table:
             if self.request is None:
                 is_open = isinstance(self.rows, QuerySet) and not self.rows.query.is_sliced
                 self.page = Page(list(self.with_related(self.rows) if is_open else self.rows), None)  # type: ignore[arg-type]
+            elif not self.paged:
+                self.page = Page(list(self._all_rows()), None)
             elif self.query.get("whole"):
                 self.page = self._page(None, MOST_PRINTED)
                 self.log_export(self.page.rows)
