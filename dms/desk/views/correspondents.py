@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dms.desk.forms.correspondents import CorrespondentForm, MergeForm
+from dms.desk.tables import CorrespondentTable
 from dms.documents.actions.merges import merge_correspondents
 from dms.documents.directories import named_like
 from dms.documents.visibility import known_correspondents
@@ -15,7 +16,7 @@ from dms.people.actions.directories import require_keeper_of, save_entry
 from dms.people.models import Correspondent
 from dms.people.permissions import current_user
 from dms.web.forms import form_page
-from dms.web.paging import page_of
+from dms.web.tables import list_view
 
 
 def _directory(request: HttpRequest) -> Any:
@@ -25,8 +26,7 @@ def _directory(request: HttpRequest) -> Any:
 
 def directory(request: HttpRequest) -> HttpResponse:
     entries = named_like(_directory(request), request.GET.get("q", ""))
-    page = page_of(entries, request.GET.get("cursor"), "key", rising=True)
-    return render(request, "desk/correspondents.html", {"page": page})
+    return list_view(request, CorrespondentTable(entries, request), _("Correspondents"), "desk/correspondents.html")
 
 
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
