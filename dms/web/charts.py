@@ -8,7 +8,7 @@ from typing import Any
 WIDTH, HEIGHT = 720, 240
 LEFT, RIGHT, TOP, BOTTOM = 46, 708, 10, 214
 MOST_LABELS = 9
-COLOURS = 6
+COLOURS, GREY = 7, 5
 
 Series = Mapping[Any, Sequence[float | None]]
 
@@ -99,5 +99,5 @@ def scatter_chart(groups: Mapping[Any, Sequence[tuple[float, float, str]]], *, d
         chart.dots += [{"x": x(across), "y": y(up), "colour": colour, "title": title} for across, up, title in group]
     if diagonal:
         reach = min(x.high, y.high)
-        chart.lines.append({"colour": COLOURS - 1, "points": f"{x(0)},{y(0)} {x(reach)},{y(reach)}"})
+        chart.lines.append({"colour": GREY, "points": f"{x(0)},{y(0)} {x(reach)},{y(reach)}"})
     return chart
