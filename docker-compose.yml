@@ -14,6 +14,8 @@ x-dyak: &dyak
     DYAK_SMTP_URL: ${DYAK_SMTP_URL:-}
     DYAK_MAIL_FROM: ${DYAK_MAIL_FROM:-dyak@localhost}
     DYAK_MAX_FILE_MB: ${DYAK_MAX_FILE_MB:-100}
+    # No colon: an empty value means no add-ons.
+    DYAK_ADD_ONS: ${DYAK_ADD_ONS-recommender,rubrics}
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

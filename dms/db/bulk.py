@@ -13,6 +13,8 @@ from django.db import DatabaseError, connection, connections
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
+from dms.db.connections import is_pooled
+
 logger = logging.getLogger(__name__)
 
 # SQLite rewrites an index page at every commit and checkpoint that finds it changed. Fewer of them, fewer writes.
@@ -63,7 +65,9 @@ def insert(model: Any, rows: Sequence[dict[str, Any]]) -> None:
 @contextmanager
 def unsynced() -> Iterator[None]:
     """Commits do not wait for the disk. Until a usual one follows, a power cut may undo the last, each whole."""
-    if connection.in_atomic_block:
+    connection.ensure_connection()
+    # Behind a pooler the setting would pass to other clients, whose commits must wait.
+    if connection.in_atomic_block or is_pooled(connection):
         yield
         return
     with connection.cursor() as cursor:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from dms.db.locks import take_write_lock
 from dms.db.request_cache import uncached
-
-WRITE_LOCK = 0x4459414B
 
 Step = Callable[[Sequence[int]], None]
 
@@ -36,9 +35,7 @@ def change() -> Iterator[None]:
             yield
         return
     with uncached(), transaction.atomic():
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [WRITE_LOCK])
+        take_write_lock()
         steps: dict[Step, set[int]] = {}
         token = _last_steps.set(steps)
         try:

@@ -3,10 +3,14 @@
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 
 
 class Channel(filesystem.Channel):
+    # Only fan-out needs routes to be shared through control files, and a power cut can leave those empty.
+    supports_fanout = False
+    get_table = virtual.Channel.get_table
+
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)

@@ -7,7 +7,6 @@ from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
 from django.conf import settings
 from django.core import mail
-from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import Max, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -43,40 +42,53 @@ def send_digests(progress: Progress) -> int:
     """Send today's digest to everyone who has not had it, and return how many went."""
     if not digests_are_due():
         return 0
-    with translation.override(settings.LANGUAGE_CODE), mail.get_connection() as server:
-        return sum(_send_digest(user, server) for user in _waiting_users().order_by("id"))
+    with translation.override(settings.LANGUAGE_CODE):
+        return sum(_send_digest(user) for user in _waiting_users().order_by("id"))
 
 
-def _send_digest(user: User, server: BaseEmailBackend) -> bool:
+def _send_digest(user: User) -> bool:
+    before = Digest.objects.filter(user=user).first() or Digest(user=user)
     newest = user.notices.aggregate(newest=Max("id"))["newest"] or 0
-    before = _claim_today(user, newest)
-    if before is None:
-        return False
-    news = notices_of(user).filter(read_at=None, id__gt=before.last_notice, id__lte=newest).values("document")
-    sections: list[Section] = [(_("New notices"), Document.objects.filter(pk__in=news))]
-    sections += [section for source in SOURCES for section in source(user)]
-    body = "\n".join(line for section in sections for line in _lines(*section))
-    if not body:
-        return False
+    body = _body(user, before.last_notice, newest)
+    sent = bool(body) and _deliver(user, body, before)
+    if sent or not body:
+        with change():
+            Digest(user=user, day=timezone.localdate(), last_notice=newest).save()
+    return sent
+
+
+def _deliver(user: User, body: str, before: Digest) -> bool:
     subject = _("Dyak: your digest for %(day)s") % {"day": f"{timezone.localdate():%d.%m.%Y}"}
-    try:
-        mail.EmailMessage(subject, body, to=[user.email], connection=server).send()
-    except (SMTPRecipientsRefused, SMTPResponseException):
-        # The server said no, so the next round may try again. After any other failure the mail may have gone.
-        logger.warning("The mail server refused the digest of %s", user.username)
-        before.save()
-        return False
+    # A connection for each letter, opened before the day is claimed: one that the server has closed loses nothing.
+    with mail.get_connection() as server:
+        if not _claim_today(user):
+            return False
+        try:
+            mail.EmailMessage(subject, body, to=[user.email], connection=server).send()
+        except (SMTPRecipientsRefused, SMTPResponseException):
+            logger.warning("The mail server refused the digest of %s; the next round tries again", user.username)
+            with change():
+                before.save()
+            return False
+        except OSError:
+            logger.warning("The digest of %s may not have gone; tomorrow's repeats its notices", user.username)
+            return False
     return True
 
 
 @change()
-def _claim_today(user: User, last_notice: int) -> Digest | None:
-    """Note the digest as sent before it is, so that no repeat sends a second. Returns the record as it was."""
-    before, today = Digest.objects.get_or_create(user=user)[0], timezone.localdate()
-    if before.day and before.day >= today:
-        return None
-    Digest.objects.filter(user=user).update(day=today, last_notice=last_notice)
-    return before
+def _claim_today(user: User) -> bool:
+    """Note the day before sending, so that no repeat sends a second letter."""
+    Digest.objects.get_or_create(user=user)
+    today = timezone.localdate()
+    return bool(Digest.objects.filter(user=user).exclude(day__gte=today).update(day=today))
+
+
+def _body(user: User, last_told: int, newest: int) -> str:
+    news = notices_of(user).filter(read_at=None, id__gt=last_told, id__lte=newest).values("document")
+    sections: list[Section] = [(_("New notices"), Document.objects.filter(pk__in=news))]
+    sections += [section for source in SOURCES for section in source(user)]
+    return "\n".join(line for section in sections for line in _lines(*section))
 
 
 def _lines(heading: StrOrPromise, documents: QuerySet[Document]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -23,9 +24,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.bulk import vacuum
+from dms.db.locks import WriteLockTimeout
 from dms.db.transaction import change
 from dms.documents.models import Document, Rubric
 from dms.history.actions import Action
+from dms.history.models import Event
+from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
 from dms.operations.backup import FORMAT, MANIFEST, stored_folders
 from dms.operations.tables import Migration, load_table, models_at
@@ -52,6 +56,7 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
             _load(archive, manifest["migrations"], progress)
             call_command("migrate", verbosity=0, skip_checks=True)
             skip_ids_in_history()
+            skip_lost_cursors()
             with change():
                 RESTORED.record(operator(), note=manifest["made_at"])
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
@@ -112,8 +117,15 @@ def _fresh_database(scratch: Path) -> Iterator[None]:
 
 def copy_sqlite(source: Path, target: Path) -> None:
     """Replaces the target's contents in one transaction."""
-    with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
-        original.backup(copy)
+
+    def give_up_if_locked(status: int, *pages: int) -> None:
+        # Python would try again for ever.
+        if status == sqlite3.SQLITE_BUSY:
+            raise WriteLockTimeout
+
+    wait = settings.WRITE_LOCK_SECONDS
+    with closing(sqlite3.connect(source, wait)) as original, closing(sqlite3.connect(target, wait)) as copy:
+        original.backup(copy, progress=give_up_if_locked)
 
 
 def _load(archive: ZipFile, migrations: list[Migration], progress: Progress) -> None:
@@ -139,11 +151,25 @@ def skip_ids_in_history() -> None:
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT max(id) FROM ({ids}) AS used")
         [last] = cursor.fetchone()
-        if last and connection.vendor == "postgresql":
-            cursor.execute("SELECT setval(pg_get_serial_sequence('documents_document', 'id'), %s)", [last])
-        elif last:
-            cursor.execute("DELETE FROM sqlite_sequence WHERE name = 'documents_document'")
-            cursor.execute("INSERT INTO sqlite_sequence VALUES ('documents_document', %s)", [last])
+    if last:
+        _continue_ids_after(Document._meta.db_table, last)
+
+
+def skip_lost_cursors() -> None:
+    """A poller may hold a cursor from after the backup, and would pass over new changes that took those ids again.
+
+    How far the lost office had got is unknown, but not as far as the clock in microseconds, which JSON holds exactly.
+    """
+    _continue_ids_after(Event._meta.db_table, max(latest_cursor(), time.time_ns() // 1000))
+
+
+def _continue_ids_after(table: str, last: int) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
+        else:
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
 
 
 def _move_all(source: Path, target: Path) -> None:

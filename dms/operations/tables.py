@@ -38,8 +38,11 @@ def table_lines(model: Any) -> Iterator[bytes]:
     columns = [field.attname for field in model._meta.concrete_fields]
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
     yield encode(columns).encode() + b"\n"
-    for row in model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_AT_ONCE):
-        yield encode(row).encode() + b"\n"
+    # By key rather than by cursor, which behind a pooler would load the whole table.
+    rest = rows = model._base_manager.order_by("pk").values_list(*columns)
+    while batch := list(rest[:ROWS_AT_ONCE]):
+        yield from (encode(row).encode() + b"\n" for row in batch)
+        rest = rows.filter(pk__gt=batch[-1][columns.index(model._meta.pk.attname)])
 
 
 def _was_text(field: "Field[Any, Any]") -> bool:

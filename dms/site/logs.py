@@ -14,3 +14,9 @@ class WithoutContent(logging.Formatter):
             parts.append("".join(traceback.format_tb(error.__traceback__)) + type(error).__qualname__ + cause)
             error = error.__cause__
         return "\nwhich caused\n".join(reversed(parts))
+
+
+def drop_stack(record: logging.LogRecord) -> bool:
+    """A filter for commands: someone at a terminal wants the cause, not the stack."""
+    record.exc_info = None
+    return True

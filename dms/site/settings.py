@@ -5,13 +5,13 @@ from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from dms.site import environment
 from dms.site.home import prepared_home, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -25,16 +25,17 @@ SECRET_KEY = os.environ.get("DYAK_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
 
 # The address under which people reach the site: for links in e-mail, the host check and HTTPS.
-SITE_URL = os.environ.get("DYAK_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
+_site = environment.site_address()
+SITE_URL = _site.origin
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.url_host])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-if SITE_URL and not (SITE_URL.startswith(("http://", "https://")) and urlsplit(SITE_URL).hostname):
-    raise ImproperlyConfigured("DYAK_URL must look like https://dyak.example.org")
-BEHIND_HTTPS_PROXY = SITE_URL.startswith("https:")
+BEHIND_HTTPS_PROXY = _site.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_HTTPS_PROXY
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_HTTPS_PROXY
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_HTTPS_PROXY else 0
+# These ask for HSTS on subdomains, and for preloading. Other hosts of the organisation are not Dyak's to decide for.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REDIRECT_EXEMPT = ["^health/$"]
+WEB_THREADS = 8
 
 RECOMMENDER = ["recommender", "recommender.evaluation"]
 ADD_ONS = {"recommender": RECOMMENDER, "rubrics": [*RECOMMENDER, "rubrics", "rubrics.ontology"]}
@@ -87,6 +88,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "dms.site.middleware.refuse_oversized",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -120,6 +122,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "dms.web.forms.Renderer"
 
+WRITE_LOCK_SECONDS = 30
 EMBEDDED_DATABASE = not os.environ.get("DYAK_DATABASE_URL")
 DATABASES: dict[str, Any]
 if EMBEDDED_DATABASE:
@@ -130,16 +133,16 @@ if EMBEDDED_DATABASE:
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 60,
+                "timeout": WRITE_LOCK_SECONDS,
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
             },
         }
     }
 elif os.environ["DYAK_DATABASE_URL"].startswith(("postgres://", "postgresql://")):
     DATABASES = {"default": dj_database_url.config("DYAK_DATABASE_URL", conn_max_age=600, conn_health_checks=True)}
-    # The visibility check looks costly to the planner, which would spend a second compiling a query of milliseconds.
-    # Its usual price for an index probe is that of a spinning disk.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off -c random_page_cost=1.1")
+    # A server that has dropped off the network is given up on, not waited for.
+    _timeouts = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+    DATABASES["default"]["OPTIONS"] = _timeouts | DATABASES["default"].get("OPTIONS", {})
 else:
     raise ImproperlyConfigured("DYAK_DATABASE_URL must start with postgresql://")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -152,7 +155,6 @@ if CELERY_BROKER_URL.startswith("filesystem:"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(HOME / "queue"),
         "data_folder_out": str(HOME / "queue"),
-        "control_folder": str(HOME / "queue-control"),
         "polling_interval": 0.2,
     }
 else:
@@ -171,11 +173,10 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
-_smtp = urlsplit(os.environ.get("DYAK_SMTP_URL", ""))
-EMAIL_HOST = _smtp.hostname or ""
+_smtp = environment.mail_server()
+EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
 EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp.scheme == "smtps", _smtp.scheme == "smtp+tls"
-EMAIL_PORT = _smtp.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = os.environ.get("DYAK_MAIL_FROM", "dyak@localhost")
 
@@ -213,7 +214,7 @@ CONTENT_SECURITY_POLICY = {
 LANGUAGE_CODE = "ru"
 LANGUAGES = [("ru", "Русский"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-TIME_ZONE = os.environ.get("DYAK_TIME_ZONE", "Europe/Moscow")
+TIME_ZONE = environment.time_zone()
 USE_TZ = True
 
 STATIC_URL = "/static/"
@@ -225,7 +226,7 @@ STATICFILES_DIRS = [str(distribution("django-tomselect").locate_file("django_tom
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-MAX_FILE_BYTES = int(os.environ.get("DYAK_MAX_FILE_MB", "100")) * 1024 * 1024
+MAX_FILE_BYTES = environment.max_file_bytes()
 # A card's text at its longest, percent-encoded.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 

@@ -59,3 +59,4 @@ urlpatterns = [
 ]
 
 handler404 = "dms.web.api.not_found"
+handler500 = "dms.site.views.server_error"

@@ -13,6 +13,14 @@ class OfficeCommand(BaseCommand):
 
     # The checks import every view, which would double the start-up time.
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--verbosity",
+        "--version",
+    }
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

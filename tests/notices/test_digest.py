@@ -1,9 +1,9 @@
 import email
 import email.policy
-import socketserver
-import threading
 
 import pytest
+from aiosmtpd.controller import Controller
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 
 from dms.jobs.models import Job
@@ -12,38 +12,37 @@ from dms.jobs.runner import run_now
 from dms.notices.selectors import mark_all_read
 from dms.people.models import User
 from tests.control.scenes import give, on
+from tests.installation import free_port
 
 
-class Mailbox(socketserver.StreamRequestHandler):
-    """Just enough SMTP to take a letter, or to refuse its recipient."""
+class Mailbox:
+    """Takes letters, except those to the addresses in `refused` and `cut_off`."""
 
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            answer = b"250 ok"
-            if any(address.encode() in line for address in self.server.refused):
-                answer = b"450 try later"
-            elif line.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                data = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.letters.append(email.message_from_bytes(data, policy=email.policy.default))
-            elif line.upper().startswith(b"QUIT"):
-                answer = b"221 bye"
-            self.wfile.write(answer + b"\r\n")
+    def __init__(self):
+        self.letters, self.refused, self.cut_off = [], {}, set()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.cut_off:
+            server.transport.close()
+        envelope.rcpt_tos.append(address)
+        return self.refused.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
 
 
 @pytest.fixture
 def smtp(settings, office):
     for name in ("executor", "colleague"):
         User.objects.filter(username=name).update(email=f"{name}@office.test")
-    with socketserver.TCPServer(("127.0.0.1", 0), Mailbox) as server:
-        server.letters, server.refused = [], []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
-        settings.SITE_URL = "https://office.test"
-        yield server
-        server.shutdown()
+    server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port())
+    server.start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
+    settings.SITE_URL = "https://office.test"
+    yield server.handler
+    server.stop()
 
 
 def send():
@@ -94,8 +93,9 @@ def test_one_a_day_and_each_notice_once(office, smtp):
     assert smtp.letters[1].get_content().split()[:4] == ["New", "notices:", "1", second.document.number]
 
 
-def test_a_refused_address_holds_nobody_up_and_is_tried_again(office, smtp):
-    smtp.refused.append("executor@")
+@pytest.mark.parametrize("refusal", ["450 Try later", "421 Closing the connection"])
+def test_a_refused_address_holds_nobody_up_and_is_tried_again(office, smtp, refusal):
+    smtp.refused["executor@office.test"] = refusal
     with on("02.03"):
         give(office, office.executor.party, "30.03")
         give(office, office.colleague.party, "30.03")
@@ -103,6 +103,29 @@ def test_a_refused_address_holds_nobody_up_and_is_tried_again(office, smtp):
         smtp.refused.clear()
         assert send() == 1
     assert [letter["To"] for letter in smtp.letters] == ["colleague@office.test", "executor@office.test"]
+
+
+def test_a_letter_cut_off_holds_nobody_up_and_its_notices_come_next_day(office, smtp):
+    smtp.cut_off.add("executor@office.test")
+    with on("02.03"):
+        task = give(office, office.executor.party, "30.03")
+        give(office, office.colleague.party, "30.03")
+        assert send() == 1
+        smtp.cut_off.clear()
+        assert send() == 0
+    with on("03.03"):
+        assert send() == 1
+    assert task.document.number in smtp.letters[1].get_content()
+
+
+def test_nothing_is_lost_while_the_server_is_down(office, smtp, settings):
+    port, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
+    with on("02.03"):
+        give(office, office.executor.party, "30.03")
+        with pytest.raises(ValidationError, match="refused"):
+            send()
+        settings.EMAIL_PORT = port
+        assert send() == 1
 
 
 @pytest.mark.parametrize("has_smtp", [True, False])

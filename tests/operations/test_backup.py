@@ -105,6 +105,19 @@ def test_a_damaged_backup_and_a_full_office_are_refused_before_anything_changes(
     assert "С приложением" in exported(installation)
 
 
+def test_a_cursor_from_after_the_backup_misses_nothing_after_a_restore(saved, installation):
+    _, backup, api = saved
+    cursor = 0
+    for summary in ("Потеряно при сбое", "После восстановления"):
+        installation.run("restore", backup, "--replace")
+        url = f"{installation.serve('--web-only').url}/api/v1"
+        card = api.post(f"{url}/documents/", json={"summary": summary}).json()["id"]
+        feed = api.get(f"{url}/changes/", params={"cursor": cursor, "limit": 1000}).json()
+        assert card in [change["document"] for change in feed["results"]]
+        cursor = feed["cursor"]
+        installation.stop()
+
+
 def test_verification_finds_an_altered_file_and_a_stale_index(saved, tmp_path):
     office = Installation(tmp_path / "office")
     office.run("restore", saved[1])

@@ -32,7 +32,8 @@ def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path
     # The later --host wins, which keeps the test on loopback.
     first, second = (office.serve(*SERVICES["web"]["command"][1:], "--host", "127.0.0.1").url for _ in range(2))
     worker, *_ = (office.start(*SERVICES[name]["command"]) for name in ("worker", "trainer", "scheduler"))
-    traffic = Traffic(office.api("anna", "clerk"))
+    api = office.api("anna", "clerk")
+    traffic = Traffic(api)
     eventually(lambda: office.attempt(*SERVICES["worker"]["healthcheck"]["test"][2:]).returncode == 0)
 
     with traffic.flowing(first, second):
@@ -44,6 +45,9 @@ def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path
     with traffic.flowing(first, second):
         own_postgres.stop()
     assert requests.get(f"{first}/health/").status_code == 503
+    refusal = api.get(f"{first}/api/v1/documents/", headers={"Accept-Language": "en"})
+    assert (refusal.status_code, refusal.json()) == (503, {"detail": "The database is not answering."})
+    assert "The database is not answering." in office.attempt("pulse").stderr
     own_postgres.start()
     assert traffic.register(first)
     traffic.check(office, second)
@@ -54,11 +58,23 @@ def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path
     traffic.check(office, first)
 
 
-def test_behind_an_https_proxy_plain_requests_are_turned_away(tmp_path, request):
-    office = Installation(tmp_path / "office", DYAK_URL="https://dyak.example.org")
+def test_behind_an_https_proxy_plain_and_oversized_requests_are_turned_away(tmp_path, request):
+    office = Installation(tmp_path / "office", DYAK_URL="https://дьяк.пример.рф", DYAK_MAX_FILE_MB="1")
     request.addfinalizer(office.stop)
-    url, host = f"{office.serve('--web-only').url}/sign-in/", {"Host": "dyak.example.org"}
+    url, host = f"{office.serve('--web-only').url}/sign-in/", {"Host": "дьяк.пример.рф".encode("idna").decode()}
     plain = requests.get(url, headers=host, allow_redirects=False)
-    assert plain.headers["Location"] == "https://dyak.example.org/sign-in/"
+    assert plain.headers["Location"] == f"https://{host['Host']}/sign-in/"
     proxied = requests.get(url, headers=host | {"X-Forwarded-Proto": "https"}, allow_redirects=False)
     assert (proxied.status_code, "Secure" in proxied.headers["Set-Cookie"]) == (200, True)
+    assert proxied.headers["Strict-Transport-Security"] == "max-age=31536000"
+    headers = host | {"X-Forwarded-Proto": "https", "Accept-Language": "en"}
+    oversized = requests.post(url, headers=headers, files={"file": bytes(20 * 2**20)})
+    assert (oversized.status_code, "at most 1 MB" in oversized.text) == (413, True)
+
+
+@pytest.mark.parametrize(("line", "add_ons"), [("", "recommender,rubrics"), ("DYAK_ADD_ONS=", "")])
+def test_compose_passes_the_choice_of_add_ons(tmp_path, line, add_ons):
+    (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in SECRETS.items()) + line)
+    command = [require_program("docker-compose"), "--env-file", tmp_path / "env", "config"]
+    services = yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}))["services"]
+    assert services["web"]["environment"]["DYAK_ADD_ONS"] == add_ons

@@ -6,16 +6,15 @@ is left is done. Whoever holds the import lock next takes up either.
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from django.apps import apps
-from django.conf import settings
 from django.db import connection
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
-from filelock import FileLock, Timeout
 
-from dms.db.transaction import WRITE_LOCK, change
+from dms.db.locks import try_lock
+from dms.db.transaction import change
 from dms.documents.models import Batch, Counter, Document, Journal
 from dms.documents.numbers import continue_counter_after, count_in
 from dms.documents.search.index import unindex
@@ -23,7 +22,6 @@ from dms.exchange.importer.updates import apply_updates
 from dms.exchange.models import MovedCounter, NewEntry, PendingUpdate
 from dms.jobs.kinds import Progress
 
-IMPORT_LOCK = WRITE_LOCK + 1
 DELETED_A_COMMIT = 100
 UPDATED_A_COMMIT = 20
 # SQLite's waiting writers poll for the lock, and get it only if it is left free for a while.
@@ -32,32 +30,10 @@ WAIT_SECONDS = 0.5
 
 
 @contextmanager
-def _import_lock() -> Iterator[bool]:
-    """Whether the lock was free. It dies with its process."""
-    if connection.vendor == "sqlite":
-        lock = FileLock(settings.HOME / "import.lock", blocking=False)
-        with suppress(Timeout):
-            lock.acquire()
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s)", [IMPORT_LOCK])
-        [taken] = cursor.fetchone()
-        try:
-            yield taken
-        finally:
-            if taken:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [IMPORT_LOCK])
-
-
-@contextmanager
 def exclusive_import(progress: Progress) -> Iterator[None]:
     """Wait for any other import, and leave nothing half done on the way in or out."""
     while True:
-        with _import_lock() as taken:
+        with try_lock("import") as taken:
             if taken:
                 _recover(progress)
                 try:
@@ -74,7 +50,7 @@ def has_leftovers() -> bool:
 
 
 def clear_leftovers(progress: Progress) -> None:
-    with _import_lock() as taken:
+    with try_lock("import") as taken:
         if taken:
             _recover(progress)
 

@@ -15,8 +15,9 @@ from dms.people.setup import setup_path
 from dms.site.supervisor import background_services
 from dms.web.command import OfficeCommand
 
-THREADS = 8
 CONNECTIONS = 500
+# The server drops a connection in mid-upload, which shows no message. So it takes more than Dyak will, up to a point.
+OVERSIZE_ANSWERED = 5
 PROXY: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"}}
 
 
@@ -42,21 +43,23 @@ class Command(OfficeCommand):
             logins = prepare_demo()
         from dms.site.wsgi import application
 
-        settings.ALLOWED_HOSTS.append(host)
+        name = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
         try:
             server = create_server(
                 application,
                 host=host,
                 port=port,
-                threads=THREADS,
+                threads=settings.WEB_THREADS,
                 connection_limit=CONNECTIONS,
                 **(PROXY if settings.BEHIND_HTTPS_PROXY else {}),
-                max_request_body_size=settings.MAX_FILE_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+                max_request_body_size=OVERSIZE_ANSWERED
+                * (settings.MAX_FILE_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
             )
         except (OSError, ValueError) as failure:
             message = _("Cannot listen on %(host)s:%(port)d: %(cause)s")
             raise CommandError(message % {"host": host, "port": port, "cause": failure}) from failure
-        settings.SITE_URL = settings.SITE_URL or f"http://{host}:{port}"
+        settings.SITE_URL = settings.SITE_URL or f"http://{name}:{port}"
         os.environ["DYAK_URL"] = settings.SITE_URL
         with nullcontext() if web_only else background_services():
             self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})

@@ -1,0 +1,75 @@
+"""Reading the DYAK_* variables. A wrong one stops Dyak at the start, with its name."""
+
+import os
+from dataclasses import dataclass
+from urllib.parse import SplitResult, unquote, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.core.exceptions import ImproperlyConfigured
+
+WEB_PORTS = {"http": 80, "https": 443}
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str = ""
+    # As it goes over the network: in Punycode.
+    host: str = ""
+    port: int = 0
+    user: str = ""
+    password: str = ""
+
+    @property
+    def url_host(self) -> str:
+        return f"[{self.host}]" if ":" in self.host else self.host
+
+    @property
+    def origin(self) -> str:
+        """As a browser spells it."""
+        port = "" if self.port == WEB_PORTS.get(self.scheme) else f":{self.port}"
+        return self.host and f"{self.scheme}://{self.url_host}{port}"
+
+
+def site_address() -> Address:
+    wanted = "must look like https://dyak.example.org, with no path: Dyak needs a host name or a port of its own"
+    site = _address("DYAK_URL", WEB_PORTS, wanted)
+    if site.user or site.password:
+        raise ImproperlyConfigured(f"DYAK_URL {wanted}")
+    return site
+
+
+def mail_server() -> Address:
+    """An unknown scheme is refused: taken for plain SMTP, it would send the password in clear."""
+    wanted = "must be smtps://, smtp+tls:// (STARTTLS) or smtp:// (unencrypted), then user:password@host:port"
+    return _address("DYAK_SMTP_URL", SMTP_PORTS, wanted)
+
+
+def _address(variable: str, ports: dict[str, int], wanted: str) -> Address:
+    text = os.environ.get(variable, "").strip()
+    try:
+        return _parsed(urlsplit(text), ports) if text else Address()
+    except ValueError:
+        # The value is not quoted, as it may hold a password.
+        raise ImproperlyConfigured(f"{variable} {wanted}") from None
+
+
+def _parsed(url: SplitResult, ports: dict[str, int]) -> Address:
+    if url.scheme not in ports or not url.hostname or url.path.strip("/") or url.query or url.fragment:
+        raise ValueError
+    host, port = url.hostname.encode("idna").decode(), url.port or ports[url.scheme]
+    return Address(url.scheme, host, port, unquote(url.username or ""), unquote(url.password or ""))
+
+
+def time_zone() -> str:
+    try:
+        return ZoneInfo(os.environ.get("DYAK_TIME_ZONE") or "Europe/Moscow").key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ImproperlyConfigured("DYAK_TIME_ZONE must name a zone, such as Asia/Yekaterinburg") from None
+
+
+def max_file_bytes() -> int:
+    megabytes = os.environ.get("DYAK_MAX_FILE_MB", "").strip() or "100"
+    if not megabytes.isdecimal() or not int(megabytes):
+        raise ImproperlyConfigured("DYAK_MAX_FILE_MB must be a whole number of megabytes, 1 or more")
+    return int(megabytes) * 2**20
