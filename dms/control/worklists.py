@@ -10,12 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from dms.documents.models import Access, Batch, Document, Journal, Participant
+from dms.documents.models import Batch, Document
+from dms.documents.models.deadlines import overdue_now
 from dms.people.models import User
 from dms.people.permissions import substitutions_on
+from dms.resolutions import selectors
 from dms.resolutions.models import Extension, Task
-from dms.resolutions.permissions import TaskPermissions, attended
-from dms.resolutions.selectors import notices_to_send, requests_awaiting
+from dms.resolutions.permissions import TaskPermissions, reachable_parties
 
 SOON = timedelta(days=7)
 
@@ -26,11 +27,11 @@ class Viewer:
     """What one user can see, worked out once for all the lists on a page."""
 
     def __init__(self, user: User) -> None:
-        self.standing, self.today = TaskPermissions(user), timezone.localdate()
-        self.documents, self.tasks = self.standing.documents, Task.objects.filter(self.standing.sees())
+        self.permissions, self.today = TaskPermissions(user), timezone.localdate()
+        self.documents, self.tasks = self.permissions.documents, Task.objects.filter(self.permissions.sees())
         self.open_tasks = self.tasks.filter(state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
         self.open_documents = self.documents.filter(state=Document.State.OPEN)
-        self.overdue, self.soon = Q(due_on__lt=self.today), Q(due_on__range=(self.today, self.today + SOON))
+        self.overdue, self.soon = overdue_now(), Q(due_on__range=(self.today, self.today + SOON))
 
 
 @dataclass(frozen=True)
@@ -45,29 +46,16 @@ class Worklist(Generic[M]):
 def _ownerless(viewer: Viewer) -> QuerySet[Task]:
     # Once a task has been passed on, the work is with whoever got it.
     passed_on = Task.objects.filter(parent=OuterRef("pk"), state=Task.State.OPEN)
-    covered = substitutions_on().filter(substitute__in=attended()).values("absent")
-    return viewer.open_tasks.exclude(appointed__in=attended()).exclude(appointed__in=covered).exclude(Exists(passed_on))
-
-
-def _unassigned(viewer: Viewer) -> QuerySet[Document]:
-    tasks = Task.objects.filter(document=OuterRef("pk")).exclude(state=Task.State.CANCELLED)
-    outgoing = Journal.objects.filter(type=Journal.Type.OUTGOING)
-    return viewer.open_documents.exclude(journal__in=outgoing).exclude(Exists(tasks))
-
-
-def _awaiting_resolution(viewer: Viewer) -> QuerySet[Document]:
-    standing = viewer.standing
-    to_me = Q(party__in=standing.own) | Q(party__in=standing.substituted, document__access=Access.ORDINARY)
-    addressed = Participant.objects.filter(to_me, document=OuterRef("pk"), reason=Participant.Reason.ADDRESSEE)
-    return _unassigned(viewer).filter(Exists(addressed))
+    covered = substitutions_on().filter(substitute__in=reachable_parties()).values("absent")
+    return (
+        viewer.open_tasks.exclude(appointed__in=reachable_parties())
+        .exclude(appointed__in=covered)
+        .exclude(Exists(passed_on))
+    )
 
 
 def _mine(viewer: Viewer) -> QuerySet[Task]:
-    return viewer.open_tasks.filter(viewer.standing.appointed())
-
-
-def _to_decide(viewer: Viewer, state: Task.State) -> QuerySet[Task]:
-    return viewer.tasks.filter(viewer.standing.decides(), state=state)
+    return viewer.open_tasks.filter(viewer.permissions.appointed())
 
 
 def _documents_of(extensions: QuerySet[Extension]) -> QuerySet[Document]:
@@ -84,20 +72,22 @@ TASK_LISTS: dict[str, Worklist[Task]] = {
     "my-other": Worklist(_("My other tasks"), lambda v: _mine(v).exclude(due_on__lte=v.today + SOON)),
     "to-read": Worklist(
         _("For my information"),
-        lambda v: v.tasks.filter(v.standing.appointed(), state=Task.State.OPEN, role=Task.Role.INFORMATION),
+        lambda v: v.tasks.filter(v.permissions.appointed(), state=Task.State.OPEN, role=Task.Role.INFORMATION),
     ),
-    "to-review": Worklist(_("Reports to review"), lambda v: _to_decide(v, Task.State.REPORTED)),
-    "returned-to-me": Worklist(_("Returned to me"), lambda v: _to_decide(v, Task.State.RETURNED)),
+    "to-review": Worklist(_("Reports to review"), lambda v: selectors.reports_to_review(v.permissions)),
+    "returned-to-me": Worklist(_("Returned to me"), lambda v: selectors.returned_to(v.permissions)),
 }
 DOCUMENT_LISTS: dict[str, Worklist[Document]] = {
     "overdue": Worklist(_("Overdue documents"), lambda v: v.open_documents.filter(v.overdue), "due_on", urgent=True),
     "due-soon": Worklist(_("Documents due within a week"), lambda v: v.open_documents.filter(v.soon), "due_on"),
     "drafts": Worklist(_("Drafts"), lambda v: v.documents.filter(state=Document.State.DRAFT)),
-    "unassigned": Worklist(_("Documents with no executor"), _unassigned),
-    "awaiting-resolution": Worklist(_("Awaiting my resolution"), _awaiting_resolution),
-    "asking-for-time": Worklist(_("Requests for more time"), lambda v: _documents_of(requests_awaiting(v.standing))),
+    "unassigned": Worklist(_("Documents with no executor"), lambda v: selectors.awaiting_resolution(v.documents)),
+    "awaiting-resolution": Worklist(_("Awaiting my resolution"), lambda v: selectors.to_resolve(v.permissions)),
+    "asking-for-time": Worklist(
+        _("Requests for more time"), lambda v: _documents_of(selectors.requests_awaiting(v.permissions))
+    ),
     "extension-untold": Worklist(
-        _("Applicant not yet told of an extension"), lambda v: _documents_of(notices_to_send(v.standing))
+        _("Applicant not yet told of an extension"), lambda v: _documents_of(selectors.notices_to_send(v.permissions))
     ),
 }
 LISTS: dict[str, dict[str, Worklist[Any]]] = {"tasks": TASK_LISTS, "documents": DOCUMENT_LISTS}

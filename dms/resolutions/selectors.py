@@ -1,14 +1,15 @@
-"""Reading the task tree, and what waits on a user's desk."""
+"""Reading the task tree, where an open document waits, and what is on a user's desk."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
-from dms.documents.models import Document
+from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.people.models import Party, Role, User
 from dms.resolutions.models import Extension, Resolution, Task
-from dms.resolutions.permissions import TaskPermissions
+from dms.resolutions.permissions import TaskPermissions, complained_of, head_of, reachable_parties
 
 
 def depth_first(tasks: Iterable[Task], below: Task | None = None) -> Iterator[Task]:
@@ -27,6 +28,19 @@ def unfinished_below(task: Task) -> list[Task]:
     return [one for one in depth_first(task.document.tasks.all(), task) if one.unfinished]
 
 
+def item_tasks(task: Task) -> QuerySet[Task]:
+    """All the tasks of this one's item, at every level."""
+    return Task.objects.filter(resolution=task.resolution_id, item=task.item)
+
+
+def lead_of(task: Task) -> Task | None:
+    """Whom a co-executor assists: the lead named with them, or whoever has replaced that one."""
+    if task.role != Task.Role.CO:
+        return None
+    leads = item_tasks(task).filter(parent=task.parent_id, role=Task.Role.LEAD, due_on__isnull=False)
+    return leads.exclude(state__in=Task.WITHDRAWN).order_by("due_on").last()
+
+
 def holders(tasks: Sequence[Task]) -> dict[int, Party | None]:
     """Who must act next, by task. A report or a return is with the author, who may be unknown."""
     work = [task for task in tasks if task.unfinished and task.is_work]
@@ -36,6 +50,104 @@ def holders(tasks: Sequence[Task]) -> dict[int, Party | None]:
         for task in work
         if task.state != Task.State.OPEN or task.pk not in passed_on
     }
+
+
+def parties_at_work(document: Document) -> set[int | None]:
+    """The appointees and authors of its unfinished tasks."""
+    unfinished = document.tasks.filter(state__in=Task.UNFINISHED)
+    return {party for pair in unfinished.values_list("appointed", "author") for party in pair}
+
+
+def reviewers_to_notify(task: Task) -> list[int | None]:
+    """Who should hear that a task waits for a decision."""
+    author = reachable_parties().filter(pk=task.author_id or 0).first()
+    if author and author.pk not in complained_of(task.document) and head_of(author) != head_of(task.appointed):
+        return [author.pk]
+    ordinary = task.document.access == Access.ORDINARY
+    return [task.document.registrar_id, task.appointed.manager_id if ordinary else None]
+
+
+def replies_to_sender() -> QuerySet[Link]:
+    """Only a letter to whoever wrote a document answers it. One to a third party does not, however it is linked."""
+    to_sender = Q(source__correspondent=F("target__correspondent"))
+    to_sender |= Q(source__correspondent=None, target__correspondent=None)
+    to_sender |= Q(source__correspondent=F("target__co_applicants"))
+    return Link.objects.filter(to_sender, type=Link.Type.REPLY)
+
+
+def is_answered(document: Document) -> bool:
+    sent = replies_to_sender().filter(target=document, source__dispatched_at__isnull=False)
+    return sent.exclude(source__state=Document.State.ANNULLED).exists()
+
+
+def _has_task(*conditions: Q, **fields: object) -> Q:
+    return Q(Exists(Task.objects.filter(*conditions, document=OuterRef("pk"), **fields)))
+
+
+def _has_journal(journal_type: str) -> Q:
+    return Q(journal__in=Journal.objects.filter(type=journal_type))
+
+
+def _needs_dispatch() -> Q:
+    return _has_journal(Journal.Type.OUTGOING) & Q(dispatched_at=None)
+
+
+def _needs_reply() -> Q:
+    worked_on = _has_task(parent=None, role=Task.Role.LEAD, state__in=[Task.State.DONE, Task.State.CLOSED])
+    return _has_journal(Journal.Type.APPEALS) & worked_on
+
+
+def _idle(documents: QuerySet[Document]) -> QuerySet[Document]:
+    """Open, with nobody at work. Each of these waits for exactly one thing: dispatch, a reply or a resolution."""
+    return documents.filter(~_has_task(Task.LIVE_WORK), state=Document.State.OPEN)
+
+
+def awaiting_dispatch(documents: QuerySet[Document]) -> QuerySet[Document]:
+    return _idle(documents).filter(_needs_dispatch())
+
+
+def awaiting_reply(documents: QuerySet[Document]) -> QuerySet[Document]:
+    return _idle(documents).filter(_needs_reply())
+
+
+def awaiting_resolution(documents: QuerySet[Document]) -> QuerySet[Document]:
+    """These need work given out, or else to be closed. A paper that is only being read is with its readers."""
+    only_read = _has_task(state=Task.State.OPEN) & ~_has_task(Task.WORK) & ~_has_journal(Journal.Type.APPEALS)
+    return _idle(documents).exclude(_needs_dispatch() | _needs_reply() | only_read)
+
+
+def _directed_by(parties: Q) -> Q:
+    """Documents that are addressed to these parties, or bear their resolution. `parties` is a condition on `party`."""
+    addressed = Participant.objects.filter(parties, document=OuterRef("pk"), reason=Participant.Reason.ADDRESSEE)
+    resolved = Resolution.objects.annotate(party=F("author")).filter(parties, document=OuterRef("pk"))
+    return Q(Exists(addressed)) | Exists(resolved)
+
+
+def waiting_for(employee: Party, documents: QuerySet[Document]) -> QuerySet[Document]:
+    """The open documents in which the next word may be this employee's."""
+    inherited = _directed_by(_leavers()) & Exists(Participant.objects.filter(party=employee, document=OuterRef("pk")))
+    theirs = ~_has_task(Task.LIVE_WORK) & (_directed_by(Q(party=employee.pk)) | inherited)
+    return documents.filter(theirs | _has_task(author=employee, state__in=Task.UNFINISHED), state=Document.State.OPEN)
+
+
+def _leavers() -> Q:
+    return Q(party__in=Party.objects.filter(left_on__lte=timezone.localdate()))
+
+
+def to_resolve(permissions: TaskPermissions) -> QuerySet[Document]:
+    """What waits for this user's resolution. What waited for a leaver's passes to the managers who take part in it."""
+    me = permissions.is_one_of("party")
+    mine = _directed_by(me)
+    if permissions.user.role == Role.MANAGER or permissions.substituted:
+        mine |= _directed_by(_leavers()) & Exists(Participant.objects.filter(me, document=OuterRef("pk")))
+    return awaiting_resolution(permissions.documents).filter(mine).exclude(subject__in=permissions.own)
+
+
+def to_answer(permissions: TaskPermissions) -> QuerySet[Document]:
+    """Appeals that wait for a reply from this user: one who led the work on them, or gave it out."""
+    mine = permissions.is_one_of("appointed") | permissions.is_one_of("author")
+    led = _has_task(mine, ~Q(state__in=Task.WITHDRAWN), parent=None, role=Task.Role.LEAD)
+    return awaiting_reply(permissions.documents).filter(led).exclude(subject__in=permissions.own)
 
 
 def visible_tasks(user: User) -> QuerySet[Task]:
@@ -50,33 +162,35 @@ def visible_extensions(user: User) -> QuerySet[Extension]:
     return Extension.objects.filter(TaskPermissions(user).sees())
 
 
-def tasks_of(standing: TaskPermissions) -> QuerySet[Task]:
-    """The open tasks on this user's desk: their own, those they stand in for, and for a clerk the unattended."""
-    return Task.objects.filter(standing.sees(), standing.works(), state=Task.State.OPEN)
+def tasks_of(permissions: TaskPermissions) -> QuerySet[Task]:
+    """The open tasks on this user's desk: their own, those they stand in for, and for a clerk the unreachable."""
+    return Task.objects.filter(permissions.sees(), permissions.executes(), state=Task.State.OPEN)
 
 
-def awaiting_decision(standing: TaskPermissions) -> QuerySet[Task]:
-    """Reports to accept and returned tasks to reassign."""
-    return Task.objects.filter(
-        standing.sees(), standing.decides(), state__in=[Task.State.REPORTED, Task.State.RETURNED]
-    )
+def reports_to_review(permissions: TaskPermissions) -> QuerySet[Task]:
+    return Task.objects.filter(permissions.sees(), permissions.reviews(), state=Task.State.REPORTED)
 
 
-def requests_awaiting(standing: TaskPermissions) -> QuerySet[Extension]:
+def returned_to(permissions: TaskPermissions) -> QuerySet[Task]:
+    return Task.objects.filter(permissions.sees(), permissions.controls(), state=Task.State.RETURNED)
+
+
+def requests_awaiting(permissions: TaskPermissions) -> QuerySet[Extension]:
     """Requests for more time that this user can decide."""
-    mine = Q(Exists(Task.objects.filter(standing.decides(), pk=OuterRef("task"))))
-    directed = Q(document__in=Resolution.objects.filter(author__in=standing.substituted).values("document"))
-    mine |= (
-        Q(task=None) & ~Q(document__subject=standing.party) & (Q() if standing.user.role == Role.MANAGER else directed)
-    )
-    return Extension.objects.filter(standing.sees(), mine, state=Extension.State.ASKED).exclude(asked_by=standing.party)
+    at_work = Task.objects.filter(permissions.appointed(), Task.LIVE_WORK, document=OuterRef("document"))
+    for_document = Q(task=None) & permissions.impartial() & ~Exists(at_work)
+    if permissions.user.role != Role.MANAGER:
+        for_document &= Q(document__in=Resolution.objects.filter(author__in=permissions.substituted).values("document"))
+    for_task = Exists(Task.objects.filter(permissions.reviews(), pk=OuterRef("task")))
+    waiting = Extension.objects.filter(permissions.sees(), for_document | for_task, state=Extension.State.ASKED)
+    return waiting.exclude(asked_by=permissions.party)
 
 
-def notices_to_send(standing: TaskPermissions) -> QuerySet[Extension]:
+def notices_to_send(permissions: TaskPermissions) -> QuerySet[Extension]:
     """Extensions of open appeals of which the citizen has not yet been told."""
-    if standing.user.role != Role.CLERK:
+    if permissions.user.role != Role.CLERK:
         return Extension.objects.none()
-    granted = Extension.objects.filter(standing.sees(), statutory=True, state=Extension.State.GRANTED)
+    granted = Extension.objects.filter(permissions.sees(), statutory=True, state=Extension.State.GRANTED)
     return granted.filter(
         document__state=Document.State.OPEN, notice__isnull=False, notice__dispatched_at__isnull=True
     ).exclude(notice__state=Document.State.ANNULLED)

@@ -6,7 +6,7 @@ app_name = "resolutions"
 
 urlpatterns = [
     path("tasks/", my_tasks.my_tasks, name="my-tasks"),
-    path("tasks/<int:pk>/<slug:name>/", tasks.step, name="step"),
+    path("tasks/<int:pk>/<slug:name>/", tasks.take_step, name="step"),
     path("documents/<int:pk>/resolution/", tasks.write, name="write"),
     path("documents/<int:pk>/extend/", tasks.extend_document, name="extend"),
     path("resolutions/<int:pk>/slip/", tasks.slip, name="slip"),

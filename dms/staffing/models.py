@@ -10,7 +10,7 @@ class Departure(models.Model):
     employee = models.OneToOneField(Party, models.PROTECT, related_name="departure")
     successor = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")
     recorded_at = models.DateTimeField(default=timezone.now)
-    # Ids of the logins stopped, the tasks made for successors, and the documents opened to the successor.
+    # Ids of the logins stopped, the tasks that the handover made or ended, and the documents opened to the successor.
     logins = models.JSONField(default=list)
     tasks = models.JSONField(default=list)
     documents = models.JSONField(default=list)

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from dms.people.models import Party, Role
 from dms.people.permissions import current_user, present_parties, require_role
 from dms.staffing.actions import departures, substitutions
-from dms.staffing.actions.handover import custodian_is_needed, held_tasks
 from dms.staffing.forms import HandoverForm, LeaverForm, SubstitutionForm
 from dms.staffing.models import Departure
+from dms.staffing.permissions import in_charge_of
+from dms.staffing.selectors import custodian_is_needed, held_tasks, visible_substitutions
 from dms.staffing.tables import DepartureTable, HandoverTable, SubstitutionTable
 from dms.web.forms import refusals_shown_on
 
@@ -30,9 +31,9 @@ def substitution_list(request: HttpRequest) -> HttpResponse:
                 return redirect("staffing:substitutions")
         except PermissionDenied as refusal:
             form.add_error("absent", str(refusal))
-    table = SubstitutionTable(substitutions.substitutions_seen_by(user), request)
+    table = SubstitutionTable(visible_substitutions(user), request)
     absent = [one.absent_id for one in table.current_page().rows]
-    in_charge = set(substitutions.in_charge_of(user).filter(pk__in=[0, *absent]).values_list("id", flat=True))
+    in_charge = set(in_charge_of(user).filter(pk__in=[0, *absent]).values_list("id", flat=True))
     context = {"form": form, "table": table, "in_charge": in_charge, "today": timezone.localdate()}
     return render(request, "staffing/substitutions.html", context)
 
@@ -40,7 +41,7 @@ def substitution_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def end_substitution(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
-    substitutions.end_substitution(user, get_object_or_404(substitutions.substitutions_seen_by(user), pk=pk))
+    substitutions.end_substitution(user, get_object_or_404(visible_substitutions(user), pk=pk))
     messages.success(request, _("The substitution has ended."))
     return redirect("staffing:substitutions")
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 from dms.db.transaction import Conflict
 from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
-from dms.resolutions.actions.assignments import require_resolver
+from dms.resolutions.permissions import require_resolver
 from dms.resolutions.selectors import visible_tasks
 from dms.web.paging import page_of
 from recommender.actions import note_shown

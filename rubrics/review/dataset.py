@@ -10,6 +10,7 @@ from django.db.models.functions import Left, TruncDate
 from django.utils import timezone
 
 from dms.documents.models import Document, Filing
+from dms.documents.models.deadlines import overdue_now
 from dms.documents.visibility import learnable
 from dms.resolutions.models import Extension, Task
 from recommender.data.documents import in_days
@@ -50,7 +51,7 @@ def load_archive(rubrics: Sequence[int], last_document: int) -> Archive:
 
 def answered_late() -> set[int]:
     dated = Document.objects.exclude(due_on=None).alias(completed_on=TruncDate("completed_at"))
-    late = Q(completed_on__gt=F("due_on")) | Q(state=Document.State.OPEN, due_on__lt=timezone.localdate())
+    late = Q(completed_on__gt=F("due_on")) | overdue_now()
     return set(dated.filter(late).values_list("id", flat=True))
 
 

@@ -134,7 +134,7 @@ WORK = {
     API + "/tasks/?waiting=work": get(),
     API + "/tasks/?waiting=decision": get(),
     API + "/tasks/{task}/": shows(),
-    "/tasks/{task}/ask/": form(WORKERS, MORE_TIME),
+    "/tasks/{task}/ask-extension/": form(WORKERS, MORE_TIME),
     API + "/tasks/{task}/ask-extension/": post(WORKERS, MORE_TIME),
     API + "/extensions/": shows(),
     API + "/extensions/{extension}/": shows(),

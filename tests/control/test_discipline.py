@@ -8,9 +8,10 @@ import pytest
 from dms.desk.actions.cards import correct_card
 from dms.people.actions.directories import delete_entry, save_entry
 from dms.people.models import Party
-from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
+from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.closing import cancel_task
-from dms.resolutions.actions.extensions import MoreTime, extend_term
+from dms.resolutions.actions.extensions import MoreTime, extend_deadline
+from dms.resolutions.actions.reassignment import hand_over_task, reassign_task
 from dms.resolutions.actions.reports import accept_report, return_task, send_for_rework, submit_report
 from tests.conftest import client_of
 from tests.control.scenes import day, finish, give, letter, on
@@ -39,7 +40,7 @@ def ten_items(office):
     with on("15.03"):
         for task in punctual:
             finish(office, executor, task)
-        extend_term(office.manager, extended, MoreTime("Нужна экспертиза", new_due_on=day("26.03")))
+        extend_deadline(office.manager, extended, MoreTime("Нужна экспертиза", new_due_on=day("26.03")))
         cancel_task(office.manager, cancelled, "Отозвано")
     with on("25.03"):
         finish(office, executor, extended)
@@ -93,7 +94,7 @@ def test_scenario_7_in_pages_where_every_figure_opens_its_list(office, ten_items
 
 
 LATER_STEPS = {
-    "extended": lambda o, task: extend_term(o.manager, task, MoreTime("Срок мал", new_due_on=day("20.04"))),
+    "extended": lambda o, task: extend_deadline(o.manager, task, MoreTime("Срок мал", new_due_on=day("20.04"))),
     "cancelled": lambda o, task: cancel_task(o.manager, task, "Отозвано"),
     "reassigned": lambda o, task: reassign_task(o.manager, task, o.colleague.party),
     "returned": lambda o, task: return_task(o.executor, task, "Не наше"),

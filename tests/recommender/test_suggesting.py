@@ -12,7 +12,8 @@ from dms.documents.models import Document, Journal, Rubric
 from dms.jobs.runner import run_now
 from dms.people.actions.directories import save_entry
 from dms.people.models import Party, Substitution
-from dms.resolutions.actions.assignments import Item, reassign_task, write_resolution
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import return_task
 from recommender.apps import ASSESS_RISKS
 from recommender.data.documents import case_of

@@ -25,7 +25,7 @@ def do(request):
 
     def post(user, path, **data):
         if request.param == "rest":
-            path = path.replace("/ask/", "/ask-extension/").replace("/resolution/", "/resolutions/")
+            path = path.replace("/resolution/", "/resolutions/")
             reply = client_of(user).post(f"/api/v1{path}", data)
             return set(reply.json()) if reply.status_code == 400 else reply.status_code > 400 and reply.status_code
         if items := data.pop("items", None):

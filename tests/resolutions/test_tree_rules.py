@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from dms.db.transaction import Conflict
 from dms.desk.actions.cards import register_and_assign
 from dms.people.models import Party, operator
-from dms.resolutions.actions import assignments, closing, extensions, reports
+from dms.resolutions.actions import assignments, closing, extensions, reassignment, reports
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -16,13 +16,13 @@ def test_any_sequence_of_steps_keeps_the_tree_sound(office, on, seed):
     document = register_and_assign(actor, {"summary": "Письмо"}, parties[:3])
     steps = [
         *[lambda task: assignments.delegate_task(actor, task, assignments.Item(random.sample(parties, 2)))] * 3,
-        lambda task: assignments.reassign_task(actor, task, random.choice(parties)),
-        lambda task: assignments.hand_over_task(actor, task, random.choice(parties)),
+        lambda task: reassignment.reassign_task(actor, task, random.choice(parties)),
+        lambda task: reassignment.hand_over_task(actor, task, random.choice(parties)),
         lambda task: reports.submit_report(actor, task, "x"),
         lambda task: reports.accept_report(actor, task),
         lambda task: reports.return_task(actor, task, "x"),
         lambda task: closing.cancel_task(actor, task, "x"),
-        lambda task: extensions.extend_term(actor, task, extensions.MoreTime("x", days=7)),
+        lambda task: extensions.extend_deadline(actor, task, extensions.MoreTime("x", days=7)),
     ]
     for _step in range(60):
         live = [task for task in document.tasks.all() if task.unfinished]

@@ -6,7 +6,8 @@ from dms.documents.actions.access import grant_access
 from dms.documents.visibility import can_see
 from dms.people.actions.tokens import issue_token
 from dms.people.models import Party, Role
-from dms.resolutions.actions.assignments import Item, hand_over_task, reassign_task, write_resolution
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.reassignment import hand_over_task, reassign_task
 from dms.resolutions.actions.reports import accept_report, submit_report
 from dms.resolutions.models import Task
 from dms.resolutions.permissions import TaskPermissions

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
 from django.db.models.functions import Coalesce
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
@@ -27,6 +26,7 @@ from dms.db.bulk import among
 from dms.documents.actions.refiling import filings_as_of
 from dms.documents.models import Document, Journal, Rubric
 from dms.documents.models.cards import Result
+from dms.documents.models.deadlines import overdue_now
 from dms.documents.visibility import visible_to
 from dms.people.models import User
 from dms.resolutions.models import Task
@@ -91,7 +91,7 @@ def appeals_in(user: User, scope: AppealScope) -> QuerySet[Document]:
             outcome=Case(
                 When(completed & finished_in_time(scope.period), then=Value("on_time")),
                 When(completed, then=Value("late")),
-                When(state=Document.State.OPEN, due_on__lt=timezone.localdate(), then=Value("overdue")),
+                When(overdue_now(), then=Value("overdue")),
                 When(state=Document.State.OPEN, then=Value("running")),
                 default=Value("unknown"),
             ),

@@ -8,34 +8,43 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
-from dms.documents.actions.completion import mark_completed, mark_reopened
+from dms.documents.actions.completion import mark_reopened
 from dms.documents.actions.links import link_documents, unlink_documents
 from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card, add_participants
 from dms.documents.models import Body, Document, Journal, Link, Participant
 from dms.documents.models.cards import LONGEST_SUMMARY
-from dms.documents.permissions import require_clerk, require_in_force
-from dms.documents.visibility import can_see, kept_journals
+from dms.documents.permissions import can_edit_draft, is_complained_of, require_clerk, require_in_force
+from dms.documents.visibility import can_see, kept_journals, visible_to
 from dms.history.actions import Action
+from dms.notices.actions import notify
 from dms.people.models import Role, User
-from dms.resolutions.actions.closing import finish_open_tasks
+from dms.resolutions.actions.closing import complete_by_letter
+from dms.resolutions.deadlines import is_appeal
 from dms.resolutions.models import Task
+from dms.resolutions.selectors import is_answered, replies_to_sender
 from dms.text.names import one_line
 
 DISPATCHED = Action("document.dispatched", gettext_lazy("Dispatched"))
 
 
 def may_prepare_reply(user: User, document: Document) -> bool:
-    return user.role != Role.ADMIN and document.journal.type in (Journal.Type.INCOMING, Journal.Type.APPEALS)
+    answerable = document.journal.type in (Journal.Type.INCOMING, Journal.Type.APPEALS)
+    return answerable and user.role != Role.ADMIN and not is_complained_of(user, document)
 
 
 @change()
 def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> Document:
-    """A draft of an outgoing letter, with the recipient and the reference filled in."""
+    """A draft of an outgoing letter, with the recipient and the reference filled in; or the one already begun."""
     document.refresh_from_db()
     if not (may_prepare_reply(actor, document) and can_see(actor, document)):
         raise PermissionDenied(_("You cannot prepare a reply to this document."))
     require_in_force(document)
+    link_type = Link.Type.INTERIM_REPLY if interim else Link.Type.REPLY
+    drafts = visible_to(actor).filter(state=Document.State.DRAFT, correspondent=document.correspondent)
+    for begun in drafts.filter(links__target=document, links__type=link_type):
+        if can_edit_draft(actor, begun):
+            return begun
     outgoing = Journal.objects.filter(type=Journal.Type.OUTGOING).order_by("id")
     journal = outgoing.filter(pk__in=kept_journals(actor)).first() or outgoing.first()
     if journal is None:
@@ -55,7 +64,7 @@ def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> 
     draft = save_draft(actor, card)
     # The clerk who registered a restricted letter must be able to register its reply.
     add_participants(draft, [document.registrar], Participant.Reason.WORK)
-    link_documents(actor, draft, Link.Type.INTERIM_REPLY if interim else Link.Type.REPLY, document)
+    link_documents(actor, draft, link_type, document)
     return draft
 
 
@@ -67,6 +76,8 @@ def dispatch(actor: User, letter: Document, method: str = "", on: date | None = 
         raise Conflict(_("Only an outgoing letter can be dispatched."))
     if letter.dispatched_at:
         raise Conflict(_("This letter has already been dispatched."))
+    for link in letter.links.filter(type=Link.Type.REPLY):
+        _require_impartial(actor, link.target)
     today = timezone.localdate()
     if on and not timezone.localdate(letter.registered_at) <= on <= today:
         raise ValidationError({"on": _("Give a date from registration up to today.")})
@@ -75,40 +86,45 @@ def dispatch(actor: User, letter: Document, method: str = "", on: date | None = 
     letter.save(update_fields=["dispatched_at"])
     Body.objects.filter(pk=letter.pk).update(dispatch_method=one_line(method)[:200])
     DISPATCHED.record(actor, letter.pk, note=one_line(method))
-    _close(actor, letter, letter.dispatched_at)
-    for link in letter.links.filter(type=Link.Type.REPLY):
-        _close(actor, link.target, letter.dispatched_at)
+    for document in (letter, *answered_by(letter)):
+        complete_by_letter(actor, document, letter.dispatched_at)
 
 
-def _close(actor: User, document: Document, at: datetime) -> None:
-    """An appeal ends with its reply. Another document may have items that the letter does not settle."""
-    is_appeal = document.journal.type == Journal.Type.APPEALS
-    if document.state == Document.State.OPEN and (
-        is_appeal or not document.tasks.filter(state__in=Task.UNFINISHED).exists()
-    ):
-        finish_open_tasks(actor, document)
-        mark_completed(actor, document, max(at, document.registered_at))
+def _require_impartial(actor: User, document: Document) -> None:
+    if is_complained_of(actor, document):
+        raise PermissionDenied(_("This complaint is about you, so someone else must handle it."))
 
 
-def reopen_if_unanswered(actor: User, document: Document) -> None:
-    replies = document.backlinks.filter(type=Link.Type.REPLY, source__dispatched_at__isnull=False)
-    answered = replies.exclude(source__state=Document.State.ANNULLED).exists()
-    if document.journal.type == Journal.Type.APPEALS and document.state == Document.State.COMPLETED and not answered:
-        mark_reopened(actor, document)
+def answered_by(letter: Document) -> list[Document]:
+    return list(Document.objects.filter(pk__in=replies_to_sender().filter(source=letter).values("target")))
+
+
+def reopen_if_unanswered(actor: User, document: Document, letter: Document) -> None:
+    """After `letter` stopped being the reply: reopen an appeal, or another document that it had completed."""
+    if letter.dispatched_at is None or document.state != Document.State.COMPLETED or is_answered(document):
+        return
+    if is_appeal(document) or document.completed_at == max(letter.dispatched_at, document.registered_at):
+        _require_impartial(actor, document)
+        event = mark_reopened(actor, document)
+        leads = document.tasks.filter(parent=None, role=Task.Role.LEAD).exclude(state__in=Task.WITHDRAWN)
+        notify([document.registrar_id, *leads.values_list("appointed", flat=True)], event)
 
 
 @change()
 def link(actor: User, source: Document, link_type: str, target: Document) -> Link:
-    """Link two cards. A reply that is already dispatched closes what it answers."""
+    """Link two cards. A reply that is already dispatched completes what it answers."""
     target.refresh_from_db()
     made = link_documents(actor, source, link_type, target)
-    if link_type == Link.Type.REPLY and source.dispatched_at:
-        _close(actor, target, source.dispatched_at)
+    if link_type == Link.Type.REPLY:
+        _require_impartial(actor, target)
+    if source.dispatched_at and target in answered_by(source):
+        complete_by_letter(actor, target, source.dispatched_at)
     return made
 
 
 @change()
 def unlink(actor: User, existing: Link) -> None:
+    answered = [one for one in answered_by(existing.source) if one == existing.target]
     unlink_documents(actor, existing)
-    if existing.type == Link.Type.REPLY and existing.source.dispatched_at:
-        reopen_if_unanswered(actor, existing.target)
+    for document in answered:
+        reopen_if_unanswered(actor, document, existing.source)

@@ -13,8 +13,8 @@ from dms.documents.permissions import can_reregister, require_clerk
 from dms.documents.search.index import reindex
 from dms.history.actions import Action
 from dms.people.models import User
+from dms.resolutions.deadlines import DeadlineRules, revise_deadline
 from dms.resolutions.models import Term
-from dms.resolutions.terms import Rules, revise_term
 
 REREGISTERED = Action("document.reregistered", gettext_lazy("Taken over from another journal"))
 
@@ -46,8 +46,8 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
 def _carry_deadline(actor: User, former: Document, successor: Document) -> None:
     """A date that a person set stays, unless the law allows less. Otherwise the new journal's rules set it."""
     by_rules = Term.objects.filter(document=former, due_on=former.due_on).exists()
-    legal = Rules(successor).legal()
+    legal = DeadlineRules(successor).legal()
     if former.due_on and not by_rules and not (legal and former.due_on > legal.due_on):
         return
     successor.due_on = None
-    revise_term(actor, successor, former.due_on)
+    revise_deadline(actor, successor, former.due_on)

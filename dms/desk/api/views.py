@@ -14,7 +14,7 @@ from dms.db.transaction import change
 from dms.desk.actions import cards, replies
 from dms.desk.actions.reregistration import reregister_card
 from dms.desk.api import serializers
-from dms.documents.actions.access import grant_access, log_access, withdraw_access
+from dms.documents.actions.access import grant_access, log_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft, save_draft
 from dms.documents.card import whole_card
@@ -148,7 +148,7 @@ class OneLink(APIView):
 class OneGrant(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int, party_id: int) -> Response:
-        withdraw_access(
+        cards.remove_access(
             current_user(request), visible_document(request.user, pk), get_object_or_404(Party, pk=party_id)
         )
         return Response(status=204)

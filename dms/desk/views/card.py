@@ -5,9 +5,10 @@ from django.shortcuts import render
 
 from dms.desk.actions.replies import may_prepare_reply
 from dms.desk.history import history_of
+from dms.desk.selectors import removable_parties
 from dms.documents.actions.access import log_access
 from dms.documents.card import CARD_FIELDS, as_text, read_card, whole_card
-from dms.documents.models import Journal, Participant
+from dms.documents.models import Journal
 from dms.documents.permissions import can_edit, can_manage_access, can_reregister, can_set_results
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
@@ -41,7 +42,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if can_manage_access(user, document):
         context["custody"] = {
-            "granted": [one.party for one in document.participants.all() if one.reason == Participant.Reason.GRANTED],
+            "removable": removable_parties(document),
             "viewings": document.viewings.order_by("-id")[:VIEWINGS_SHOWN],
         }
     return render(request, "desk/card.html", context)

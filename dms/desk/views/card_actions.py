@@ -1,6 +1,7 @@
 """The small pages and buttons that act on a card."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -13,7 +14,8 @@ from django.views.decorators.http import require_POST
 from dms.desk.actions import cards, replies
 from dms.desk.actions.reregistration import reregister_card
 from dms.desk.forms.card_actions import DispatchForm, GrantForm, LinkForm, ReasonForm, ReregistrationForm, ResultsForm
-from dms.documents.actions.access import grant_access, withdraw_access
+from dms.desk.selectors import dispatch_outcomes
+from dms.documents.actions.access import grant_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
 from dms.documents.models import Document
@@ -53,8 +55,11 @@ def reopen(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def dispatch(request: HttpRequest, pk: int) -> HttpResponse:
-    document = visible_document(request.user, pk)
-    return _page(request, document, DispatchForm(request.POST or None), _("Record dispatch"), replies.dispatch)
+    user, letter = current_user(request), visible_document(request.user, pk)
+    form, act = DispatchForm(request.POST or None), partial(replies.dispatch, user, letter)
+    context = {"submit": _("Record dispatch"), "outcomes": dispatch_outcomes(user, letter)}
+    title, back = f"{context['submit']}: {letter}", letter.get_absolute_url()
+    return form_page(request, form, act, title, back, "desk/dispatch.html", **context)
 
 
 def link(request: HttpRequest, pk: int) -> HttpResponse:
@@ -127,5 +132,5 @@ def grant(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, pk: int, party_id: int) -> HttpResponse:
     document = visible_document(request.user, pk)
-    withdraw_access(current_user(request), document, get_object_or_404(Party, pk=party_id))
+    cards.remove_access(current_user(request), document, get_object_or_404(Party, pk=party_id))
     return redirect(document)

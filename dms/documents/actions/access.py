@@ -38,10 +38,11 @@ def grant_access(actor: User, document: Document, party: Party) -> None:
 
 
 @change()
-def withdraw_access(actor: User, document: Document, party: Party) -> None:
-    """Takes back a grant. Those who take part in the work keep their access."""
+def withdraw_access(actor: User, document: Document, party: Party, *, work_too: bool = False) -> None:
+    """Takes back a grant, and with `work_too` the access that a task gave."""
     require_custodian(actor, document)
-    deleted, _counts = document.participants.filter(party=party, reason=Participant.Reason.GRANTED).delete()
+    reasons = [Participant.Reason.GRANTED, *([Participant.Reason.WORK] if work_too else [])]
+    deleted, _counts = document.participants.filter(party=party, reason__in=reasons).delete()
     if deleted:
         WITHDRAWN.record(actor, document.pk, party=party.pk, note=str(party))
 

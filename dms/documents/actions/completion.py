@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Document
 from dms.history.actions import Action
+from dms.history.models import Event
 from dms.people.models import User
 
 COMPLETED = Action("document.completed", gettext_lazy("Work completed"))
@@ -19,7 +20,7 @@ def mark_completed(actor: User, document: Document, at: datetime | None = None, 
     COMPLETED.record(actor, document.pk, note=note)
 
 
-def mark_reopened(actor: User, document: Document, note: str = "") -> None:
+def mark_reopened(actor: User, document: Document, note: str = "") -> Event:
     document.state, document.completed_at = Document.State.OPEN, None
     document.save(update_fields=["state", "completed_at"])
-    REOPENED.record(actor, document.pk, note=note)
+    return REOPENED.record(actor, document.pk, note=note)

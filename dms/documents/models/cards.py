@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from dms.documents.models.deadlines import is_overdue
 from dms.documents.models.directories import CustomField, Journal, Kind, Rubric, Urgency
 from dms.people.models import Correspondent, Party
 
@@ -121,7 +122,7 @@ class Document(models.Model):
 
     @property
     def overdue(self) -> bool:
-        return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+        return is_overdue(self)
 
     @property
     def in_force(self) -> bool:

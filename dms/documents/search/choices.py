@@ -9,8 +9,8 @@ from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from dms.documents.models.deadlines import overdue_now
 from dms.documents.search.facets import Facet, facets
-from dms.documents.search.filters import overdue_now
 from dms.documents.search.selectors import Found
 
 MOST_FACETS = 60

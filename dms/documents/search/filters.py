@@ -7,7 +7,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -17,6 +17,7 @@ from drf_spectacular.utils import extend_schema_field
 from dms.documents.actions.refiling import with_descendants
 from dms.documents.card import value_key
 from dms.documents.models import CustomField, Document, FieldValue, Filing, Journal, Kind, Participant, Rubric, Urgency
+from dms.documents.models.deadlines import overdue_now
 from dms.documents.search.matching import matching
 from dms.documents.visibility import known_correspondents
 from dms.people.models import Correspondent, Party
@@ -53,10 +54,6 @@ class YesOrNo(BooleanWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.choices = [("", "---------"), ("true", _("Yes")), ("false", _("No"))]
-
-
-def overdue_now() -> Q:
-    return Q(state=Document.State.OPEN, due_on__lt=timezone.localdate())
 
 
 class DocumentFilter(filters.FilterSet):  # type: ignore[misc]

@@ -13,22 +13,23 @@ from dms.db.transaction import Conflict, change
 from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card
 from dms.documents.models import Access, Document, Journal, Link
-from dms.documents.visibility import can_see, is_journal_clerk
+from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import Party, User
-from dms.resolutions import permissions
-from dms.resolutions.models import Extension, Period, Task
-from dms.resolutions.notes import note
-from dms.resolutions.terms import (
+from dms.resolutions.deadlines import (
+    DeadlineRules,
     Purpose,
-    Rules,
     dotted,
     move_tasks,
     require_near,
-    set_document_term,
+    set_deadline,
     statutory_extension,
 )
+from dms.resolutions.models import Extension, Period, Task
+from dms.resolutions.permissions import ASK_FOR_TIME, GIVE_TIME, TaskPermissions, manager_logins, require
+from dms.resolutions.selectors import lead_of, reviewers_to_notify
+from dms.resolutions.validators import clean_note
 from dms.resolutions.workdays import DAY
 
 ASKED = Action("extension.asked", gettext_lazy("More time requested"))
@@ -45,101 +46,95 @@ class MoreTime:
     reason: str
     days: int | None = None
     new_due_on: date | None = None
-
-
-def may_ask_for_document(standing: permissions.TaskPermissions, document: Document) -> bool:
-    if is_journal_clerk(standing.user, document.journal_id):
-        return True
-    return document.tasks.filter(standing.works(), state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION).exists()
+    # What the citizen is told, should a task's extension take an appeal past its legal deadline: see `_notice_reason`.
+    notice_reason: str | None = None
 
 
 @change()
 def ask_extension(actor: User, subject: Task | Document, wanted: MoreTime) -> Extension:
+    """Ask for more time: the author for a task, a manager for a document."""
     if isinstance(subject, Task):
-        standing, party, above = (
-            permissions.ASK.begin(actor, subject),
-            subject.appointed,
-            permissions.to_tell_above(subject),
-        )
+        permissions, party = ASK_FOR_TIME.check(actor, subject), subject.appointed
+        above = reviewers_to_notify(subject)
     else:
-        standing, party = _begin_on_document(actor, subject), None
-        if not may_ask_for_document(standing, subject):
-            raise PermissionDenied(_("This is not yours to do."))
+        permissions, party = _check_document(actor, subject), None
+        require(permissions.can_ask_to_extend(subject))
         above = list(
-            subject.participants.filter(party__in=permissions.managing().values("party")).values_list(
-                "party", flat=True
-            )
+            manager_logins().filter(party__in=subject.participants.values("party")).values_list("party", flat=True)
         )
-    extension = _drafted(standing, subject, wanted)
+    extension = _build_extension(permissions, subject, wanted)
     if extension.document.extensions.filter(task=extension.task, state=Extension.State.ASKED).exists():
         raise Conflict(_("An earlier request still awaits a decision."))
     extension.save()
-    notify(above, standing.record(ASKED, extension.document_id, party, **_details(extension, extension.reason)))
+    notify(above, permissions.record(ASKED, extension.document_id, party, **_details(extension, extension.reason)))
     return extension
 
 
 @change()
-def extend_term(actor: User, subject: Task | Document, wanted: MoreTime) -> Extension:
+def extend_deadline(actor: User, subject: Task | Document, wanted: MoreTime) -> Extension:
     """Give more time without being asked."""
     if isinstance(subject, Task):
-        standing = permissions.EXTEND.begin(actor, subject)
+        permissions = GIVE_TIME.check(actor, subject)
     else:
-        standing = _begin_on_document(actor, subject)
-        if not standing.manages(subject):
-            raise PermissionDenied(_("Only a manager extends a document's term."))
-    extension = _drafted(standing, subject, wanted)
-    _grant(standing, extension)
+        permissions = _check_document(actor, subject)
+        if not permissions.can_extend(subject):
+            raise _not_a_manager()
+    extension = _build_extension(permissions, subject, wanted)
+    # Who extends the document itself writes its reason for the citizen.
+    _grant(permissions, extension, wanted.notice_reason or (wanted.notice_reason if extension.task else wanted.reason))
     return extension
 
 
 @change()
-def grant_extension(actor: User, extension: Extension, comment: str = "") -> None:
-    standing = require_decider(actor, extension)
-    extension.comment = note(comment, "comment", required=False)
-    _grant(standing, extension)
+def grant_extension(actor: User, extension: Extension, comment: str = "", notice_reason: str | None = None) -> None:
+    permissions = require_decider(actor, extension)
+    extension.comment = clean_note(comment, "comment", required=False)
+    _grant(permissions, extension, notice_reason)
 
 
 @change()
 def refuse_extension(actor: User, extension: Extension, comment: str) -> None:
-    standing = require_decider(actor, extension)
-    extension.comment = note(comment, "comment")
-    _decide(standing, extension, Extension.State.REFUSED)
+    permissions = require_decider(actor, extension)
+    extension.comment = clean_note(comment, "comment")
+    _decide(permissions, extension, Extension.State.REFUSED)
     details = _details(extension, extension.comment)
-    event = standing.record(REFUSED, extension.document_id, _decider(standing, extension), **details)
+    event = permissions.record(REFUSED, extension.document_id, _decider(permissions, extension), **details)
     notify([extension.asked_by_id, extension.task.appointed_id if extension.task else None], event)
 
 
-def _begin_on_document(actor: User, document: Document) -> permissions.TaskPermissions:
+def _not_a_manager() -> PermissionDenied:
+    return PermissionDenied(_("A document's term is extended by a manager who is not its executor."))
+
+
+def _check_document(actor: User, document: Document) -> TaskPermissions:
     document.refresh_from_db()
-    if not can_see(actor, document):
-        raise PermissionDenied
-    return permissions.TaskPermissions(actor)
+    require(can_see(actor, document))
+    return TaskPermissions(actor)
 
 
-def require_decider(actor: User, extension: Extension) -> permissions.TaskPermissions:
+def require_decider(actor: User, extension: Extension) -> TaskPermissions:
     extension.refresh_from_db()
     if extension.task:
-        standing = permissions.EXTEND.begin(actor, extension.task)
+        permissions = GIVE_TIME.check(actor, extension.task)
     else:
-        standing = _begin_on_document(actor, extension.document)
-    if not permissions.may_decide(standing, extension):
-        raise PermissionDenied(_("This is not yours to do."))
+        permissions = _check_document(actor, extension.document)
+    require(permissions.can_decide(extension))
     if extension.state != Extension.State.ASKED:
         raise Conflict(_("This request has already been decided."))
-    return standing
+    return permissions
 
 
-def _drafted(standing: permissions.TaskPermissions, subject: Task | Document, wanted: MoreTime) -> Extension:
+def _build_extension(permissions: TaskPermissions, subject: Task | Document, wanted: MoreTime) -> Extension:
     task, document = (subject, subject.document) if isinstance(subject, Task) else (None, subject)
     if document.state != Document.State.OPEN or subject.due_on is None:
         raise Conflict(_("There is no running term to extend."))
-    reason, old, rules = note(wanted.reason, "reason"), subject.due_on, Rules(document)
+    reason, old, rules = clean_note(wanted.reason, "reason"), subject.due_on, DeadlineRules(document)
     field = "days" if wanted.new_due_on is None else "new_due_on"
     require_near(old, field)
     if wanted.new_due_on and wanted.days is None:
         end = new = wanted.new_due_on
     elif wanted.days and 0 < wanted.days <= MOST_DAYS and not wanted.new_due_on:
-        # The law counts on from the term's last day, even if a day off had moved the term.
+        # The law counts on from the period's last day, even if a day off had moved the deadline.
         legal = rules.legal()
         end = (legal.ends_on if legal and legal.due_on == old else old) + DAY * wanted.days
         rule = rules.rule(Purpose.APPEAL_EXTENSION if legal else Purpose.WORK)
@@ -151,13 +146,15 @@ def _drafted(standing: permissions.TaskPermissions, subject: Task | Document, wa
         raise ValidationError({field: _("The new term must end after %(day)s.") % {"day": dotted(old)}})
     if new < timezone.localdate():
         raise ValidationError({field: _("This day has passed.")})
-    _passes_legal_term(rules, new, field, end if field == "days" else None)
+    if wanted.new_due_on:
+        rules.require_working_day(new, field)
+    _is_statutory(rules, new, field, end if field == "days" else None)
     return Extension(
-        document=document, task=task, reason=reason, old_due_on=old, new_due_on=new, asked_by=standing.party
+        document=document, task=task, reason=reason, old_due_on=old, new_due_on=new, asked_by=permissions.party
     )
 
 
-def _passes_legal_term(rules: Rules, new: date, field: str, counted_end: date | None = None) -> bool:
+def _is_statutory(rules: DeadlineRules, new: date, field: str, counted_end: date | None = None) -> bool:
     """Whether the date needs an appeal's one extension. Refuses what the law does not allow."""
     legal, current = rules.legal(), rules.document.due_on
     if legal is None or new <= max(legal.due_on, current or legal.due_on):
@@ -176,44 +173,52 @@ def _passes_legal_term(rules: Rules, new: date, field: str, counted_end: date | 
     return True
 
 
-def _grant(standing: permissions.TaskPermissions, extension: Extension) -> None:
-    """Move the term and those that shared it. An item that outgrows its document extends the document too."""
+def _grant(permissions: TaskPermissions, extension: Extension, notice_reason: str | None) -> None:
+    """Move the deadline and those that shared it. An item that outgrows its document extends the document too."""
     task, new = extension.task, extension.new_due_on
     document = task.document if task else extension.document
     old = (task or document).due_on
     if old is None or new <= old:
         raise Conflict(_("The term has changed since this was asked."))
-    if task and task.parent and task.parent.due_on and new > task.parent.due_on:
-        message = _("The task above is due on %(day)s. Its term must be extended first.")
-        raise ValidationError(message % {"day": dotted(task.parent.due_on)})
+    if task:
+        _require_within_limits(task, new)
 
     extension.old_due_on = old
-    _decide(standing, extension, Extension.State.GRANTED)
-    moved = move_tasks(document, task, old, new)
+    _decide(permissions, extension, Extension.State.GRANTED)
+    moved = move_tasks(document, task, old, new, permissions.held_tasks(document))
     for follower, former in moved:
-        _follow(standing, extension, follower, former)
+        _follow(permissions, extension, follower, former)
     if task:
         task.due_on = new
         task.save(update_fields=["due_on"])
         _settle_requests(document, task, new)
     notice = None
     if document.due_on and new > document.due_on and not (task and task.parent_id):
-        whole = _follow(standing, extension, None, document.due_on) if task else extension
-        notice = _extend_document(standing, document, whole)
+        whole = _follow(permissions, extension, None, document.due_on) if task else extension
+        notice = _extend_document(permissions, document, whole, notice_reason)
 
     details = _details(extension, extension.reason)
-    event = standing.record(GRANTED, document.pk, _decider(standing, extension), **details)
+    event = permissions.record(GRANTED, document.pk, _decider(permissions, extension), **details)
     told = [extension.asked_by_id, *(one.appointed_id for one in [task, *dict(moved)] if one)]
     notify([*told, document.registrar_id if notice else None], event)
 
 
-def _follow(standing: permissions.TaskPermissions, cause: Extension, task: Task | None, old: date) -> Extension:
-    """Every term that moves gets a row of its own, so that a report can tell what it was on any day."""
+def _require_within_limits(task: Task, new: date) -> None:
+    for limit, message in (
+        (task.parent, _("The task above is due on %(day)s. Its term must be extended first.")),
+        (lead_of(task), _("The lead is due on %(day)s, and a co-executor cannot be due later.")),
+    ):
+        if limit and limit.due_on and new > limit.due_on:
+            raise ValidationError(message % {"day": dotted(limit.due_on)})
+
+
+def _follow(permissions: TaskPermissions, cause: Extension, task: Task | None, old: date) -> Extension:
+    """The row of a deadline that moved with `cause`."""
     new = (task and task.due_on) or cause.new_due_on
     _settle_requests(cause.document, task, new)
     follower = Extension(document=cause.document, task=task, old_due_on=old, new_due_on=new)
     follower.reason, follower.asked_by = cause.reason, cause.asked_by
-    _decide(standing, follower, Extension.State.GRANTED)
+    _decide(permissions, follower, Extension.State.GRANTED)
     return follower
 
 
@@ -222,24 +227,34 @@ def _settle_requests(document: Document, task: Task | None, due_on: date) -> Non
 
 
 def _extend_document(
-    standing: permissions.TaskPermissions, document: Document, extension: Extension
+    permissions: TaskPermissions, document: Document, extension: Extension, notice_reason: str | None
 ) -> Document | None:
     """Returns the draft notice to the citizen, if one is due."""
-    extension.statutory = _passes_legal_term(Rules(document), extension.new_due_on, "new_due_on")
-    if not (
-        standing.manages(document) or (is_journal_clerk(standing.user, document.journal_id) and not extension.statutory)
-    ):
-        raise PermissionDenied(_("Only a manager extends a document's term."))
-    set_document_term(document, extension.new_due_on)
+    extension.statutory = _is_statutory(DeadlineRules(document), extension.new_due_on, "new_due_on")
+    if not permissions.can_extend(document, clerk_too=not extension.statutory):
+        raise _not_a_manager()
+    set_deadline(document, extension.new_due_on)
     _settle_requests(document, None, extension.new_due_on)
     if extension.statutory:
-        extension.notice = _draft_notice(standing.user, document, extension)
+        extension.notice = _draft_notice(permissions.user, document, extension, notice_reason)
     extension.save()
     return extension.notice
 
 
-def _draft_notice(actor: User, appeal: Document, extension: Extension) -> Document | None:
+def _notice_reason(typed: str | None, new: date) -> str:
+    """An executor's words are for the office, so the citizen's letter takes only what was written for it.
+
+    None gives a letter with no reason, for the clerk to finish. A page sends "", and so is made to ask.
+    """
+    if typed is not None and not typed.strip():
+        message = _("This uses the appeal's only extension, to %(day)s. Give the reason that the citizen will be told.")
+        raise ValidationError({"notice_reason": message % {"day": dotted(new)}})
+    return clean_note(typed or "", "notice_reason", required=False)
+
+
+def _draft_notice(actor: User, appeal: Document, extension: Extension, reason: str | None) -> Document | None:
     """An outgoing draft for a clerk to register and dispatch. An anonymous appeal has nobody to tell."""
+    reason = _notice_reason(reason, extension.new_due_on)
     journal = Journal.objects.filter(type=Journal.Type.OUTGOING).order_by("id").first()
     if journal is None or appeal.correspondent is None:
         return None
@@ -247,12 +262,12 @@ def _draft_notice(actor: User, appeal: Document, extension: Extension) -> Docume
         "number": appeal.number,
         "registered": dotted(timezone.localdate(appeal.registered_at)),
         "day": dotted(extension.new_due_on),
-        "reason": extension.reason,
     }
     with translation.override(settings.LANGUAGE_CODE):
         summary = _("Notice of extension: appeal %(number)s of %(registered)s") % facts
-        text = _("The term for your appeal %(number)s of %(registered)s is extended to %(day)s. Reason: %(reason)s")
-    card = Card(journal=journal, summary=summary, text=text % facts, access=appeal.access)
+        text = _("The term for your appeal %(number)s of %(registered)s is extended to %(day)s.") % facts
+        text += " " + _("Reason: %(reason)s") % {"reason": reason} if reason else ""
+    card = Card(journal=journal, summary=summary, text=text, access=appeal.access)
     card["correspondent"], card["co_applicants"] = appeal.correspondent, list(appeal.co_applicants.all())
     notice = save_draft(actor, card)
     Link.objects.create(source=notice, target=appeal, type=Link.Type.INTERIM_REPLY)
@@ -263,13 +278,13 @@ def _draft_notice(actor: User, appeal: Document, extension: Extension) -> Docume
     return notice
 
 
-def _decide(standing: permissions.TaskPermissions, extension: Extension, state: str) -> None:
-    extension.state, extension.decided_by, extension.decided_at = state, standing.party, timezone.now()
+def _decide(permissions: TaskPermissions, extension: Extension, state: str) -> None:
+    extension.state, extension.decided_by, extension.decided_at = state, permissions.party, timezone.now()
     extension.save()
 
 
-def _decider(standing: permissions.TaskPermissions, extension: Extension) -> Party | None:
-    return extension.task.author if extension.task else standing.principal(extension.document)
+def _decider(permissions: TaskPermissions, extension: Extension) -> Party | None:
+    return extension.task.author if extension.task else permissions.principal(extension.document)
 
 
 def _details(extension: Extension, words: str) -> dict[str, object]:

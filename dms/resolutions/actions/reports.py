@@ -9,11 +9,11 @@ from dms.db.transaction import change
 from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import Party, User
-from dms.resolutions import permissions
-from dms.resolutions.actions.closing import close, complete_if_done, finish
+from dms.resolutions.actions.closing import close_from_above, complete_if_done, end_tasks, revoke_former_executors
 from dms.resolutions.models import Report, Task
-from dms.resolutions.notes import note
-from dms.resolutions.selectors import unfinished_below
+from dms.resolutions.permissions import READ, REVIEW, WORK, TaskPermissions, complained_of
+from dms.resolutions.selectors import reviewers_to_notify, unfinished_below
+from dms.resolutions.validators import clean_note
 
 REPORTED = Action("task.reported", gettext_lazy("Report submitted"))
 ACCEPTED = Action("task.accepted", gettext_lazy("Report accepted"))
@@ -25,77 +25,81 @@ ACKNOWLEDGED = Action("task.acknowledged", gettext_lazy("Taken note of"))
 @change()
 def submit_report(actor: User, task: Task, text: str, executor: Party | None = None) -> Report:
     """Say what was done. `executor` is who did it, if that is not the one who reports."""
-    standing = permissions.REPORT.begin(actor, task)
-    text = note(text, "text")
-    if executor and executor.pk == task.document.subject_id:
+    permissions = WORK.check(actor, task)
+    text = clean_note(text, "text")
+    if executor and executor.pk in complained_of(task.document):
         raise ValidationError({"executor": _("The complaint is about %(name)s.") % {"name": executor.name}})
     # A clerk who types in the report of a unit without logins has not done its work.
-    did_it = task.appointed_id in standing.own | standing.substituted
-    task.state, task.executor = Task.State.REPORTED, executor or (standing.party if did_it else None)
+    did_it = task.appointed_id in permissions.own | permissions.substituted
+    task.state, task.executor = Task.State.REPORTED, executor or (permissions.party if did_it else None)
     task.save(update_fields=["state", "executor"])
-    report = task.reports.create(text=text, author=standing.party, on_behalf_of=standing.acting_for(task.appointed))
-    event = standing.record(REPORTED, task.document_id, task.appointed, task=task.pk, note=text)
-    notify(permissions.to_tell_above(task), event)
+    report = task.reports.create(
+        text=text, author=permissions.party, on_behalf_of=permissions.acting_for(task.appointed)
+    )
+    event = permissions.record(REPORTED, task.document_id, task.appointed, task=task.pk, note=text)
+    notify(reviewers_to_notify(task), event)
     return report
 
 
-def _judge(standing: permissions.TaskPermissions, task: Task, verdict: str, comment: str) -> None:
+def _decide_report(permissions: TaskPermissions, task: Task, verdict: str, comment: str) -> None:
     task.reports.filter(state=Report.State.SUBMITTED).update(
         state=verdict,
         comment=comment,
-        decided_by=standing.party,
-        decided_for=standing.acting_for(task.author),
+        decided_by=permissions.party,
+        decided_for=permissions.acting_for(task.author),
         decided_at=timezone.now(),
     )
 
 
 @change()
 def accept_report(actor: User, task: Task, comment: str = "") -> None:
-    """The task, and the work still open below it, count as done when the report was made."""
-    standing = permissions.ACCEPT.begin(actor, task)
-    comment = note(comment, "comment", required=False)
+    """Accept the report. The task counts as done when the report was made; work still open below it is closed."""
+    permissions = REVIEW.check(actor, task)
+    comment = clean_note(comment, "comment", required=False)
     report = task.reports.last()
     task.completed_at = report.made_at if report else timezone.now()
-    _judge(standing, task, Report.State.ACCEPTED, comment)
-    close([task], Task.State.DONE)
+    _decide_report(permissions, task, Report.State.ACCEPTED, comment)
+    end_tasks([task], Task.State.DONE)
     below = [one for one in unfinished_below(task) if one.is_work]
-    finish(below, task.completed_at)
-    event = standing.record(ACCEPTED, task.document_id, task.author, task=task.pk, note=comment)
+    close_from_above(below)
+    event = permissions.record(ACCEPTED, task.document_id, task.author, task=task.pk, note=comment)
     notify([one.appointed_id for one in (task, *below)], event)
-    if task.parent_id is None:
-        complete_if_done(actor, task.document)
+    complete_if_done(actor, task)
 
 
 @change()
 def send_for_rework(actor: User, task: Task, comment: str) -> None:
-    standing = permissions.REWORK.begin(actor, task)
-    comment = note(comment, "comment")
-    _judge(standing, task, Report.State.RETURNED, comment)
+    """Send the report back."""
+    permissions = REVIEW.check(actor, task)
+    comment = clean_note(comment, "comment")
+    _decide_report(permissions, task, Report.State.RETURNED, comment)
     task.state, task.executor = Task.State.OPEN, None
     task.save(update_fields=["state", "executor"])
-    notify([task.appointed_id], standing.record(SENT_BACK, task.document_id, task.author, task=task.pk, note=comment))
+    notify(
+        [task.appointed_id], permissions.record(SENT_BACK, task.document_id, task.author, task=task.pk, note=comment)
+    )
 
 
 @change()
 def return_task(actor: User, task: Task, reason: str) -> None:
-    """Hand a task back to its author as misrouted. Its term runs on; what was passed on from it is cancelled."""
-    standing = permissions.RETURN.begin(actor, task)
-    task.state, task.reason = Task.State.RETURNED, note(reason, "reason")
+    """Hand a task back to its author as misrouted. Its deadline runs on; what was passed on from it is cancelled."""
+    permissions = WORK.check(actor, task)
+    task.state, task.reason = Task.State.RETURNED, clean_note(reason, "reason")
     task.returned_at = timezone.now()
     task.save(update_fields=["state", "reason", "returned_at"])
     task.extensions.lapse()
     below = unfinished_below(task)
-    close(below, Task.State.CANCELLED, task.reason)
-    event = standing.record(RETURNED, task.document_id, task.appointed, task=task.pk, note=task.reason)
-    notify([*permissions.to_tell_above(task), *(one.appointed_id for one in below)], event)
+    end_tasks(below, Task.State.CANCELLED, task.reason)
+    event = permissions.record(RETURNED, task.document_id, task.appointed, task=task.pk, note=task.reason)
+    notify([*reviewers_to_notify(task), *(one.appointed_id for one in below)], event)
+    revoke_former_executors(task.document)
 
 
 @change()
 def acknowledge_task(actor: User, task: Task) -> None:
     """Take note of what was sent for information. A document that asked for nothing more completes with it."""
-    standing = permissions.ACKNOWLEDGE.begin(actor, task)
-    task.completed_at, task.executor = timezone.now(), standing.party
-    close([task], Task.State.DONE)
-    standing.record(ACKNOWLEDGED, task.document_id, task.appointed, task=task.pk)
-    if not task.document.tasks.exclude(role=Task.Role.INFORMATION).exists():
-        complete_if_done(actor, task.document)
+    permissions = READ.check(actor, task)
+    task.completed_at, task.executor = timezone.now(), permissions.party
+    end_tasks([task], Task.State.DONE)
+    permissions.record(ACKNOWLEDGED, task.document_id, task.appointed, task=task.pk)
+    complete_if_done(actor, task)

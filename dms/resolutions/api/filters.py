@@ -2,9 +2,9 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import BigIntegerField, Q, QuerySet
-from django.utils import timezone
+from django.db.models import BigIntegerField, QuerySet
 
+from dms.documents.models.deadlines import overdue_now
 from dms.people.permissions import current_user
 from dms.resolutions import selectors
 from dms.resolutions.models import Extension, Task
@@ -40,13 +40,13 @@ class TaskFilter(filters.FilterSet):  # type: ignore[misc]
         fields: list[str] = []
 
     def by_overdue(self, tasks: QuerySet[Task], name: str, wanted: bool) -> QuerySet[Task]:
-        overdue = Q(state=Task.State.OPEN, due_on__lt=timezone.localdate())
-        return tasks.filter(overdue if wanted else ~overdue)
+        return tasks.filter(overdue_now() if wanted else ~overdue_now())
 
     def by_waiting(self, tasks: QuerySet[Task], name: str, wanted: str) -> QuerySet[Task]:
-        return tasks & (selectors.tasks_of if wanted == "work" else selectors.awaiting_decision)(
-            TaskPermissions(current_user(self.request))
-        )
+        permissions = TaskPermissions(current_user(self.request))
+        if wanted == "work":
+            return tasks & selectors.tasks_of(permissions)
+        return tasks & (selectors.reports_to_review(permissions) | selectors.returned_to(permissions))
 
 
 class ExtensionFilter(filters.FilterSet):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Resolutions, tasks and terms as programs read and send them."""
+"""Resolutions, tasks and deadlines as programs read and send them."""
 
 from typing import Any
 
@@ -6,19 +6,20 @@ from rest_framework import serializers
 
 from dms.documents.models import Journal, Kind, Urgency
 from dms.people.models import Party
-from dms.resolutions.actions.assignments import MOST_EXECUTORS, MOST_ITEMS
+from dms.resolutions.actions.assignments import MOST_ITEMS
 from dms.resolutions.actions.extensions import MOST_DAYS
 from dms.resolutions.models import LONGEST_NOTE, CalendarDay, Extension, Report, Resolution, Task, Term, TermRule
+from dms.resolutions.validators import MOST_EXECUTORS
 from dms.web.api import Reference
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
-def _shown() -> Reference:
+def _read_only() -> Reference:
     return Reference(read_only=True, allow_null=True)
 
 
-def _words(*, required: bool = True) -> serializers.CharField:
+def _note_field(*, required: bool = True) -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_NOTE, required=required, allow_blank=not required)
 
 
@@ -27,7 +28,7 @@ def _parties(**options: Any) -> serializers.ListField:
 
 
 class TaskReportSerializer(serializers.ModelSerializer[Report]):
-    author, on_behalf_of, decided_by, decided_for = _shown(), _shown(), _shown(), _shown()
+    author, on_behalf_of, decided_by, decided_for = _read_only(), _read_only(), _read_only(), _read_only()
 
     class Meta:
         model = Report
@@ -38,7 +39,7 @@ class TaskReportSerializer(serializers.ModelSerializer[Report]):
 
 
 class ExtensionSerializer(serializers.ModelSerializer[Extension]):
-    asked_by, decided_by = _shown(), _shown()
+    asked_by, decided_by = _read_only(), _read_only()
 
     class Meta:
         model = Extension
@@ -49,7 +50,13 @@ class ExtensionSerializer(serializers.ModelSerializer[Extension]):
 
 
 class TaskSerializer(serializers.ModelSerializer[Task]):
-    author, given_by, appointed, executor, urgency = _shown(), _shown(), _shown(), _shown(), _shown()
+    author, given_by, appointed, executor, urgency = (
+        _read_only(),
+        _read_only(),
+        _read_only(),
+        _read_only(),
+        _read_only(),
+    )
     overdue = serializers.BooleanField(read_only=True)
     reports = TaskReportSerializer(many=True, read_only=True)
 
@@ -63,7 +70,7 @@ class TaskSerializer(serializers.ModelSerializer[Task]):
 
 
 class ResolutionSerializer(serializers.ModelSerializer[Resolution]):
-    author, written_by = _shown(), _shown()
+    author, written_by = _read_only(), _read_only()
     tasks = TaskSerializer(many=True, read_only=True)
 
     class Meta:
@@ -73,7 +80,7 @@ class ResolutionSerializer(serializers.ModelSerializer[Resolution]):
 
 class ItemSerializer(serializers.Serializer[Any]):
     executors = _parties(min_length=1, help_text="The first leads; the others are co-executors.")
-    text = _words(required=False)
+    text = _note_field(required=False)
     due_on = serializers.DateField(**OPTIONAL)
     urgency = Reference(queryset=Urgency.objects.all(), **OPTIONAL)
     co_due_on = serializers.DateField(**OPTIONAL)
@@ -84,24 +91,24 @@ class ItemSerializer(serializers.Serializer[Any]):
 
 class NewResolutionSerializer(serializers.Serializer[Any]):
     items = serializers.ListField(child=ItemSerializer(), min_length=1, max_length=MOST_ITEMS)
-    text = _words(required=False)
+    text = _note_field(required=False)
 
 
 class NewTaskReportSerializer(serializers.Serializer[Any]):
-    text = _words()
+    text = _note_field()
     executor = Reference(queryset=Party.objects.all(), help_text="Who did the work, if not the sender.", **OPTIONAL)
 
 
 class TaskReasonSerializer(serializers.Serializer[Any]):
-    reason = _words()
+    reason = _note_field()
 
 
 class ObjectionSerializer(serializers.Serializer[Any]):
-    comment = _words()
+    comment = _note_field()
 
 
 class ApprovalSerializer(serializers.Serializer[Any]):
-    comment = _words(required=False)
+    comment = _note_field(required=False)
 
 
 class NewExecutorSerializer(serializers.Serializer[Any]):
@@ -109,9 +116,22 @@ class NewExecutorSerializer(serializers.Serializer[Any]):
 
 
 class MoreTimeSerializer(serializers.Serializer[Any]):
-    reason = _words()
+    reason = _note_field()
     days = serializers.IntegerField(min_value=1, max_value=MOST_DAYS, help_text="Calendar days.", **OPTIONAL)
     new_due_on = serializers.DateField(help_text="Instead of `days`.", **OPTIONAL)
+
+
+def _notice_reason() -> serializers.CharField:
+    help_text = "The reason in the letter to the citizen, if this takes an appeal past its legal term."
+    return serializers.CharField(max_length=LONGEST_NOTE, required=False, help_text=help_text)
+
+
+class ExtendSerializer(MoreTimeSerializer):
+    notice_reason = _notice_reason()
+
+
+class GrantExtensionSerializer(ApprovalSerializer):
+    notice_reason = _notice_reason()
 
 
 class CountedTermSerializer(serializers.ModelSerializer[Term]):

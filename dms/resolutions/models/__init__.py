@@ -1,9 +1,11 @@
 from dms.resolutions.models.calendar import CalendarDay, CalendarYear
-from dms.resolutions.models.tasks import LONGEST_NOTE, Extension, Report, Resolution, Task
+from dms.resolutions.models.tasks import LONGEST_NOTE, MOST_TASK_LEVELS, MOST_TASKS, Extension, Report, Resolution, Task
 from dms.resolutions.models.terms import Period, Term, TermRule
 
 __all__ = [
     "LONGEST_NOTE",
+    "MOST_TASKS",
+    "MOST_TASK_LEVELS",
     "CalendarDay",
     "CalendarYear",
     "Extension",

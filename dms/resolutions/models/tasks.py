@@ -4,9 +4,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from dms.documents.models import Document, Urgency
+from dms.documents.models.deadlines import is_overdue
 from dms.people.models import Party
 
 LONGEST_NOTE = 4000
+# Of one document.
+MOST_TASKS = 5000
+MOST_TASK_LEVELS = 100
 
 
 class Resolution(models.Model):
@@ -33,7 +37,10 @@ class Task(models.Model):
         OPEN = "open", _("In progress")
         # A report waits for the author's decision.
         REPORTED = "reported", _("Report under review")
+        # The report was accepted, or the information read.
         DONE = "done", pgettext_lazy("task", "Done")
+        # Ended from above with no accepted report: the work above it was accepted, or the card was closed.
+        CLOSED = "closed", _("Closed from above")
         # Sent back as "not ours": it is with its author until it is reassigned.
         RETURNED = "returned", _("Returned as misrouted")
         # It was returned or handed over, and another task (`replaces` this one) took its place.
@@ -43,6 +50,10 @@ class Task(models.Model):
         ARCHIVED = "archived", _("Archive")
 
     UNFINISHED = (State.OPEN, State.REPORTED, State.RETURNED)
+    # Taken away from the appointee.
+    WITHDRAWN = (State.REPLACED, State.CANCELLED)
+    WORK = ~models.Q(role=Role.INFORMATION)
+    LIVE_WORK = WORK & models.Q(state__in=UNFINISHED)
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="tasks")
     resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="tasks")
@@ -66,7 +77,7 @@ class Task(models.Model):
     urgency = models.ForeignKey(Urgency, models.PROTECT, null=True, related_name="+", db_index=False)
     # When the report that was later accepted was made; this is what counts as on time.
     completed_at = models.DateTimeField(null=True)
-    # When it stopped being unfinished: accepted, cancelled or replaced.
+    # When it stopped being unfinished: accepted, closed, cancelled or replaced.
     closed_at = models.DateTimeField(null=True)
     returned_at = models.DateTimeField(null=True)
     # Why it was returned or cancelled.
@@ -107,7 +118,7 @@ class Task(models.Model):
 
     @property
     def overdue(self) -> bool:
-        return self.state == self.State.OPEN and self.due_on is not None and self.due_on < timezone.localdate()
+        return is_overdue(self)
 
 
 class Report(models.Model):

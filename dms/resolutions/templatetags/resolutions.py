@@ -2,8 +2,8 @@ from django import template
 
 from dms.documents.models import Document
 from dms.people.permissions import current_user
-from dms.resolutions.panels import TermPanel, Tree, term_panel, tree_of
 from dms.resolutions.permissions import TaskPermissions
+from dms.resolutions.views.card import DeadlinePanel, Tree, deadline_panel, tree_of
 
 register = template.Library()
 
@@ -14,5 +14,5 @@ def task_tree(context: template.RequestContext, document: Document) -> Tree:
 
 
 @register.simple_tag(takes_context=True)
-def document_term(context: template.RequestContext, document: Document) -> TermPanel:
-    return term_panel(document, TaskPermissions(current_user(context.request)))
+def document_deadline(context: template.RequestContext, document: Document) -> DeadlinePanel:
+    return deadline_panel(document, TaskPermissions(current_user(context.request)))

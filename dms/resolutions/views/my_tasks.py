@@ -35,21 +35,18 @@ def _tabs(user: User) -> list[Tab]:
     def extensions(name: str, label: str, rows: QuerySet[Any]) -> Tab:
         return Tab(name, label, Paginator(rows.prefetch_related("document", "asked_by", "notice"), PAGE_SIZE), True)
 
-    standing = TaskPermissions(user)
-    waiting, running = (
-        selectors.awaiting_decision(standing),
-        Task.objects.filter(standing.sees(), state=Task.State.OPEN),
-    )
+    permissions = TaskPermissions(user)
+    running = Task.objects.filter(permissions.sees(), state=Task.State.OPEN)
     tabs = [
-        tasks("mine", _("To do"), running.filter(standing.appointed())),
-        tasks("reports", _("Reports to review"), waiting.filter(state=Task.State.REPORTED)),
-        tasks("returned", _("Returned to me"), waiting.filter(state=Task.State.RETURNED)),
-        extensions("requests", _("Requests for time"), selectors.requests_awaiting(standing)),
-        tasks("given", _("Given by me"), running.filter(author__in=standing.own)),
+        tasks("mine", _("To do"), running.filter(permissions.appointed())),
+        tasks("reports", _("Reports to review"), selectors.reports_to_review(permissions)),
+        tasks("returned", _("Returned to me"), selectors.returned_to(permissions)),
+        extensions("requests", _("Requests for time"), selectors.requests_awaiting(permissions)),
+        tasks("given", _("Given by me"), running.filter(author__in=permissions.own)),
     ]
     if user.role == Role.CLERK:
-        tabs.append(tasks("unattended", _("Executors without a login"), running.filter(standing.unattended())))
-        tabs.append(extensions("notices", _("Notices to citizens"), selectors.notices_to_send(standing)))
+        tabs.append(tasks("unattended", _("Executors without a login"), running.filter(permissions.unreachable())))
+        tabs.append(extensions("notices", _("Notices to citizens"), selectors.notices_to_send(permissions)))
     return tabs
 
 

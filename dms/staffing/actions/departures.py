@@ -18,8 +18,9 @@ from dms.people.actions.directories import save_entry
 from dms.people.models import ApiToken, Party, Role, Substitution, User
 from dms.people.permissions import present_parties, require_role
 from dms.staffing.actions.handover import hand_over_tasks, pass_on_documents, take_back
-from dms.staffing.actions.substitutions import end_substitution, unfinished
+from dms.staffing.actions.substitutions import end_substitution
 from dms.staffing.models import Departure
+from dms.staffing.selectors import current_or_future
 
 LEFT = Action("employee.left", gettext_lazy("Employee left"))
 LEAVING_UNDONE = Action("employee.leaving_undone", gettext_lazy("Leaving undone"))
@@ -41,7 +42,7 @@ def record_leaving(
     departure.managers = _pass_on_subordinates(actor, employee, successor)
     departure.tasks = hand_over_tasks(actor, employee, successor, tasks or {})
     departure.documents = pass_on_documents(actor, employee, successor)
-    for substitution in unfinished(Substitution.objects.filter(Q(absent=employee) | Q(substitute=employee))):
+    for substitution in current_or_future(Substitution.objects.filter(Q(absent=employee) | Q(substitute=employee))):
         end_substitution(actor, substitution)
     departure.logins = _shut_out(employee)
     Party.objects.filter(pk=employee.pk).update(left_on=left_on)

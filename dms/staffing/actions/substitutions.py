@@ -2,16 +2,17 @@
 
 from datetime import date, timedelta
 
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Q, QuerySet
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
 from dms.history.actions import Action
-from dms.people.models import Party, Role, Substitution, User
-from dms.people.permissions import own_parties, present_parties, subordinates
+from dms.people.models import Party, Substitution, User
+from dms.people.permissions import present_parties
+from dms.staffing.permissions import require_in_charge
+from dms.staffing.selectors import current_or_future
 
 NAMED = Action("substitution.named", gettext_lazy("Substitute named"))
 ENDED = Action("substitution.ended", gettext_lazy("Substitution ended"))
@@ -19,34 +20,9 @@ ENDED = Action("substitution.ended", gettext_lazy("Substitution ended"))
 FARTHEST_YEARS = 5
 
 
-def in_charge_of(user: User) -> QuerySet[Party]:
-    """Those for whom the user may name a substitute: themselves, a manager's subordinates, for an admin anyone."""
-    if user.role == Role.ADMIN:
-        return Party.objects.all()
-    below = subordinates(own_parties(user)) if user.role == Role.MANAGER else set()
-    return Party.objects.filter(pk__in={user.party_id, *below})
-
-
-def substitutions_seen_by(user: User) -> QuerySet[Substitution]:
-    """Clerks route the post, so they see everyone's."""
-    substitutions = Substitution.objects.select_related("absent", "substitute")
-    if user.role == Role.CLERK:
-        return substitutions
-    return substitutions.filter(Q(absent__in=in_charge_of(user)) | Q(substitute=user.party_id))
-
-
-def unfinished(substitutions: QuerySet[Substitution]) -> QuerySet[Substitution]:
-    return substitutions.filter(ends_on__gte=timezone.localdate())
-
-
-def _require_charge(actor: User, absent: Party) -> None:
-    if not (actor.is_active and in_charge_of(actor).filter(pk=absent.pk).exists()):
-        raise PermissionDenied(_("Only the employee, their manager or an administrator can do this."))
-
-
 @change()
 def name_substitute(actor: User, absent: Party, substitute: Party, starts_on: date, ends_on: date) -> Substitution:
-    _require_charge(actor, absent)
+    require_in_charge(actor, absent)
     today, errors = timezone.localdate(), {}
     for field, party in (("absent", absent), ("substitute", substitute)):
         if not present_parties().filter(pk=party.pk, is_unit=False).exists():
@@ -72,8 +48,8 @@ def name_substitute(actor: User, absent: Party, substitute: Party, starts_on: da
 @change()
 def end_substitution(actor: User, substitution: Substitution) -> None:
     """Access ends at once. Days already served stay on record."""
-    _require_charge(actor, substitution.absent)
-    today, stored = timezone.localdate(), unfinished(Substitution.objects.filter(pk=substitution.pk))
+    require_in_charge(actor, substitution.absent)
+    today, stored = timezone.localdate(), current_or_future(Substitution.objects.filter(pk=substitution.pk))
     if not stored.exists():
         raise Conflict(_("This substitution has already ended."))
     ENDED.record(actor, id=substitution.pk, note=str(substitution))

@@ -15,9 +15,9 @@ from dms.people.models import Party, Role, Substitution
 from dms.people.permissions import current_user, require_role, substitutions_on
 from dms.resolutions.models import Task
 from dms.staffing.actions.departures import record_leaving, undo_leaving
-from dms.staffing.actions.handover import held_tasks
-from dms.staffing.actions.substitutions import end_substitution, name_substitute, substitutions_seen_by
+from dms.staffing.actions.substitutions import end_substitution, name_substitute
 from dms.staffing.models import Departure
+from dms.staffing.selectors import held_tasks, visible_substitutions
 from dms.web.api import Reference, validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 
@@ -48,7 +48,7 @@ class Substitutions(generics.ListAPIView[Substitution]):
     filterset_class = SubstitutionFilter
 
     def get_queryset(self) -> QuerySet[Substitution]:
-        return substitutions_seen_by(current_user(self.request))
+        return visible_substitutions(current_user(self.request))
 
     @extend_schema(responses={201: SubstitutionSerializer}, parameters=[IDEMPOTENCY_PARAMETER])
     def post(self, request: Request) -> Response:
@@ -68,7 +68,7 @@ class EndSubstitution(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """End a substitution now, or call off one that has not begun."""
         user = current_user(request)
-        end_substitution(user, get_object_or_404(substitutions_seen_by(user), pk=pk))
+        end_substitution(user, get_object_or_404(visible_substitutions(user), pk=pk))
         return Response(status=204)
 
 

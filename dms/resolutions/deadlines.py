@@ -1,5 +1,6 @@
-"""Which rule sets a term, and what it comes to."""
+"""Which rule sets a deadline, and what it comes to."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
@@ -14,10 +15,11 @@ from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import User
 from dms.resolutions.models import Extension, Task, Term, TermRule
-from dms.resolutions.selectors import depth_first
+from dms.resolutions.permissions import TaskPermissions
+from dms.resolutions.selectors import depth_first, lead_of
 from dms.resolutions.workdays import DAY, FURTHEST_YEARS, Calendar, is_known
 
-TERM_REVISED = Action("term.revised", gettext_lazy("Term revised"))
+DEADLINE_REVISED = Action("term.revised", gettext_lazy("Term revised"))
 
 Purpose = TermRule.Purpose
 
@@ -35,7 +37,7 @@ def require_near(day: date, field: str) -> None:
         raise ValidationError({field: _("This date is too far ahead.")})
 
 
-class Rules:
+class DeadlineRules:
     """The office's rules as they bear on one document. An administrator may delete any, hence the Nones."""
 
     def __init__(self, document: Document) -> None:
@@ -83,26 +85,33 @@ class Rules:
             return None
         return self.count(self.rule(Purpose.APPEAL_REGISTRATION), received)
 
-    def document_term(self) -> Term | None:
+    def document_deadline(self) -> Term | None:
         if self.document.journal.type == Journal.Type.OUTGOING:
             return None
         rule, legal = self.rule(Purpose.WORK), self.legal()
         if legal and not (rule and rule.urgency_id):
             return legal
-        # Urgency may shorten an appeal's term, and never lengthens it.
-        terms = [term for term in (legal, self.count(rule, self.registered_on)) if term]
-        return min(terms, key=lambda term: term.due_on, default=None)
+        # Urgency may shorten an appeal's time, and never lengthens it.
+        counted = [one for one in (legal, self.count(rule, self.registered_on)) if one]
+        return min(counted, key=lambda one: one.due_on, default=None)
 
-    def work_due(self, start: date, urgency: Urgency | None = None) -> date | None:
+    def work_deadline(self, start: date, urgency: Urgency | None = None) -> date | None:
         rule = self.rule(Purpose.WORK, urgency)
         return self.calendar.due(rule, start) if rule else None
 
-    def co_executor_due(self, start: date, lead_due: date | None) -> date | None:
+    def co_executor_deadline(self, start: date, lead_due: date | None) -> date | None:
         rule = self.rule(Purpose.CO_EXECUTOR)
         if rule is None or lead_due is None or lead_due <= start:
             return lead_due
-        end = start + DAY * ((lead_due - start).days * rule.length // 100)
+        end = start + DAY * max(1, (lead_due - start).days * rule.length // 100)
         return min(lead_due, self.calendar.moved(end, rule.shift, start))
+
+    def require_working_day(self, day: date, field: str) -> None:
+        """Of a typed deadline, unless the office's rule leaves deadlines on days off."""
+        rule = self.rule(Purpose.WORK)
+        if rule and (nearest := self.calendar.moved(day, rule.shift, timezone.localdate())) != day:
+            message = _("%(day)s is a day off. Choose a working day, such as %(nearest)s.")
+            raise ValidationError({field: message % {"day": dotted(day), "nearest": dotted(nearest)}})
 
 
 def statutory_extension(document: Document) -> Extension | None:
@@ -110,9 +119,9 @@ def statutory_extension(document: Document) -> Extension | None:
 
 
 @change()
-def apply_term(actor: User, document: Document) -> None:
-    """A step of registration: check the term that was typed, or set one by the rules."""
-    rules = Rules(document)
+def apply_deadline(actor: User, document: Document) -> None:
+    """A step of registration: check the deadline that was typed, or set one by the rules."""
+    rules = DeadlineRules(document)
     if document.due_on:
         legal = rules.legal()
         _check_typed(document.due_on, legal.due_on if legal else None)
@@ -121,9 +130,9 @@ def apply_term(actor: User, document: Document) -> None:
 
 
 @change()
-def revise_term(actor: User, document: Document, previous_due_on: date | None) -> None:
-    """A step of correction, after the card is saved. A term that the rules had set follows them again."""
-    rules, typed = Rules(document), document.due_on
+def revise_deadline(actor: User, document: Document, previous_due_on: date | None) -> None:
+    """A step of correction, after the card is saved. A deadline that the rules had set follows them again."""
+    rules, typed = DeadlineRules(document), document.due_on
     extended, counted = statutory_extension(document), Term.objects.filter(document=document)
     if typed and typed != previous_due_on:
         latest = extended.new_due_on if extended else legal.due_on if (legal := rules.legal()) else None
@@ -138,18 +147,10 @@ def revise_term(actor: User, document: Document, previous_due_on: date | None) -
 
     if document.due_on is None or document.due_on == previous_due_on:
         return
-    moved = move_tasks(document, None, previous_due_on, document.due_on)
-    for task, old in moved:
-        document.extensions.create(
-            task=task,
-            state=Extension.State.GRANTED,
-            correction=True,
-            old_due_on=old,
-            new_due_on=task.due_on or old,
-            decided_at=timezone.now(),
-        )
+    moved = move_tasks(document, None, previous_due_on, document.due_on, TaskPermissions(actor).held_tasks(document))
+    record_corrections(document, moved)
     if moved or document.due_on != typed:
-        event = TERM_REVISED.record(actor, document.pk, note=dotted(document.due_on))
+        event = DEADLINE_REVISED.record(actor, document.pk, note=dotted(document.due_on))
         notify([task.appointed_id for task, _old in moved], event)
 
 
@@ -160,31 +161,51 @@ def _check_typed(due_on: date, latest: date | None) -> None:
         raise ValidationError({"due_on": message % {"day": dotted(latest)}})
 
 
-def _set_by_rules(document: Document, rules: Rules) -> None:
-    term = rules.document_term()
-    document.due_on = term.due_on if term else None
+def _set_by_rules(document: Document, rules: DeadlineRules) -> None:
+    counted = rules.document_deadline()
+    document.due_on = counted.due_on if counted else None
     document.save(update_fields=["due_on"])
-    if term:
-        term.save(force_insert=True)
+    if counted:
+        counted.save(force_insert=True)
 
 
-def set_document_term(document: Document, due_on: date) -> None:
-    # A form opened before this must not put the old term back unawares.
+def set_deadline(document: Document, due_on: date) -> None:
+    # A form opened before this must not put the old deadline back unawares.
     document.due_on, document.version = due_on, document.version + 1
     document.save(update_fields=["due_on", "version"])
 
 
-def move_tasks(document: Document, top: Task | None, old: date | None, new: date) -> list[tuple[Task, date]]:
-    """After the term of `top`, or of the document, went from `old` to `new`: the tasks that moved, with old terms.
+def move_tasks(
+    document: Document, top: Task | None, old: date | None, new: date, actors_own: Iterable[Task] = ()
+) -> list[tuple[Task, date]]:
+    """After the deadline of `top`, or of the document, went from `old` to `new`: the tasks that moved, with old dates.
 
-    Unfinished tasks that shared the term go on sharing it, and none stays due after the task above.
+    Unfinished tasks that shared the deadline go on sharing it, but nobody gives their own task time this way.
+    None stays due after the task above, nor a co-executor after the lead.
     """
     moved, limits = [], {top.pk if top else None: new}
-    for task in depth_first(document.tasks.filter(state__in=Task.UNFINISHED), top):
-        limit = limits[task.parent_id]
-        limits[task.pk] = due_on = limit if task.due_on in (None, old) else min(task.due_on or limit, limit)
+    leads_first = document.tasks.filter(state__in=Task.UNFINISHED).order_by("-role", "id")
+    for task in depth_first(leads_first, top):
+        limit, lead = limits[task.parent_id], lead_of(task)
+        if lead and lead.due_on:
+            limit = min(limit, limits.get(lead.pk, lead.due_on))
+        follows = task.due_on == old and task not in actors_own
+        limits[task.pk] = due_on = limit if follows else min(task.due_on or limit, limit)
         if task.due_on and due_on != task.due_on:
             moved.append((task, task.due_on))
             task.due_on = due_on
     Task.objects.bulk_update([task for task, _old in moved], ["due_on"])
     return moved
+
+
+def record_corrections(document: Document, moved: list[tuple[Task, date]]) -> None:
+    """Every deadline that moves gets a row of its own, so that a report can tell what it was on any day."""
+    for task, old in moved:
+        document.extensions.create(
+            task=task,
+            state=Extension.State.GRANTED,
+            correction=True,
+            old_due_on=old,
+            new_due_on=task.due_on or old,
+            decided_at=timezone.now(),
+        )

@@ -1,4 +1,4 @@
-"""What the card says of tasks and terms, for one user."""
+"""What the card says of tasks and deadlines, for one user."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -10,12 +10,11 @@ from django.utils import timezone
 from dms.documents.models import Document
 from dms.people.models import Party
 from dms.people.selectors import attach_parties
-from dms.resolutions import permissions
-from dms.resolutions.actions.assignments import UNRESOLVABLE
-from dms.resolutions.actions.extensions import may_ask_for_document
+from dms.resolutions.deadlines import DeadlineRules, Purpose
 from dms.resolutions.models import Extension, Report, Resolution, Task, Term
+from dms.resolutions.permissions import GIVE_TIME, TaskPermissions, takes_resolutions
 from dms.resolutions.selectors import depth_first, holders
-from dms.resolutions.terms import Purpose, Rules
+from dms.resolutions.steps import Step, offered_steps
 
 DEEPEST_INDENT = 9
 
@@ -23,7 +22,7 @@ DEEPEST_INDENT = 9
 @dataclass
 class Node:
     task: Task
-    steps: list[permissions.Step]
+    steps: list[Step]
     # Whether the next move on the document is here.
     holds: bool
     # The first task of a numbered item, which shows the item's words.
@@ -46,8 +45,8 @@ class Tree:
     holders: list[Party | None] = field(default_factory=list)
 
 
-def tree_of(document: Document, standing: permissions.TaskPermissions) -> Tree:
-    tree = Tree(may_resolve=document.state not in UNRESOLVABLE and standing.directs(document))
+def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
+    tree = Tree(may_resolve=takes_resolutions(document) and permissions.can_resolve(document))
     tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
     if not tasks:
         return tree
@@ -61,22 +60,15 @@ def tree_of(document: Document, standing: permissions.TaskPermissions) -> Tree:
     for extension in all_extensions:
         extensions[extension.task_id].append(extension)
 
-    offered, holding = permissions.steps_offered(standing, tasks), holders(tasks)
+    offered, holding = offered_steps(permissions, tasks), holders(tasks)
     by_id = {task.pk: task for task in tasks}
     nodes: dict[int, list[Node]] = defaultdict(list)
     last_item = None
     for task in depth_first(tasks):
         item, last_item = last_item, (task.resolution_id, task.item)
         steps, opens_item = offered[task.pk], item != last_item
-        decidable = [
-            (
-                one,
-                one.state == Extension.State.ASKED
-                and permissions.EXTEND in steps
-                and permissions.may_decide(standing, one),
-            )
-            for one in extensions[task.pk]
-        ]
+        gives_time = any(step.rule is GIVE_TIME for step in steps)
+        decidable = [(one, gives_time and _can_decide(permissions, one)) for one in extensions[task.pk]]
         above = by_id[task.parent_id] if task.parent_id else None
         shows_text = above is not None and task.text != above.text
         routed = above is not None and task.given_by_id == (above.given_by_id or above.author_id)
@@ -87,6 +79,10 @@ def tree_of(document: Document, standing: permissions.TaskPermissions) -> Tree:
     return tree
 
 
+def _can_decide(permissions: TaskPermissions, extension: Extension) -> bool:
+    return extension.state == Extension.State.ASKED and permissions.can_decide(extension)
+
+
 def _extensions(document: Document) -> list[Extension]:
     """Read once for both panels."""
     prefetch_related_objects([document], "extensions")
@@ -95,10 +91,10 @@ def _extensions(document: Document) -> list[Extension]:
 
 @dataclass
 class Calculation:
-    """A document's term, and how it came about."""
+    """A document's deadline, and how it came about."""
 
     due_on: date | None
-    # None when the term was typed or imported.
+    # None when the deadline was typed or imported.
     counted: Term | None
     extensions: list[Extension]
     registration: Term | None
@@ -108,7 +104,7 @@ class Calculation:
 
 
 def calculation_of(document: Document) -> Calculation:
-    rules, running = Rules(document), document.state == Document.State.OPEN
+    rules, running = DeadlineRules(document), document.state == Document.State.OPEN
     counted, registration = Term.objects.filter(document=document).first(), rules.registration()
     extensions = [one for one in _extensions(document) if one.task_id is None]
     attach_parties(extensions)
@@ -128,7 +124,7 @@ def calculation_of(document: Document) -> Calculation:
 
 
 @dataclass
-class TermPanel:
+class DeadlinePanel:
     calculation: Calculation
     extensions: list[tuple[Extension, bool]]
     may_extend: bool
@@ -137,20 +133,17 @@ class TermPanel:
     forwarding: Term | None
 
 
-def term_panel(document: Document, standing: permissions.TaskPermissions) -> TermPanel:
+def deadline_panel(document: Document, permissions: TaskPermissions) -> DeadlinePanel:
     calculation = calculation_of(document)
     used_up = any(one.statutory or one.state == Extension.State.ASKED for one in calculation.extensions)
     today, forwarding = timezone.localdate(), calculation.forwarding
-    legal = Rules(document).legal() if document.overdue else None
+    legal = DeadlineRules(document).legal() if document.overdue else None
     extensible = document.state == Document.State.OPEN and not used_up and not (legal and legal.due_on < today)
-    may_extend = extensible and standing.manages(document)
-    return TermPanel(
+    may_extend = extensible and permissions.can_extend(document)
+    return DeadlinePanel(
         calculation,
-        [
-            (one, one.state == Extension.State.ASKED and permissions.may_decide(standing, one))
-            for one in calculation.extensions
-        ],
+        [(one, _can_decide(permissions, one)) for one in calculation.extensions],
         may_extend,
-        may_ask=extensible and not may_extend and may_ask_for_document(standing, document),
+        may_ask=extensible and not may_extend and permissions.can_ask_to_extend(document),
         forwarding=forwarding if forwarding and today <= forwarding.due_on else None,
     )
