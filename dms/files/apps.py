@@ -12,10 +12,10 @@ class FilesConfig(AppConfig):
     name = "dms.files"
 
     def ready(self) -> None:
-        from dms.documents.search.index import SOURCES
-        from dms.files.texts import searchable_texts
+        from dms.documents.search.index import LONG_SOURCES, LongTextSource
+        from dms.files.texts import searchable_terms, searchable_texts
 
-        SOURCES.append(searchable_texts)
+        LONG_SOURCES.append(LongTextSource(searchable_texts, searchable_terms))
         fill("card.main", "files/card_slot.html", 10)
         fill("form.source", "files/form_slot.html")
         # Each file is read in a process of its own with a time limit, so the jobs themselves need none.
@@ -27,6 +27,15 @@ class FilesConfig(AppConfig):
                 "files",
                 every=timedelta(seconds=20),
                 when="dms.files.jobs.has_backlog",
+            )
+        )
+        declare(
+            JobKind(
+                "files.long",
+                "dms.files.jobs.read_long_files",
+                "files",
+                every=timedelta(seconds=20),
+                when="dms.files.jobs.has_long_files",
             )
         )
         declare(JobKind("files.clear", "dms.files.jobs.clear_unclaimed", "files", every=timedelta(days=1)))

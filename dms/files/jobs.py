@@ -1,6 +1,7 @@
 """Background work: reading files, and clearing away those that never reached a card."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -8,60 +9,86 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.db.transaction import change
-from dms.documents.search.index import reindex
-from dms.files.actions.attachments import TEXT_READ
-from dms.files.models import Attachment, Content, Transcript, Upload
-from dms.files.storage import incoming_folder, path_of
+from dms.files.actions.transcripts import save_text
+from dms.files.models import Attachment, Content, Upload
+from dms.files.storage import delete_if_unlisted, incoming_folder, path_of
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
-from dms.people.models import operator
-from dms.text.files.isolation import read_apart
-from dms.text.files.results import Reading
-from dms.text.terms import terms_of
+from dms.jobs.queue import enqueue
+from dms.text.files.isolation import extract_in_subprocess
+from dms.text.files.results import LongFile
 
 UNCLAIMED_FOR = timedelta(days=7)
 
 
 def read_content(progress: Progress, content: int) -> None:
+    """Read a file if that takes seconds; otherwise leave it to `read_long_files`."""
     if waiting := Content.objects.filter(pk=content, state=Content.State.WAITING).first():
-        reading = read_apart(path_of(waiting.sha256), waiting.name)
-        # Looking up new words is the slow part of indexing: do it before taking the lock.
-        terms_of(reading.text)
-        _keep_reading(waiting, reading)
+        try:
+            _read(waiting, only_short=True)
+        except LongFile:
+            with change():
+                Content.objects.filter(pk=content).update(is_long=True)
+                enqueue("files.long")
 
 
-@change()
-def _keep_reading(content: Content, reading: Reading) -> None:
-    state = Content.State.READ if reading.text else Content.State.UNREADABLE
-    waiting = Content.objects.filter(pk=content.pk, state=Content.State.WAITING)
-    if waiting.update(state=state, problem=reading.problem) and reading.text:
-        Transcript.objects.update_or_create(content=content, defaults={"text": reading.text})
-        holders = list(content.attachments.filter(current=True))
-        for attachment in holders:
-            TEXT_READ.record(operator(), attachment.document_id, note=attachment.name, file=attachment.pk)
-        reindex([attachment.document_id for attachment in holders])
+def _read(content: Content, *, only_short: bool = False) -> None:
+    extracted = extract_in_subprocess(path_of(content.sha256), content.name, only_short=only_short)
+    save_text(content, extracted)
+
+
+def _waiting() -> QuerySet[Content]:
+    """Those of a running import wait until it is published."""
+    importing = Attachment.objects.filter(content=OuterRef("pk"), document__batch__published=False)
+    return Content.objects.filter(~Exists(importing), state=Content.State.WAITING)
 
 
 def _backlog() -> QuerySet[Content]:
-    """Waiting files without a job of their own. Those of a running import wait until it is published."""
+    """Files that may be short and have no job of their own, the newest first."""
     own_jobs = Job.objects.filter(kind="files.read", state__in=[Job.State.QUEUED, Job.State.RUNNING])
     taken = [arguments["content"] for arguments in own_jobs.values_list("arguments", flat=True)]
-    importing = Attachment.objects.filter(content=OuterRef("pk"), document__batch__published=False)
-    return Content.objects.filter(~Exists(importing), state=Content.State.WAITING).exclude(pk__in=taken)
+    return _waiting().filter(is_long=False).exclude(pk__in=taken).order_by("-received_at")
+
+
+def _long_files() -> QuerySet[Content]:
+    return _waiting().filter(is_long=True).order_by("size")
+
+
+def _outdated() -> QuerySet[Content]:
+    return Content.objects.filter(is_outdated=True).exclude(state=Content.State.WAITING).order_by("-received_at")
 
 
 def has_backlog() -> bool:
     return _backlog().exists()
 
 
-def read_backlog(progress: Progress) -> int:
-    """One file at a time and the newest first, so that an archive takes a single worker."""
-    total, done = _backlog().count(), 0
-    while content := _backlog().order_by("-received_at").first():
-        read_content(progress, content.pk)
+def has_long_files() -> bool:
+    return _long_files().exists() or _outdated().exists()
+
+
+def _read_each(progress: Progress, read: Callable[[Content], None], *queues: Callable[[], QuerySet[Content]]) -> int:
+    """One file at a time, each from the first queue that has any."""
+    total, done = sum(queue().count() for queue in queues), 0
+    while content := next(filter(None, (queue().first() for queue in queues)), None):
+        read(content)
         done += 1
         progress(done / max(total, done), _("Reading files"))
     return done
+
+
+def read_backlog(progress: Progress) -> int:
+    return _read_each(progress, lambda content: read_content(progress, content.pk), _backlog)
+
+
+def read_long_files(progress: Progress) -> int:
+    """When none is waiting, those that an earlier version may have misread."""
+    return _read_each(progress, _read, _long_files, _outdated)
+
+
+def read_imported_files(progress: Progress) -> int:
+    """For the import command, which may have no worker beside it. It does not wait for anybody else's files."""
+    imported = Attachment.objects.filter(content=OuterRef("pk"), added_by=None)
+    return _read_each(progress, _read, lambda: _waiting().filter(Exists(imported)))
 
 
 def _unclaimed() -> QuerySet[Content]:
@@ -76,9 +103,7 @@ def clear_unclaimed(progress: Progress) -> None:
         # The row goes first, so that a crash between the two leaves a spare file rather than a missing one.
         with change():
             _unclaimed().filter(pk=pk).delete()
-        with change():
-            if not Content.objects.filter(sha256=sha256).exists():
-                path_of(sha256).unlink(missing_ok=True)
+        delete_if_unlisted(sha256)
     for leftover in incoming_folder().glob("*"):
         if time.time() - leftover.stat().st_mtime > UNCLAIMED_FOR.total_seconds():
             leftover.unlink()

@@ -10,7 +10,8 @@ from django.utils.translation import pgettext_lazy
 from dms.documents.models import Document
 from dms.files.problems import explain
 from dms.people.models import User
-from dms.text.files.results import MOST_CHARACTERS
+from dms.text.files.limits import MOST_CHARACTERS
+from dms.text.files.results import Gap
 
 LONGEST_FILE_NAME = 500
 
@@ -32,17 +33,28 @@ class Content(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # A `dms.text.files.results.Problem`: why there is no text, or only part of it.
     problem = models.CharField(max_length=20, blank=True)
+    # Each part that was not read, as the fields of a `Gap`. `problem` is that of the first.
+    gaps = models.JSONField(default=list)
+    # It takes more than seconds to read, so it waits among the long ones.
+    is_long = models.BooleanField(default=False)
+    # An earlier version read it and may have been wrong. Its text serves until it is read again.
+    is_outdated = models.BooleanField(default=False)
     received_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "received_at"])]
+        indexes = [
+            models.Index(fields=["state", "received_at"]),
+            models.Index(fields=["received_at"], condition=models.Q(is_outdated=True), name="outdated_contents"),
+        ]
 
     def __str__(self) -> str:
         return self.sha256
 
     @property
     def explanation(self) -> str:
-        return explain(self.problem) if self.problem and self.state != self.State.WAITING else ""
+        if not self.problem or self.state == self.State.WAITING:
+            return ""
+        return explain([Gap(**gap) for gap in self.gaps] or [Gap(self.problem)])
 
     def text(self, length: int = MOST_CHARACTERS) -> str:
         return Transcript.objects.filter(content=self).values_list(Left("text", length), flat=True).first() or ""
@@ -53,6 +65,8 @@ class Transcript(models.Model):
 
     content = models.OneToOneField(Content, models.CASCADE, primary_key=True, related_name="transcript")
     text = models.TextField()
+    # The text as the search index keeps it. Null until it has been analysed by this version.
+    terms = models.TextField(null=True)  # noqa: DJ001
 
     def __str__(self) -> str:
         return f"Text of content {self.pk}"

@@ -3,11 +3,14 @@
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 
+from dms.db.transaction import Conflict
 from dms.documents.actions.access import log_access
 from dms.documents.visibility import visible_to
 from dms.files.models import Attachment, Content
+from dms.files.problems import explain
 from dms.files.storage import path_of
 from dms.people.models import User
+from dms.text.files.results import Gap, Problem
 
 
 def visible_file(user: User, pk: int, **where: int) -> Attachment:
@@ -27,8 +30,12 @@ def opened_file(user: User, pk: int, **where: int) -> Attachment:
 
 def file_response(content: Content, name: str, *, inline: bool = False) -> FileResponse:
     shown_as = content.inline_type if inline else ""
+    try:
+        file = path_of(content.sha256).open("rb")
+    except FileNotFoundError:
+        raise Conflict(explain([Gap(Problem.MISSING)])) from None
     response = FileResponse(
-        path_of(content.sha256).open("rb"),
+        file,
         as_attachment=not shown_as,
         filename=name,
         content_type=shown_as or "application/octet-stream",

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,11 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.db import DatabaseError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dms.db.transaction import change
 from dms.files.models import LONGEST_FILE_NAME, Content
 from dms.text.files.formats import HEAD_BYTES, inline_type
 from dms.text.names import one_line
@@ -90,8 +92,20 @@ def receive(file: "File[Any]") -> Iterator[Received]:
             temporary.flush()
             os.fsync(handle)
         yield Received(Path(name), digest.hexdigest(), size)
+    except Exception:
+        # The file is in its place but its row was not saved, as when it took the disk's last free space.
+        if not Path(name).exists():
+            with suppress(DatabaseError):
+                delete_if_unlisted(digest.hexdigest())
+        raise
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+@change()
+def delete_if_unlisted(sha256: str) -> None:
+    if not Content.objects.filter(sha256=sha256).exists():
+        path_of(sha256).unlink(missing_ok=True)
 
 
 def _sync_folder(folder: Path) -> None:

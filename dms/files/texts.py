@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import Q
 
-from dms.files.models import Attachment, Content, Upload
+from dms.files.models import Attachment, Content, Transcript, Upload
 from dms.jobs.queue import enqueue
 from dms.people.models import User
+from dms.text.terms import terms_of
 
 # Whoever already has this many files waiting is loading an archive, and must leave workers free for others.
 FRESH_AT_ONCE = 2
@@ -19,10 +20,26 @@ def texts_of(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
 
 
 def searchable_texts(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
+    yield from texts_of(document_ids)
+    yield from Attachment.objects.filter(document__in=document_ids, current=True).values_list("document", "name")
+
+
+def searchable_terms(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """`searchable_texts` as the index keeps them. A file's text is analysed once, not at each change of its card."""
     files = Attachment.objects.filter(document__in=document_ids, current=True)
-    for pk, name, text in files.values_list("document", "name", "content__transcript__text"):
-        yield pk, text or ""
-        yield pk, name
+    for pk, name, read, terms in files.values_list(
+        "document", "name", "content__transcript", "content__transcript__terms"
+    ):
+        yield pk, terms_of(name)
+        if read:
+            yield pk, _analyse(read) if terms is None else terms
+
+
+def _analyse(content_id: int) -> str:
+    terms = terms_of(Transcript.objects.get(pk=content_id).text)
+    # If the file has been read anew meanwhile, its terms came with the new text.
+    Transcript.objects.filter(pk=content_id, terms=None).update(terms=terms)
+    return terms
 
 
 def queue_reading(actor: User, content: Content) -> None:
@@ -33,7 +50,9 @@ def queue_reading(actor: User, content: Content) -> None:
         return
     content.state = Content.State.WAITING
     content.save(update_fields=["state"])
-    if actor.is_operator or _has_many_waiting(actor):
+    if content.is_long:
+        enqueue("files.long")
+    elif actor.is_operator or _has_many_waiting(actor):
         enqueue("files.backlog")
     else:
         enqueue("files.read", content=content.pk)
@@ -43,4 +62,4 @@ def _has_many_waiting(user: User) -> bool:
     attached = Attachment.objects.filter(added_by=user).values("content")
     dropped = Upload.objects.filter(owner=user).values("content")
     waiting = Content.objects.filter(Q(pk__in=attached) | Q(pk__in=dropped), state=Content.State.WAITING)
-    return waiting[FRESH_AT_ONCE - 1 :].exists()
+    return waiting.filter(is_long=False)[FRESH_AT_ONCE - 1 :].exists()

@@ -27,9 +27,10 @@ logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.5
 # Each queue has places of its own in a worker, so that training and file reading cannot starve each other.
-PLACES_A_QUEUE = 2
+# In `files`, an import, a long scan and a backlog may each hold a place for long; one more is for fresh uploads.
+PLACES = dict.fromkeys(QUEUES, 2) | {"files": 4}
 
-_places = {queue: threading.Semaphore(PLACES_A_QUEUE) for queue in QUEUES}
+_places = {queue: threading.Semaphore(count) for queue, count in PLACES.items()}
 
 
 def run(job_id: int) -> None:

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
-from itertools import islice
+from itertools import chain, islice
 
 from dms.text.query import Number, Query, Word
-from dms.text.terms import AS_NUMBER, JOINT, JOINTS, LATIN_TWINS, RUSSIAN_TWINS, forms, term
+from dms.text.spellings import LATIN_TWINS, RUSSIAN_TWINS, dates_in, spaced_words_in, sums_in
+from dms.text.terms import AS_NUMBER, JOINT, JOINTS, forms, term, terms_of
 from dms.text.words import words
 
 SNIPPET_LENGTH = 220
 LEAD_IN = 60
 MOST_MARKS = 30
+MOST_RESPELLED = 2000
 START_LENGTH = 3
+# A piece of text with a digit in it: "N123н", "ОГ-3", "07.05.2026г".
+WITH_DIGIT = re.compile(rf"\b\w{{0,20}}{JOINT}?\d(?:{JOINT}?\w){{0,60}}")
 SPELLINGS = {russian: russian + latin for russian, latin in zip(RUSSIAN_TWINS, LATIN_TWINS, strict=True)} | {"е": "еёe"}
 
 
@@ -40,6 +44,21 @@ def _number_pattern(number: Number) -> str:
     return JOINT.join(map(_any_spelling, JOINTS.split(number.typed)[::2]))
 
 
+def _other_spellings(text: str, numeric: bool) -> Iterator[re.Match[str]]:
+    """What the index holds under terms that look unlike it."""
+    if not numeric:
+        return (match for match, _ in spaced_words_in(text))
+    return chain((match for match, _ in chain(dates_in(text), sums_in(text))), WITH_DIGIT.finditer(text))
+
+
+def _respelled(text: str, required: list[frozenset[str]]) -> Iterator[tuple[int, int]]:
+    numeric = any(not one.rstrip("~").isalpha() for terms in required for one in terms)
+    for match in islice(_other_spellings(text, numeric), MOST_RESPELLED):
+        held = terms_of(match[0]).split()
+        if not any(terms.isdisjoint(held) for terms in required):
+            yield match.span()
+
+
 class Highlighter:
     def __init__(self, query: Query) -> None:
         phrases = [*([word] for word in query.words), *query.phrases]
@@ -47,6 +66,8 @@ class Highlighter:
         sources += [(_number_pattern(number), []) for number in query.numbers]
         # A look-ahead, so that a false start does not swallow the beginning of a true match.
         self.parts = [(re.compile(rf"(?<![^\W_])(?=({one})(?![^\W_]))", re.I), phrase) for one, phrase in sources]
+        self.required = [[word.terms for word in phrase] for phrase in phrases]
+        self.required += [number.required for number in query.numbers]
 
     def _marks(self, text: str) -> list[Mark]:
         def found(pattern: re.Pattern[str], phrase: list[Word]) -> Iterator[tuple[int, int]]:
@@ -54,7 +75,10 @@ class Highlighter:
                 if all(term(seen) in word.terms for seen, word in zip(words(match[1]), phrase, strict=False)):
                     yield match.span(1)
 
-        spans = (islice(found(*part), MOST_MARKS) for part in self.parts)
+        spans = (
+            list(islice(found(*part), MOST_MARKS)) or islice(_respelled(text, required), MOST_MARKS)
+            for part, required in zip(self.parts, self.required, strict=True)
+        )
         return sorted(Mark(start, end, part) for part, some in enumerate(spans) for start, end in some)
 
     def whole(self, text: str) -> str:

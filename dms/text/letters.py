@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import date
 from textwrap import shorten
 
+from dms.text.spellings import MONTHS
+
 HEAD_LINES = 60
 LONGEST_LINE = 1000
 LONGEST_SUMMARY = 250
 # A line longer than this is a paragraph of the body.
 PROSE = 300
 
-MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
 MONTH = "|".join(MONTHS)
 DATE = (
     rf"[«\"“]?\s*(?P<day>\d\d?)\s*[»\"”]?[\s./]*(?P<month>(?<=[\s./])\d\d?|(?:{MONTH})[а-я]*)[\s./]+"

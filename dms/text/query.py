@@ -2,19 +2,26 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from dms.text.names import one_line
-from dms.text.terms import AS_NUMBER, DIGIT, JOINTS, LONGEST_RUN, numbers_in, runs_of, term, terms_for
+from dms.text.spellings import GROUPED_DIGITS, MONTH, dates_in, glued, sums_in, unspaced
+from dms.text.stop_words import CONNECTIVES
+from dms.text.terms import AS_NUMBER, DIGIT, JOINTS, LONGEST_RUN, numbers_in, runs_of, separated, term, terms_for
 from dms.text.words import words
 
+SERVICE_WORDS = CONNECTIVES
 LONGEST_QUERY = 1000
 MOST_WORDS = 32
 QUOTED = re.compile(r'["«„“]([^"«»„“”]*)["»“”]')
-# Outside quotes nobody means these to narrow a search.
-SERVICE_WORDS = frozenset(words("а в во для до за и из или к ко на о об от по при с со у a an and for in of on the to"))
+DAY_IN_QUOTES = re.compile(rf".\d\d?. ?(?:{MONTH})", re.IGNORECASE)
+# Whoever types "2026 года", "1250,00" or "N 7" also wants "2026г.", "1250" and "№7".
+NEEDLESS = re.compile(
+    r"(?:(?<=\d{4})|(?<=\d\.\d\d)) ?(?:гг?|год[ау]?)\b|(?<=\d{3})[,.]00(?![-/.]?\d)|\bN[o°º]?\.? (?=\d)", re.IGNORECASE
+)
 
 # An index entry is " <what the row shows> || <everything else> ", with a "|" between two texts.
 HEAD_END = " || "
@@ -23,7 +30,8 @@ USUAL_LENGTH = 1000
 
 def own_number_term(number: str) -> str:
     """The term that only the document with this very registration number has."""
-    return "№" + "".join(re.findall(r"[^\W_]|[-/.]", number.lower().translate(AS_NUMBER)))
+    bare = NEEDLESS.sub("", separated(number)).lower().translate(AS_NUMBER)
+    return "№" + glued("".join(re.findall(r"[^\W_]|[-/.]", bare)))
 
 
 @dataclass(frozen=True)
@@ -31,21 +39,27 @@ class Word:
     """A word in any of its forms."""
 
     typed: str
+    # For a group of digits in "1 250 000": the whole sum, which will do instead.
+    whole: str = ""
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return terms_for(self.typed)
+        return terms_for(self.typed) | ({self.whole} if self.whole else set())
 
 
 @dataclass(frozen=True)
 class Number:
-    """A number of several parts, such as 01-12/2а."""
+    """A number of several parts, such as 01-12/2а, or a date."""
 
     typed: str
+    date: str = ""
 
     @cached_property
-    def runs(self) -> list[str]:
-        return runs_of(self.typed, min(LONGEST_RUN, len(JOINTS.findall(self.typed)) + 1))[:MOST_WORDS]
+    def required(self) -> list[frozenset[str]]:
+        if self.date:
+            return [frozenset([self.date])]
+        runs = runs_of(self.typed, min(LONGEST_RUN, len(JOINTS.findall(self.typed)) + 1))
+        return [frozenset([run, glued(run)]) for run in runs[:MOST_WORDS]]
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Query:
     def required(self) -> list[frozenset[str]]:
         """Sets of terms; a document needs one term of each."""
         every_word = [*self.words, *(word for phrase in self.phrases for word in phrase)]
-        runs = [frozenset([run]) for number in self.numbers for run in number.runs]
+        runs = [terms for number in self.numbers for terms in number.required]
         return list(dict.fromkeys([*(word.terms for word in every_word), *runs]))
 
     @cached_property
@@ -91,21 +105,38 @@ def phrase_pattern(phrase: list[Word]) -> str:
     return " " + " ".join(f"(?:{'|'.join(sorted(word.terms))})" for word in phrase) + " "
 
 
+def _without(text: str, matches: Iterable[re.Match[str]]) -> str:
+    for match in matches:
+        text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
+    return text
+
+
+def _numbers(text: str) -> tuple[list[Number], str]:
+    """The text's dates and numbers, and the rest of it."""
+    dates = dict(dates_in(text))
+    text = _without(text, dates)
+    others = [match for match in numbers_in(text) if not GROUPED_DIGITS.fullmatch(match[0])]
+    found = [*(Number(match[0], day) for match, day in dates.items()), *(Number(match[0]) for match in others)]
+    return found, _without(text, others)
+
+
 def parse(typed: str) -> Query:
     """Any string is a query: what is not a word, a number or a pair of quotes is passed over."""
-    typed = one_line(typed[:LONGEST_QUERY])
+    typed = separated(one_line(unspaced(typed[:LONGEST_QUERY])))
     phrases, left = [], MOST_WORDS
-    for quoted in QUOTED.findall(typed):
-        if phrase := [Word(word) for word in words(quoted)[:left]]:
+    quotations = [match for match in QUOTED.finditer(typed) if not DAY_IN_QUOTES.match(typed, match.start())]
+    numbers, rest = _numbers(NEEDLESS.sub(" ", _without(typed, quotations)))
+    for quoted in quotations:
+        if phrase := [Word(word) for word in words(quoted[1])[:left]]:
             phrases.append(phrase)
             left -= len(phrase)
-    numbers = [Number(match[0]) for match in numbers_in(typed)][:MOST_WORDS]
-    rest = QUOTED.sub(" ", typed)
-    for match in reversed(list(numbers_in(rest))):
-        rest = f"{rest[: match.start()]} {rest[match.end() :]}"
-    loose = words(rest)
-    meant = [word for word in loose if word not in SERVICE_WORDS]
+        numbers += [Number(match[0]) for match in numbers_in(quoted[1])]
+    sums = dict(sums_in(rest))
+    loose = [Word(group, whole) for match, whole in sums.items() for group in words(match[0])]
+    loose += map(Word, words(_without(rest, sums)))
+    # Outside quotes nobody means a preposition to narrow a search.
+    meant = [word for word in loose if word.typed not in CONNECTIVES]
     if meant or numbers or phrases:
         loose = meant
-    unique = list({term(word): Word(word) for word in loose[:MOST_WORDS]}.values())
-    return Query(unique, numbers, phrases, own_number_term(typed) if DIGIT.search(typed) else "")
+    unique = list({(term(word.typed), word.whole): word for word in loose[:MOST_WORDS]}.values())
+    return Query(unique, numbers[:MOST_WORDS], phrases, own_number_term(typed) if DIGIT.search(typed) else "")

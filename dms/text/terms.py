@@ -4,6 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from dms.text.spellings import (
+    LATIN_TWINS,
+    NUMBER_SIGN,
+    RUSSIAN_TWINS,
+    dates_in,
+    glued,
+    in_one_alphabet,
+    look_alikes,
+    sums_in,
+    unspaced,
+)
 from dms.text.words import CYRILLIC, LONGEST_WORD, PieceMemory, lemma, morphology, words
 
 # A part of a number such as 01-12/2а or 59-ФЗ: it has a digit, or is a few letters.
@@ -13,8 +24,10 @@ COMPOUND = re.compile(rf"(?<![^\W_]){_PART}(?:{JOINT}{_PART})+", re.IGNORECASE)
 JOINTS = re.compile(f"({JOINT})")
 DIGIT = re.compile(r"\d")
 # In a number nobody can tell a Latin letter from its Russian twin, or one dash from another.
-LATIN_TWINS, RUSSIAN_TWINS = "abcehkmoptxy", "авсенкмортху"
 AS_NUMBER = str.maketrans(LATIN_TWINS + "ё‐‑‒–—−\\", RUSSIAN_TWINS + "е------/")
+# "д5", "100руб", "ог3". A single letter after digits is part of the number: "5а" is not "5".
+RUN_TOGETHER = re.compile(r"([^\W\d_]+)(\d+[^\W\d_]?)|(\d+)([^\W\d_]{2,})")
+YEAR_WORD = re.compile(r"(?<=\d{4})(?=(?:гг?|год[ау]?)\b)", re.IGNORECASE)
 LONGEST_RUN = 4
 ASIDE = "\t"
 # Readings less likely than this are not searched for: "дорога" is a road, not a form of "дорогой".
@@ -30,6 +43,7 @@ def term(word: str) -> str:
     """A word's lemma; or the word and a ~ when it could be a form of several, as "стали" is of "сталь" and "стать"."""
     if not word.isalpha():
         return word[:LONGEST_WORD].translate(AS_NUMBER)
+    word = in_one_alphabet(word)
     if not _is_russian(word):
         return lemma(word)
     readings: set[str] = {normal.replace("ё", "е") for _, _, normal, *_ in morphology().parse(word)}
@@ -39,6 +53,7 @@ def term(word: str) -> str:
 @lru_cache(maxsize=2000)
 def forms(word: str) -> frozenset[str]:
     """The word in every case, number and tense."""
+    word = in_one_alphabet(word)
     if not _is_russian(word):
         return frozenset([word])
     readings = morphology().parse(word)
@@ -48,21 +63,40 @@ def forms(word: str) -> frozenset[str]:
 
 
 def terms_for(word: str) -> frozenset[str]:
-    return frozenset(map(term, forms(word)))
+    return frozenset(map(term, forms(word) | look_alikes(word)))
+
+
+def separated(text: str) -> str:
+    """With numbers freed from the sign before them and from the "г." after a year."""
+    return YEAR_WORD.sub(" ", NUMBER_SIGN.sub(" ", text)) if DIGIT.search(text) else text
 
 
 def terms_of(text: str) -> str:
-    """The text as the index keeps it: its terms in order, then every run of parts of its numbers."""
-    parts = " ".join(filter(None, map(_PIECES.__getitem__, text.split()))).split(ASIDE)
-    found = "".join(parts[::2])
-    return " ".join([found, "|", *parts[1::2]]) if len(parts) > 1 else found
+    """The text as the index keeps it: its terms in order, then other spellings of its numbers, dates and sums."""
+    parts = " ".join(filter(None, map(_PIECES.__getitem__, unspaced(text).split()))).split(ASIDE)
+    found, others = "".join(parts[::2]), parts[1::2]
+    for match, day in dates_in(text):
+        if match[0] != day:
+            others += [day, *runs_of(day, 2)]
+    others += [digits for _, digits in sums_in(text)]
+    return " ".join([found, "|", *others]) if others else found
 
 
 def _terms_in(piece: str) -> str:
-    """The runs come between two `ASIDE` marks: one string a piece is much quicker to join than a pair."""
+    """The other spellings come between two `ASIDE` marks: one string a piece is much quicker to join than a pair."""
+    piece = separated(piece)
     found, lengths = " ".join(map(term, words(piece))), range(2, LONGEST_RUN + 1)
-    runs = " ".join(run for number in numbers_in(piece) for length in lengths for run in runs_of(number[0], length))
-    return f"{found}{ASIDE}{runs}{ASIDE}" if runs else found
+    if not DIGIT.search(piece):
+        return found
+    runs = [run for number in numbers_in(piece) for length in lengths for run in runs_of(number[0], length)]
+    halves = [term(half) for word in words(piece) for half in halves_of(word)]
+    others = " ".join(dict.fromkeys([*runs, *map(glued, runs), *halves]))
+    return f"{found}{ASIDE}{others}{ASIDE}" if others else found
+
+
+def halves_of(word: str) -> list[str]:
+    match = RUN_TOGETHER.fullmatch(word)
+    return list(filter(None, match.groups())) if match else []
 
 
 _PIECES = PieceMemory(_terms_in)

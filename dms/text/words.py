@@ -51,6 +51,11 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.lower().replace("ё", "е"))
 
 
+def is_known(word: str) -> bool:
+    """Whether the Russian dictionary has this form, in any letter case."""
+    return bool(morphology().word_is_known(word))
+
+
 @lru_cache(maxsize=300_000)
 def lemma(word: str) -> str:
     """The Russian lemma or English stem of a word from `words`."""

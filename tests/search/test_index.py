@@ -1,3 +1,6 @@
+from importlib import import_module
+
+from django.apps import apps
 from django.core.management import call_command
 
 from dms.documents.actions.registration import delete_draft, save_draft
@@ -5,7 +8,9 @@ from dms.documents.models import Document, Kind, Rubric
 from dms.documents.search import jobs
 from dms.documents.search.index import stale_documents, unindex
 from dms.documents.search.models import Entry
-from dms.jobs.runner import run_queued
+from dms.jobs.models import Job
+from dms.jobs.queue import sweep
+from dms.jobs.runner import run_now, run_queued
 from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent
 
@@ -47,3 +52,14 @@ def test_stale_entries_are_named_and_mended(register, found):
     assert stale_documents() == [altered.pk, missing.pk, stray.pk]
     call_command("reindex")
     assert (stale_documents(), found("забор")) == ([], [altered.pk])
+
+
+def test_an_upgraded_index_serves_until_it_is_rebuilt(register, found):
+    older = register("Крыша, 5 марта 2026")
+    Entry.objects.update(terms=" №1 крыша 5 март 2026 ||  ")
+    import_module("dms.documents.search.migrations.0002_rebuild").ask_for_rebuild(apps, None)
+    assert (found("крыши"), found("05.03.2026"), stale_documents()) == ([older.pk], [], [])
+    sweep()
+    assert Job.objects.filter(kind="search.rebuild").exists()
+    run_now("search.rebuild")
+    assert (found("05.03.2026"), jobs.needs_rebuild(), stale_documents()) == ([older.pk], False, [])

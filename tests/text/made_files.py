@@ -8,6 +8,8 @@ from email.message import EmailMessage
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from dms.text.files.extraction import extract
+
 SECTOR, END, FREE = 512, 0xFFFFFFFE, 0xFFFFFFFF
 
 
@@ -138,7 +140,7 @@ def compound(tree):
     return header + table + mini_fat + padded(small, SECTOR) + padded(directory, SECTOR)
 
 
-def doc(*paragraphs):
+def doc(*paragraphs, picture=b""):
     text, start = "".join(f"{one}\r" for one in paragraphs), 1024
     pieces = struct.pack("<BIIIHIH", 2, 16, 0, len(text), 0, start, 0)
     head = bytearray(start)
@@ -146,49 +148,98 @@ def doc(*paragraphs):
         struct.pack_into("<H", head, offset, value)
     struct.pack_into("<I", head, 76, len(text))
     struct.pack_into("<II", head, 418, 0, len(pieces))
-    return compound({"WordDocument": bytes(head) + text.encode("utf-16-le"), "1Table": pieces})
+    streams = {"WordDocument": bytes(head) + text.encode("utf-16-le"), "1Table": pieces}
+    # An Office Art record of a PNG: its header, an id and a tag.
+    blip = struct.pack("<HHI17x", 0x6E00, 0xF01E, 17 + len(picture)) + picture
+    return compound(streams | ({"Data": blip} if picture else {}))
 
 
-def msg(subject, body, name, data):
-    def storage(header, properties):
-        streams = {tag: one.encode("utf-16-le") if isinstance(one, str) else one for tag, one in properties.items()}
-        listed = b"".join(struct.pack("<4I", tag, 6, len(one), 0) for tag, one in streams.items())
-        named = {f"__substg1.0_{tag:08X}": one for tag, one in streams.items()}
-        return named | {"__properties_version1.0": header + listed}
+def msg_storage(properties, encoding="utf-16-le", attachments=()):
+    """Properties by their ids; a dictionary is an embedded message."""
+    kinds = {str: "001F" if encoding == "utf-16-le" else "001E", bytes: "0102", dict: "000D"}
+    streams = {
+        f"__substg1.0_{tag:04X}{kinds[type(one)]}": one.encode(encoding) if isinstance(one, str) else one
+        for tag, one in properties.items()
+    }
+    for number, attachment in enumerate(attachments):
+        streams[f"__attach_version1.0_#{number:08X}"] = msg_storage(attachment, encoding)
+    return streams | {"__properties_version1.0": bytes(32)}
 
-    message = storage(struct.pack("<8x4I8x", 0, 1, 0, 1), {0x0037001F: subject, 0x1000001F: body})
-    return compound(
-        message | {"__attach_version1.0_#00000000": storage(bytes(8), {0x3707001F: name, 0x37010102: data})}
-    )
+
+def msg(subject, body, name, data, encoding="utf-16-le"):
+    return compound(msg_storage({0x37: subject, 0x1000: body}, encoding, [{0x3707: name, 0x3701: data}]))
 
 
-def pdf(*lines, pages=1):
-    """With a real text layer, in which the Russian letters are named one by one."""
+def stream(data, keys=""):
+    return f"<<{keys}/Filter/ASCIIHexDecode/Length {2 * len(data) + 1}>>stream\n{data.hex()}>\nendstream"
+
+
+def pdf(*lines, pages=1, before="", page="", catalog="", picture=None, extra="null", named=True):
+    """With a real text layer, in which the Russian letters are `named` one by one.
+
+    `before` is drawn first, `page` and `catalog` add keys, `picture` fills the page, and `extra` is object 6.
+    """
     alphabet = bytes(range(192, 256)).decode("cp1251")
     names = "".join(f"/uni{ord(letter):04X}" for letter in alphabet)
     widths = " ".join(["600"] * 224)
     font = f"/Type/Font/Subtype/Type1/BaseFont/Courier/FirstChar 32/LastChar 255/Widths[{widths}]"
-    font += f"/Encoding<</Differences[185/uni2116 192{names}]>>"
-    drawn = (
-        "BT /F 12 Tf 16 TL 60 780 Td " + " ".join(f"<{line.encode('cp1251').hex()}> Tj T*" for line in lines) + " ET"
-    )
+    font += f"/Encoding<</Differences[185/uni2116 192{names}]>>" if named else "/Encoding/WinAnsiEncoding"
+    shown = " ".join(f"<{line.encode('cp1251').hex()}> Tj T*" for line in lines)
+    drawn, image = f"{before} BT /F 12 Tf 16 TL 60 300 Td {shown} ET", "null"
+    if picture:
+        width, height = Image.open(io.BytesIO(picture)).size
+        keys = f"/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceGray/BitsPerComponent 8"
+        image = stream(Image.open(io.BytesIO(picture)).tobytes(), keys)
+        drawn = f"q 595 0 0 {595 * height // width} 0 400 cm /P Do Q {drawn}"
+    resources = f"/Font<</F<<{font}>>>>/XObject<</P 5 0 R>>"
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
         f"<</Type/Pages/Count {pages}/Kids[{'3 0 R ' * pages}]>>",
-        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F<<{font}>>>>>>/Contents 4 0 R>>",
-        f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 595]/Resources<<{resources}>>/Contents 4 0 R{page}>>",
+        stream(drawn.encode()),
+        image,
+        extra,
     ]
     body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
-def scan(text, kind):
+def page_of(text):
     try:
         font = ImageFont.truetype("DejaVuSans.ttf", 44)
     except OSError:
         pytest.skip("The DejaVu fonts are not installed")
-    page = Image.new("L", (1700, 400), "white")
-    ImageDraw.Draw(page).multiline_text((80, 80), text, font=font, spacing=24)
+    page = Image.new("L", (1700, 560), "white")
+    ImageDraw.Draw(page).multiline_text((80, 160), text, font=font, spacing=24)
+    return page
+
+
+def saved(picture, kind, **options):
     buffer = io.BytesIO()
-    page.save(buffer, kind)
+    picture.save(buffer, kind, **options)
     return buffer.getvalue()
+
+
+def scan(text, kind):
+    return saved(page_of(text), kind)
+
+
+def signature(content):
+    """CMS signed data, with no signer. Without `content` it is a detached signature."""
+    from asn1crypto.cms import ContentInfo
+
+    inner = {"content_type": "data", "content": content}
+    signed = {"version": "v1", "digest_algorithms": [], "encap_content_info": inner, "signer_infos": []}
+    return ContentInfo({"content_type": "signed_data", "content": signed}).dump()
+
+
+def with_member(package, name, data):
+    archive = zipfile.ZipFile(io.BytesIO(package))
+    return zipped({one: archive.read(one) for one in archive.namelist()} | {name: data})
+
+
+def read(data, name=""):
+    """A file's text, and its gaps as (name, problem)."""
+    found = list(extract(data, f"file{name}"))
+    text = "\n".join(one for one in found if isinstance(one, str) and one)
+    return text, [(one.name, one.problem) for one in found if not isinstance(one, str)]

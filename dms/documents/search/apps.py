@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.apps import AppConfig
@@ -23,3 +24,11 @@ class SearchConfig(AppConfig):
         entry_renamed.connect(follow_renaming)
         serving_started.connect(load_dictionary)
         declare(JobKind("search.renamed", "dms.documents.search.jobs.reindex_renamed"))
+        declare(
+            JobKind(
+                "search.rebuild",
+                "dms.documents.search.jobs.rebuild_outdated",
+                every=timedelta(minutes=1),
+                when="dms.documents.search.jobs.needs_rebuild",
+            )
+        )

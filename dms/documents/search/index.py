@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,9 +11,10 @@ from dms.db.bulk import insert
 from dms.db.transaction import before_commit, change
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.facets import outdated_keys
-from dms.documents.search.models import Entry
+from dms.documents.search.models import Entry, Rebuild
 from dms.text.batches import batched
 from dms.text.query import HEAD_END, own_number_term
+from dms.text.spellings import date_term
 from dms.text.terms import terms_of
 
 BATCH = 200
@@ -21,10 +23,19 @@ TextSource = Callable[[Sequence[int]], Iterable[tuple[int, str]]]
 """Given document ids, yields (id, text) for all that should find them. A phrase never spans two texts."""
 
 
+@dataclass(frozen=True)
+class LongTextSource:
+    """Texts too long to analyse at every change of their card. The source keeps what `terms_of` made of them."""
+
+    texts: TextSource
+    terms: TextSource
+
+
 def _card_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
     columns = ("body__text", "sender_number", "external_id", "kind__name", "correspondent__address")
-    for pk, *texts in Document.objects.filter(pk__in=ids).values_list("id", *columns, "body__annulment_reason"):
-        yield from ((pk, text) for text in texts if text)
+    rows = Document.objects.filter(pk__in=ids).values_list("id", "sender_date", *columns, "body__annulment_reason")
+    for pk, sender_date, *texts in rows:
+        yield from ((pk, text) for text in [sender_date and date_term(sender_date), *texts] if text)
 
 
 def _related_texts(ids: Sequence[int]) -> Iterable[tuple[int, str]]:
@@ -40,27 +51,36 @@ def _related_texts(ids: Sequence[int]) -> Iterable[tuple[int, str]]:
 
 # Higher parts add theirs in `AppConfig.ready`.
 SOURCES: list[TextSource] = [_card_texts, _related_texts]
+LONG_SOURCES: list[LongTextSource] = []
 
 
 def texts_by_document(ids: Sequence[int]) -> dict[int, list[str]]:
+    return _collect([*SOURCES, *(source.texts for source in LONG_SOURCES)], ids)
+
+
+def _collect(sources: Iterable[TextSource], ids: Sequence[int]) -> dict[int, list[str]]:
     """What the sources hold, in an order that does not depend on the database."""
     texts = defaultdict(list)
-    for source in SOURCES:
+    for source in sources:
         for pk, text in sorted(set(source(ids)), key=lambda found: (-len(found[1]), found)):
             texts[pk].append(text)
     return texts
 
 
+def _long_terms(ids: Sequence[int]) -> dict[int, list[str]]:
+    return _collect((source.terms for source in LONG_SOURCES), ids)
+
+
 def prepare(ids: Sequence[int]) -> dict[int, str]:
     """The slow half of `reindex`, which needs no write lock."""
 
-    def joined(texts: Iterable[str | None]) -> str:
-        return " | ".join(map(terms_of, filter(None, texts)))
+    def joined(texts: Iterable[str | None], analysed: Iterable[str] = ()) -> str:
+        return " | ".join([*map(terms_of, filter(None, texts)), *analysed])
 
-    texts = texts_by_document(ids)
+    texts, analysed = _collect(SOURCES, ids), _long_terms(ids)
     rows = Document.objects.filter(pk__in=ids).values_list("id", "number", "summary", "correspondent__name")
     return {
-        pk: f" {own_number_term(number)} {joined([number, *head])}{HEAD_END}{joined(texts[pk])} "
+        pk: f" {own_number_term(number)} {joined([number, *head])}{HEAD_END}{joined(texts[pk], analysed[pk])} "
         for pk, number, *head in rows
     }
 
@@ -91,6 +111,8 @@ def _rewrite(ids: Sequence[int]) -> None:
 def rebuild_index(ids: Sequence[int]) -> None:
     """Reindex many documents while others go on working: the lock is taken for one batch at a time."""
     for batch in batched(ids, BATCH):
+        # A source that has no terms yet makes them now, before the lock.
+        _long_terms(batch)
         with change():
             unindex(batch)
             reindex(batch)
@@ -98,7 +120,9 @@ def rebuild_index(ids: Sequence[int]) -> None:
 
 def stale_documents() -> list[int]:
     """Ids whose entry is missing, differs from the card, or has outlived its document."""
-    documents = Document.objects.exclude(batch__published=False)
+    # What an upgrade has left to rebuild is no fault.
+    pending = Rebuild.objects.values_list("last_id", flat=True).first() or 0
+    documents = Document.objects.exclude(batch__published=False).filter(pk__gt=pending)
     strays = Entry.objects.exclude(pk__in=Document.objects.values("id"))
     stale = list(strays.values_list("id", flat=True))
     for batch in batched(documents.order_by("id").values_list("id", flat=True), BATCH):

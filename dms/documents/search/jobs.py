@@ -1,13 +1,19 @@
-"""The index holds the names of directory entries, so it follows when one is renamed."""
+"""Reindexing in the background: after a directory entry is renamed, and after an upgrade."""
 
+import time
 from typing import Any
 
 from django.db.models import Model
+from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
 from dms.documents.search.index import BATCH, rebuild_index, reindex
+from dms.documents.search.models import Entry, Rebuild
 from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
+
+# SQLite gives its lock to whoever asks first, so a waiting writer needs a gap to get in.
+PAUSE_SECONDS = 0.1
 
 PLACES = {
     "documents.kind": ["kind"],
@@ -33,3 +39,20 @@ def follow_renaming(entry: Model, **signal: Any) -> None:
 
 def reindex_renamed(progress: Progress, directory: str, entry: int) -> None:
     rebuild_index(_documents_naming(directory, entry))
+
+
+def needs_rebuild() -> bool:
+    return Rebuild.objects.exists()
+
+
+def rebuild_outdated(progress: Progress) -> None:
+    """The newest first. If it is stopped, it goes on from where it was."""
+    last_id = Rebuild.objects.values_list("last_id", flat=True).first() or 0
+    ids = list(Entry.objects.filter(pk__lte=last_id).order_by("-id").values_list("id", flat=True))
+    for done in range(0, len(ids), BATCH):
+        progress(done / len(ids), _("Rebuilding the search index"))
+        batch = ids[done : done + BATCH]
+        rebuild_index(batch)
+        Rebuild.objects.update(last_id=batch[-1] - 1)
+        time.sleep(PAUSE_SECONDS)
+    Rebuild.objects.all().delete()

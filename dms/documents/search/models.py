@@ -13,3 +13,12 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Index entry {self.pk}"
+
+
+class Rebuild(models.Model):
+    """One row, while the entries up to `last_id` are as an earlier version wrote them. They serve until rewritten."""
+
+    last_id = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Rebuild of the index up to {self.last_id}"

@@ -11,7 +11,9 @@ from dms.documents.permissions import can_change_files
 from dms.files.actions.attachments import files_of
 from dms.files.actions.uploads import form_uploads
 from dms.files.models import Content
-from dms.files.storage import too_large_message
+from dms.files.problems import explain
+from dms.files.storage import path_of, too_large_message
+from dms.text.files.results import Gap, Problem
 from dms.text.letters import read_letter
 
 register = template.Library()
@@ -27,6 +29,11 @@ FORM_CHARACTERS = 20_000
 def card_files(document: Document) -> dict[str, Any]:
     current = list(files_of(document).filter(current=True))
     return {"current": current, "reading": any(file.content.state == Content.State.WAITING for file in current)}
+
+
+@register.simple_tag
+def missing_notice(content: Content) -> str:
+    return "" if path_of(content.sha256).exists() else explain([Gap(Problem.MISSING)])
 
 
 @register.simple_tag

@@ -4,106 +4,186 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import PurePath
 
-from dms.text.files import mail, office, plain, scans
-from dms.text.files.formats import HEAD_BYTES, inline_type
-from dms.text.files.results import DEEPEST_NESTING, MOST_MEMBERS, MOST_UNPACKED_BYTES, Member, Problem, Unreadable
+from dms.text.files import archives, mail, office, outlook, plain, signatures
+from dms.text.files.formats import HEAD_BYTES, inline_type, is_picture
+from dms.text.files.legibility import repaired
+from dms.text.files.limits import DEEPEST_NESTING, SHORT_SCANS
+from dms.text.files.results import Gap, LongFile, Member, Part, Problem, Scan, Unreadable
+from dms.text.words import words
 
-ZIP, OLE, TIFF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", (b"II*\0", b"MM\0*")
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
-MIME = re.compile(rb"(MIME-Version|Received|Return-Path|Delivered-To):", re.IGNORECASE)
-PICTURE_FOLDERS = ("word/media/", "Pictures/")
+MIME = re.compile(rb"(MIME-Version|Received|Return-Path|Delivered-To|Content-Type):", re.IGNORECASE)
 # A file with one of these names that has none of their signatures is broken rather than text.
 BINARY_SUFFIXES = {".pdf", ".docx", ".xlsx", ".odt", ".ods", ".msg", ".zip", ".jpg", ".jpeg", ".png", ".tif", ".tiff"}
+BINARY_OFFICE: dict[str, office.Format] = {
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+}
+# A pasted thing that is smaller, or has fewer words, is an ornament: failing to read it is not worth a notice.
+ORNAMENT_BYTES = 100_000
+ORNAMENT_WORDS = 40
 
 
-class Reader:
-    """Reads one file. A part that cannot be read is passed over, and `problem` says why."""
+@dataclass(frozen=True)
+class Place:
+    """Where in the file something lies."""
 
-    def __init__(self) -> None:
-        self.problem = ""
-        self.unpacked = 0
-        self.members = 0
+    path: tuple[str, ...] = ()
+    pasted: bool = False
 
-    def read(self, data: bytes, suffix: str, depth: int = 0) -> Iterator[str]:
-        try:
-            if depth > DEEPEST_NESTING:
-                raise Unreadable(Problem.NESTING)
-            for piece in self._pieces(data, suffix.lower()):
-                if isinstance(piece, Member):
-                    yield from self.read(piece.data, PurePath(piece.name).suffix, depth + 1)
-                else:
-                    yield piece
-        except Unreadable as refusal:
-            # Letters come with signature files and the like, which have no text to miss.
-            if not (depth and refusal.problem == Problem.UNKNOWN_FORMAT):
-                self.problem = self.problem or refusal.problem
-        except MemoryError:
-            self.problem = Problem.MEMORY
-        except Exception:
-            # Each library has exceptions of its own for a broken file.
-            self.problem = self.problem or Problem.DAMAGED
+    def gap(self, problem: Problem, page: int | None = None) -> Gap:
+        return Gap(problem, "/".join(self.path), page)
 
-    def _pieces(self, data: bytes, suffix: str) -> Iterator[str | Member]:
-        shown_as = inline_type(data[:HEAD_BYTES])
-        if not data:
-            return
-        if data.startswith(ZIP):
-            yield from self._zipped(data)
-        elif data.startswith(OLE):
-            yield from _compound(data)
-        elif shown_as == "application/pdf" or (suffix == ".pdf" and b"%PDF-" in data[:HEAD_BYTES]):
-            yield from scans.pdf_pages(data)
-        elif shown_as or data.startswith(TIFF):
-            yield from scans.picture_pages(data)
-        elif RTF.match(data):
-            yield office.rtf_text(data)
-        elif suffix in (".eml", ".mht") or MIME.match(data):
-            yield from mail.eml_parts(data)
-        elif suffix in BINARY_SUFFIXES:
-            raise Unreadable(Problem.DAMAGED)
+
+def extract(data: bytes, name: str, *, only_short: bool = False) -> Iterator[str | Gap]:
+    """A file's text piece by piece, with a gap for each part that could not be read."""
+    found = _walk(Member(name, data), Place(), archives.Allowance())
+    for one in _short(found) if only_short else found:
+        if isinstance(one, tuple):
+            yield from _recognise(*one)
         else:
-            yield plain.text_or_html(data, suffix)
-
-    def _zipped(self, data: bytes) -> Iterator[str | Member]:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        members = [member for member in archive.infolist() if not member.is_dir()]
-        self.unpacked += sum(member.file_size for member in members)
-        self.members += len(members)
-        if self.unpacked > MOST_UNPACKED_BYTES or self.members > MOST_MEMBERS:
-            raise Unreadable(Problem.UNPACKED_SIZE)
-        if any(member.flag_bits & 1 for member in members):
-            raise Unreadable(Problem.PASSWORD)
-
-        names = set(archive.namelist())
-        open_document = archive.read("mimetype") if "mimetype" in names else b""
-        if open_document and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise Unreadable(Problem.PASSWORD)
-        if b"spreadsheet" in open_document or any(name.startswith("xl/workbook.") for name in names):
-            yield from office.sheet_rows(data)
-            return
-        if open_document or "[Content_Types].xml" in names:
-            slides = "ppt/presentation.xml" in names
-            text = office.odt_text(data) if open_document else office.ms_text(data, "pptx" if slides else "docx")
-            yield text
-            # A document with no text of its own is often a scan pasted into Word.
-            members = [] if text.strip() else [one for one in members if one.filename.startswith(PICTURE_FOLDERS)]
-        for member in members:
-            yield Member(member.filename, archive.read(member))
+            yield one
 
 
-def _compound(data: bytes) -> Iterator[str | Member]:
+Found = str | Gap | tuple[Scan, Place]
+
+
+def _short(found: Iterator[Found]) -> list[Found]:
+    """Gives up before any page is recognised, so that a long scan costs next to nothing here."""
+    kept, scans = [], 0
+    for one in found:
+        kept.append(one)
+        scans += isinstance(one, tuple)
+        if scans > SHORT_SCANS:
+            raise LongFile
+    return kept
+
+
+@contextmanager
+def _noting(problems: list[Problem]) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as refusal:
+        problems.append(refusal.problem)
+    except MemoryError:
+        problems.append(Problem.MEMORY)
+    except Exception:
+        # Each library has exceptions of its own for a broken file.
+        problems.append(Problem.DAMAGED)
+
+
+def _walk(file: Member, place: Place, allowance: archives.Allowance) -> Iterator[Found]:
+    data = b""
+    problems: list[Problem] = []
+    with _noting(problems):
+        if len(place.path) > DEEPEST_NESTING:
+            raise Unreadable(Problem.NESTING)
+        data = file.data() if callable(file.data) else file.data
+        for part in _parts(data, file, allowance):
+            if isinstance(part, Member):
+                yield from _walk(part, Place((*place.path, part.name), place.pasted or part.pasted), allowance)
+            elif isinstance(part, Scan):
+                yield part, place
+            else:
+                with _noting(problems):
+                    yield repaired(part)
+    for problem in dict.fromkeys(problems):
+        # A signature that comes with a letter has no text to miss.
+        if not (place.path and problem == Problem.SIGNATURE) and not (place.pasted and len(data) < ORNAMENT_BYTES):
+            yield place.gap(problem)
+
+
+def _parts(data: bytes, file: Member, allowance: archives.Allowance) -> Iterator[Part]:
+    head, suffix = data[:HEAD_BYTES], PurePath(file.name).suffix.lower()
+    if not data:
+        return
+    if data.startswith(ZIP):
+        yield from _zip_parts(data, allowance)
+    elif data.startswith(OLE):
+        yield from _compound_parts(data)
+    elif signature := signatures.as_signature(data):
+        yield from signatures.signed_parts(signature, file.name)
+    elif archives.ARCHIVE.match(head):
+        yield from archives.archive_members(data, allowance)
+    elif inline_type(head) == "application/pdf" or (suffix == ".pdf" and b"%PDF-" in head):
+        from dms.text.files.pdf import pdf_parts
+
+        yield from pdf_parts(data)
+    elif is_picture(head):
+        from dms.text.files.pictures import picture_parts
+
+        yield from picture_parts(data)
+    elif RTF.match(head):
+        yield from office.rtf_parts(data)
+    elif suffix in (".eml", ".mht") or MIME.match(head):
+        yield from mail.eml_parts(data)
+    elif office.OFFICE_XML.search(head):
+        yield from office.xml_parts(data)
+    elif suffix in BINARY_SUFFIXES:
+        raise Unreadable(Problem.DAMAGED)
+    elif file.pasted:
+        raise Unreadable(Problem.UNKNOWN_FORMAT)
+    else:
+        yield from plain.plain_parts(data, suffix)
+
+
+def _zip_parts(data: bytes, allowance: archives.Allowance) -> Iterator[Part]:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    entries = archive.infolist()
+    allowance.take(sum(entry.file_size for entry in entries), len(entries))
+    if {"mimetype", "[Content_Types].xml"} & {*archive.namelist()}:
+        return office.package_parts(archive, data)
+    return archives.zip_members(archive, entries)
+
+
+def _compound_parts(data: bytes) -> Iterator[Part]:
     import olefile
 
     streams = olefile.OleFileIO(io.BytesIO(data))
     if streams.exists("EncryptedPackage"):
         raise Unreadable(Problem.PASSWORD)
-    if streams.exists("WordDocument"):
-        yield office.ms_text(data, "doc")
-    elif streams.exists("Workbook") or streams.exists("Book"):
-        yield from office.sheet_rows(data)
-    elif streams.exists("__properties_version1.0"):
-        yield from mail.msg_parts(data)
-    else:
-        raise Unreadable(Problem.UNKNOWN_FORMAT)
+    if streams.exists("__properties_version1.0"):
+        return outlook.msg_parts(outlook.Storage(streams))
+    for stream, format_name in BINARY_OFFICE.items():
+        if streams.exists(stream):
+            return office.binary_parts(data, format_name)
+    raise Unreadable(Problem.UNKNOWN_FORMAT)
+
+
+def _recognise(scan: Scan, place: Place) -> Iterator[str | Gap]:
+    from dms.text.files import ocr, pictures
+
+    text = ""
+    problems: list[Problem] = []
+    with _noting(problems):
+        page = scan.render()
+        found = ocr.recognise_words(pictures.straighten(page))
+        if not ocr.is_legible(found):
+            if len(found) > ORNAMENT_WORDS or not (place.pasted or pictures.is_blank(page)):
+                problems.append(Problem.ILLEGIBLE)
+            found = ocr.sure_words(found)
+        text = ocr.text_of(found)
+    yield _merged(text, scan.text_layer)
+    yield from (place.gap(problem, scan.page) for problem in problems)
+
+
+def _merged(recognised: str, text_layer: str) -> str:
+    """What the layer says is on the picture too, so one is kept whole and the other adds what it alone has."""
+    added = _lines_not_in(text_layer, recognised)
+    if len(added) > len(text_layer) / 3:
+        # A scan under a stamp.
+        return f"{recognised}\n{_lines_not_in(recognised, text_layer)}".strip()
+    # A typed page with a picture, such as its letterhead. The layer has no misread letters.
+    return f"{added}\n{text_layer}".strip()
+
+
+def _lines_not_in(kept: str, other: str) -> str:
+    known = f" {' '.join(words(kept))} "
+    return "\n".join(line for line in other.split("\n") if words(line) and f" {' '.join(words(line))} " not in known)

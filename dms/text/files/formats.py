@@ -13,8 +13,14 @@ INLINE_TYPES = {
     "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
     "image/bmp": re.compile(rb"BM....\0\0\0\0", re.DOTALL),
 }
+# TIFF, HEIC, AVIF and JPEG 2000.
+OTHER_PICTURES = re.compile(rb"II[*+]\0|MM\0[*+]|....ftyp(hei[cxms]|hev[cx]|m[is]f1|avif)|....jP  ", re.DOTALL)
 
 
 def inline_type(head: bytes) -> str:
     """The media type of a file that a browser may show as it is; otherwise empty."""
     return next((name for name, start in INLINE_TYPES.items() if start.match(head)), "")
+
+
+def is_picture(head: bytes) -> bool:
+    return inline_type(head).startswith("image/") or OTHER_PICTURES.match(head) is not None

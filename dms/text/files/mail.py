@@ -1,50 +1,64 @@
-"""E-mail: EML and Outlook's MSG."""
+"""E-mail in MIME form: EML and MHT."""
 
 import email
-import email.policy
 from collections.abc import Iterator
+from email.header import decode_header
 from email.message import Message
+from email.policy import Compat32
+from mimetypes import guess_extension
 from typing import Any
 
-from dms.text.files.plain import decode, html_text
-from dms.text.files.results import Member, Problem, Unreadable
+from dms.text.files.plain import decode, html_parts
+from dms.text.files.results import Member, Part
+
+BODY_TYPES = ("text/plain", "text/html")
 
 
-def _heading(subject: object, sender: object) -> str:
+class AnyCharsetHeaders(Compat32):
+    """The standard policies lose raw 8-bit headers, and encoded words whose charset is misspelt."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        one_char_a_byte = value.encode("ascii", "surrogateescape").decode("latin-1").replace("\r", "").replace("\n", "")
+        return "".join(
+            decode(chunk.encode("latin-1") if isinstance(chunk, str) else chunk, charset or "cp1251")
+            for chunk, charset in decode_header(one_char_a_byte)
+        )
+
+
+class FlatMessage(Message):
+    """Keeps a forwarded message as bytes: the parser would open it without undoing its transfer encoding."""
+
+    def get_content_maintype(self) -> str:
+        return super().get_content_maintype().replace("message", "application")
+
+
+def heading(subject: object, sender: object) -> str:
     return "".join(f"{name}: {value}\n" for name, value in (("Subject", subject), ("From", sender)) if value)
 
 
-def eml_parts(data: bytes) -> Iterator[str | Member]:
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
-    yield _heading(message["Subject"], message["From"])
+def eml_parts(data: bytes) -> Iterator[Part]:
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), FlatMessage, policy=AnyCharsetHeaders())
+    yield heading(message["Subject"], message["From"])
     yield from _parts_of(message)
 
 
-def _parts_of(part: Any) -> Iterator[str | Member]:
-    content_type = part.get_content_type()
-    if content_type == "message/rfc822":
-        yield Member("forwarded.eml", part.get_payload(0).as_bytes())
-    elif part.is_multipart():
-        children: list[Message] = part.get_payload()
-        # Alternatives say the same thing, and the last says it most fully.
-        for child in children[-1:] if content_type == "multipart/alternative" else children:
+def _parts_of(part: Any) -> Iterator[Part]:
+    content_type, name = part.get_content_type(), part.get_filename("")
+    if part.is_multipart():
+        children = part.get_payload()
+        if content_type == "multipart/alternative":
+            # They say the same thing, and the last says it most fully.
+            bodies = [one for one in children if one.is_multipart() or one.get_content_type() in BODY_TYPES]
+            children = [one for one in children if one not in bodies[:-1]]
+        for child in children:
             yield from _parts_of(child)
-    elif content_type in ("text/plain", "text/html") and not part.get_filename():
-        text = part.get_content() if part.get_content_charset() else decode(part.get_payload(decode=True))
-        yield html_text(text) if content_type == "text/html" else text
+    elif content_type in BODY_TYPES and not name:
+        text = decode(part.get_payload(decode=True), part.get_content_charset() or "cp1251")
+        yield from html_parts(text) if content_type == "text/html" else [text]
     else:
-        yield part.get_filename("")
-        yield Member(part.get_filename(""), part.get_payload(decode=True))
-
-
-def msg_parts(data: bytes) -> Iterator[str | Member]:
-    from oxmsg import Message as OutlookMessage
-
-    message = OutlookMessage.load(data)
-    yield _heading(message.subject, message.sender)
-    yield message.body or html_text(message.html_body or "")
-    for attachment in message.attachments:
-        yield attachment.file_name or ""
-        yield Member(attachment.file_name or "", attachment.file_bytes or b"")
-    if any(attachment.file_bytes is None for attachment in message.attachments):
-        raise Unreadable(Problem.EMBEDDED_OBJECT)
+        yield name
+        if content_type == "message/rfc822":
+            name = f"{name.removesuffix('.eml') or 'message'}.eml"
+        pasted = "Content-ID" in part and content_type.startswith("image/")
+        pasted &= part.get_content_disposition() != "attachment"
+        yield Member(name or f"attachment{guess_extension(content_type) or ''}", part.get_payload(decode=True), pasted)

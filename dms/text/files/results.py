@@ -1,16 +1,12 @@
-"""What reading a file gives, and the limits that it keeps to."""
+"""What the reader of a format yields, and what comes of a whole file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-MOST_PAGES = 2000
-MOST_UNPACKED_BYTES = 500 * 2**20
-MOST_MEMBERS = 10_000
-MOST_PIXELS = 150_000_000
-MOST_CHARACTERS = 2_000_000
-DEEPEST_NESTING = 5
-MOST_MEMORY_BYTES = 2 * 2**30
-MOST_SECONDS = 600
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Problem(StrEnum):
@@ -19,6 +15,10 @@ class Problem(StrEnum):
     DAMAGED = "damaged"
     PASSWORD = "password"
     EMBEDDED_OBJECT = "embedded_object"
+    SIGNATURE = "signature"
+    GARBLED = "garbled"
+    ILLEGIBLE = "illegible"
+    MISSING = "missing"
     NO_OCR = "no_ocr"
     PAGES = "pages"
     UNPACKED_SIZE = "unpacked_size"
@@ -34,16 +34,45 @@ class Unreadable(Exception):
         self.problem = problem
 
 
+class LongFile(Exception):
+    """The file is not one of those that are read in seconds."""
+
+
 @dataclass(frozen=True)
 class Member:
     """A file inside another: an attachment, or part of an archive."""
 
     name: str
-    data: bytes
+    # A function where unpacking may fail for this member alone.
+    data: bytes | Callable[[], bytes]
+    # Pasted into a document: perhaps a scan, but more often an emblem or a seal that nobody will miss.
+    pasted: bool = False
 
 
 @dataclass(frozen=True)
-class Reading:
+class Scan:
+    """A page that has to be recognised. It is drawn only then, so counting such pages is quick."""
+
+    render: Callable[[], "Image"]
+    page: int | None = None
+    # The sound text that the page has of its own, such as a signature stamp.
+    text_layer: str = ""
+
+
+Part = str | Member | Scan
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that was not read. With no name and no page, it is the file itself."""
+
+    problem: str
+    # The path inside the file: "letters.zip/1.pdf".
+    name: str = ""
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class ExtractedText:
     text: str = ""
-    # Why there is no text, or only part of it.
-    problem: str = ""
+    gaps: tuple[Gap, ...] = ()

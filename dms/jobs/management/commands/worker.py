@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from dms.jobs.celery import app
 from dms.jobs.children import exit_with_parent
 from dms.jobs.kinds import QUEUES
-from dms.jobs.runner import PLACES_A_QUEUE
+from dms.jobs.runner import PLACES
 from dms.web.command import OfficeCommand
 
 
@@ -24,6 +24,6 @@ class Command(OfficeCommand):
         if not set(queues.split(",")) <= set(QUEUES):
             raise CommandError(_("The queues are: %(names)s.") % {"names": ", ".join(QUEUES)})
         # One thread is to spare, for the scheduler's rounds.
-        threads = len(queues.split(",")) * PLACES_A_QUEUE + 1
+        threads = sum(count for queue, count in PLACES.items() if queue in queues.split(",")) + 1
         settings = ["--pool=threads", f"--concurrency={threads}", f"--queues={queues}", "--loglevel=WARNING"]
         app.worker_main(["--quiet", "worker", *settings, "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -1,0 +1,99 @@
+"""The many ways in which offices type one date, sum, number or word, each brought to a single spelling."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from dms.text.words import CYRILLIC, is_known
+
+LATIN_TWINS, RUSSIAN_TWINS = "abcehkmoptxy", "авсенкмортху"
+TO_RUSSIAN, TO_LATIN = str.maketrans(LATIN_TWINS, RUSSIAN_TWINS), str.maketrans(RUSSIAN_TWINS, LATIN_TWINS)
+LATIN = re.compile("[a-z]")
+
+MONTHS = ("янв", "фев", "мар", "апр", "ма", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
+MONTH = r"янв|февр?|мар|апр|ма(?=[яй])|июн|июл|авг|сент?|окт|нояб?|дек"
+MONTH_ENDING = r"(?:(?:ар|ал|ел|ябр|абр|р)?[яьй]|(?:ус)?та?)?\.?"
+# Each pattern opens with a digit and only then looks behind it, which lets the engine skip all other text quickly.
+DATE = re.compile(
+    rf"""(?P<first>\d(?<!\d\d)(?<!\d\.\d)\d{{0,3}})(?:
+        (?:-?го|-?е)?[»"”_\s-]{{0,6}}(?P<name>{MONTH}){MONTH_ENDING}[_\s-]{{0,6}}(?P<year>\d{{4}})
+        | \.\ ?(?P<dotted>\d\d?)\.(?P<end>\ ?\d{{4}}|(?<=\d\d\.)\d\d)
+        | (?<![-/]\d)(?<![-/]\d\d)(?P<joint>[-/])(?P<joined>\d\d?)(?P=joint)(?P<last>\d{{4}}|\d\d)(?![-/]\d)
+    )(?!\d|\.\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+GROUPED_DIGITS = re.compile(
+    r"\d(?<![\w.,/-]\d)\d{0,2}(?:(?:[ \xa0\u2009\u202f'’]\d{3})+|([.,])\d{3}(?:\1\d{3})+)(?!\d|[-/]\d)"
+)
+# "N123", "No.5": a number sign for keyboards that have none.
+NUMBER_SIGN = re.compile(r"(?<![^\W_])N[o°º]?\.?(?=\d)", re.IGNORECASE)
+LETTER = r"[^\W\d_]"
+SPACED_HINT = re.compile(rf" {LETTER} {LETTER}\b")
+SPACED = re.compile(r"\b(?:[А-ЯЁ](?: [А-ЯЁ]\b){3,60}|[А-ЯЁа-яё](?: [а-яё]\b){3,60})")
+SHORTEST_SPACED = 4
+INNER_DASH = re.compile(rf"(?<=\d)-(?={LETTER})|(?<={LETTER})-(?=\d)")
+
+
+def date_term(day: date) -> str:
+    return f"{day:%d.%m}.{day.year}"
+
+
+def dates_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each date with its term: «5» марта 2026, 5.03.26, 05/03/2026 and 2026-03-05 are all 05.03.2026."""
+    for match in DATE.finditer(text):
+        day, year = match["first"], (match["year"] or match["end"] or match["last"]).strip()
+        if len(day) == 4:
+            day, year = year, day
+        elif match["last"] and len(year) == 2:
+            # 01-12/25 and the like are registration numbers far more often than dates.
+            continue
+        name = (match["name"] or "").lower()
+        month = 1 + [name.startswith(one) for one in MONTHS].index(True) if name else match["dotted"] or match["joined"]
+        with suppress(ValueError):
+            yield match, date_term(date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day)))
+
+
+def sums_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each number written in groups of three, with its digits alone."""
+    for match in GROUPED_DIGITS.finditer(text):
+        yield match, "".join(filter(str.isdigit, match[0]))
+
+
+def spaced_words_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each run like П Р И К А З, with the words that it spells."""
+    for match in SPACED.finditer(text) if SPACED_HINT.search(text) else ():
+        letters, found = match[0].replace(" ", ""), []
+        while letters:
+            length = next((length for length in range(len(letters), 1, -1) if is_known(letters[:length])), 1)
+            found.append(letters[:length])
+            letters = letters[length:]
+        if max(map(len, found)) >= SHORTEST_SPACED:
+            yield match, " ".join(found)
+
+
+def unspaced(text: str) -> str:
+    pieces, start = [], 0
+    for match, spelled in spaced_words_in(text):
+        pieces += [text[start : match.start()], spelled]
+        start = match.end()
+    return "".join(pieces) + text[start:]
+
+
+def in_one_alphabet(word: str) -> str:
+    """A lower-case word without the look-alike letters that slipped in from the other keyboard layout."""
+    if not (CYRILLIC.search(word) and LATIN.search(word)):
+        return word
+    russian, latin = word.translate(TO_RUSSIAN), word.translate(TO_LATIN)
+    return russian if not LATIN.search(russian) else latin if latin.isascii() else word
+
+
+def look_alikes(word: str) -> set[str]:
+    """The word, and the one that looks just like it in the other alphabet: ООО and OOO."""
+    russian, latin = word.translate(TO_RUSSIAN), word.translate(TO_LATIN)
+    return {word, russian, latin} if latin.isascii() and not LATIN.search(russian) else {word}
+
+
+def glued(number: str) -> str:
+    """Without the dashes between letters and digits, which people type or not: ог-3, 59-фз."""
+    return INNER_DASH.sub("", number)

@@ -1,0 +1,42 @@
+from datetime import date
+
+import pytest
+
+SAME = {
+    "date": ["07.05.2026", "07.05.2026г.", "7.5.2026", "07.05.26", "07.05.26г", "07/05/2026", "2026-05-07",
+             "7 мая 2026 года", "«07» мая 2026г.", '"7" МАЯ 2026'],
+    "short month": ["15 сент. 2026", "15 сентября 2026", "15-го сентября 2026", "15.09.2026"],
+    "year": ["2031г.", "2031", "2031 год", "2031 г."],
+    "order": ["N123н", "№123н", "№ 123-н", "N 123н", "No.123H", "123н"],
+    "appeal": ["ОГ3", "ОГ-3", "ог–3"],
+    "law": ["59-ФЗ", "59ФЗ", "N59-фз"],
+    "sum": ["1 250 000", "1250000", "1\xa0250\xa0000,00", "1250000,00", "1.250.000"],
+    "word": ["Проверка счётчика", "Пpoвepкa cчeтчикa", "П Р О В Е Р К А  С Ч Ё Т Ч И К А", "п р о в е р к а счетчика"],
+    "firm": ["ООО Microsoft", "OOO Miсrоsoft"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", SAME)
+def test_each_spelling_finds_and_marks_all_the_others(kind, register, ask):
+    register(text="17 мая 2026, 07.06.2026, 7 домов; ОГ-33, 123п, 1 250 001")
+    ids = {register(text=f"Смотри {spelling} выше").pk for spelling in SAME[kind]}
+    for spelling in SAME[kind]:
+        rows = ask(q=spelling)["results"]
+        assert {row["id"] for row in rows} == ids, spelling
+        assert [row["snippet"] for row in rows if "<mark>" not in row["snippet"]] == [], spelling
+
+
+def test_the_senders_date_is_searched(register, found):
+    document = register(sender_date=date(2026, 3, 5))
+    assert found("5 марта 2026") == found("05.03.2026") == [document.pk]
+
+
+def test_spaced_letters_are_words_in_a_phrase(register, found):
+    document = register("П Р И К А З О зачислении")
+    assert found('"приказ о зачислении"') == [document.pk]
+
+
+def test_parts_are_still_found_on_their_own(register, found):
+    document = register(text="5 марта 2026, д5 кв 120, пункты а б в г, 300руб, приказ N 9")
+    for query in ("март 2026", "5 120", "05.03", '"а б в г"', "300", '"приказ N 9"'):
+        assert found(query) == [document.pk], query
