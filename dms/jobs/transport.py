@@ -9,7 +9,7 @@ from kombu.transport import filesystem, virtual
 class Channel(filesystem.Channel):
     # Only fan-out needs routes to be shared through control files, and a power cut can leave those empty.
     supports_fanout = False
-    get_table = virtual.Channel.get_table
+    get_table = virtual.Channel.get_table  # type: ignore[assignment]
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:

@@ -135,7 +135,7 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
             accounts.lift_lockout(current_user(request), user)
         messages.success(request, _("They can try to sign in again."))
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         locked = Exists(lockouts().filter(username=OuterRef("username")))
         return super().get_queryset(request).annotate(locked_out=locked)
 

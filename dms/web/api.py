@@ -23,8 +23,10 @@ ERRORS = {
     "403": "The caller may not do this.",
     "404": "It does not exist, or the caller may not see it.",
     "409": "The state has moved on, or the idempotency key was used for another request.",
+    "413": "The body is past the size limit.",
     "415": "The body is not of the media type that this call takes.",
     "429": "Past the rate limit; see `Retry-After`.",
+    "503": "The database is down or locked, or the disk is full; see `Retry-After`.",
 }
 ERROR_SHAPES = {
     "Refusal": {"type": "object", "required": ["detail"], "properties": {"detail": {"type": "string"}}},
@@ -63,7 +65,8 @@ def describe_errors(result: dict[str, Any], **hook_arguments: Any) -> dict[str, 
     result["components"].setdefault("schemas", {}).update(ERROR_SHAPES)
     for path, operations in result["paths"].items():
         for method, operation in operations.items():
-            possible = {"404": "{" in path or method != "get", "415": "requestBody" in operation}
+            has_body = "requestBody" in operation
+            possible = {"404": "{" in path or method != "get", "413": has_body, "415": has_body}
             for status, meaning in ERRORS.items():
                 if possible.get(status, True):
                     shape = {"$ref": f"#/components/schemas/{'FieldErrors' if status == '400' else 'Refusal'}"}
