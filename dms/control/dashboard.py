@@ -23,13 +23,22 @@ DECISIONS = ["tasks/to-review", "documents/asking-for-time", "tasks/returned-to-
 USUAL: dict[str, list[str]] = {
     Role.CLERK: [
         *("documents/unassigned", "tasks/returned", "tasks/ownerless", "documents/drafts"),
+        *("documents/awaiting-reply", "documents/to-dispatch"),
         *("documents/overdue", "tasks/overdue", "documents/due-soon"),
     ],
     Role.MANAGER: ["documents/awaiting-resolution", *DECISIONS, "tasks/overdue", "tasks/due-soon"],
     Role.EXECUTOR: OWN_WORK,
     Role.ADMIN: ["tasks/ownerless", "documents/unassigned", "documents/overdue", "tasks/overdue"],
 }
-OCCASIONAL = [*OWN_WORK, *DECISIONS, "tasks/to-read", "documents/extension-untold", "documents/drafts"]
+OCCASIONAL = [
+    *(*OWN_WORK, *DECISIONS, "tasks/to-read"),
+    *("documents/awaiting-resolution", "documents/to-answer", "documents/extension-untold", "documents/drafts"),
+]
+# A restricted card may have no clerk left among its participants.
+CUSTODY = [
+    *("documents/unassigned", "documents/awaiting-reply", "documents/to-dispatch"),
+    *("tasks/returned", "tasks/ownerless"),
+]
 
 
 @dataclass
@@ -46,9 +55,14 @@ class Panel:
         return TABLES[self.kind](self.rows)
 
 
+def worklists_for(user: User) -> list[str]:
+    """The lists that may appear on this user's start page."""
+    return list(dict.fromkeys([*USUAL[user.role], *OCCASIONAL, *(CUSTODY if user.is_custodian else ())]))
+
+
 def panels_for(user: User) -> list[Panel]:
     viewer, usual, panels = Viewer(user), USUAL[user.role], []
-    for key in dict.fromkeys([*usual, *OCCASIONAL]):
+    for key in worklists_for(user):
         kind, name = key.split("/")
         worklist = LISTS[kind][name]
         counted = worklist.rows(viewer).annotate(size=Window(Count("id"))).order_by(worklist.order, "id")

@@ -83,6 +83,9 @@ DOCUMENT_LISTS: dict[str, Worklist[Document]] = {
     "drafts": Worklist(_("Drafts"), lambda v: v.documents.filter(state=Document.State.DRAFT)),
     "unassigned": Worklist(_("Documents with no executor"), lambda v: selectors.awaiting_resolution(v.documents)),
     "awaiting-resolution": Worklist(_("Awaiting my resolution"), lambda v: selectors.to_resolve(v.permissions)),
+    "awaiting-reply": Worklist(_("Appeals awaiting a reply"), lambda v: selectors.awaiting_reply(v.documents)),
+    "to-answer": Worklist(_("Awaiting my reply"), lambda v: selectors.to_answer(v.permissions)),
+    "to-dispatch": Worklist(_("Letters to dispatch"), lambda v: selectors.awaiting_dispatch(v.documents)),
     "asking-for-time": Worklist(
         _("Requests for more time"), lambda v: _documents_of(selectors.requests_awaiting(v.permissions))
     ),

@@ -5,10 +5,10 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from dms.desk.actions.cards import correct_card
+from dms.desk.actions.cards import close_card, correct_card
 from dms.people.actions.directories import delete_entry, save_entry
 from dms.people.models import Party
-from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.assignments import Item, delegate_task, write_resolution
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, extend_deadline
 from dms.resolutions.actions.reassignment import hand_over_task, reassign_task
@@ -154,6 +154,22 @@ def test_a_returned_task_is_not_held_against_the_executor(office):
     with on("02.04"):
         reassign_task(office.manager, task, office.colleague.party)
         assert counts(office.clerk) == {"returned": 1}
+
+
+def test_work_closed_from_above_is_counted_apart(office):
+    with on("02.03"):
+        task, put_away = (give(office, office.executor.party, "22.03") for _ in range(2))
+        delegate_task(office.executor, task, Item([office.colleague.party]))
+        finish(office, office.executor, task)
+        close_card(office.clerk, put_away.document)
+    with on("01.04"):
+        found = report(office.clerk)
+        listed = client_of(office.clerk).get("/api/v1/reports/discipline/tasks/", MARCH | {"outcome": "closed"})
+    assert [(row["counts"], row["on_time_percent"]) for row in found["rows"]] == [
+        ({"closed": 1}, None),
+        ({"on_time": 1, "closed": 1}, 100),
+    ]
+    assert len(listed.json()["results"]) == 2
 
 
 def test_a_later_handover_of_one_report_does_not_put_a_fellow_under_review(office):

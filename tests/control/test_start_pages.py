@@ -2,11 +2,14 @@ import pytest
 
 from dms.control.worklists import LISTS
 from dms.documents.actions.registration import save_draft
+from dms.documents.models import Journal
 from dms.people.models import Party, Role
+from dms.resolutions.actions.assignments import reassign_task
+from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, ask_extension
 from dms.resolutions.actions.reports import return_task, submit_report
 from tests.conftest import add_person, client_of
-from tests.control.scenes import appeal, give, letter, on, queries_of
+from tests.control.scenes import appeal, finish, give, letter, on, queries_of
 
 
 def fill_desks(office):
@@ -46,6 +49,16 @@ def test_each_role_starts_with_its_own_work(office):
         assert "Nothing needs your attention" in client_of(office.outsider).get("/").text
 
 
+def test_an_open_document_that_nobody_works_on_is_on_the_clerks_list(office):
+    finish(office, office.executor, give(office, office.executor.party, document=appeal(office)))
+    cancel_task(
+        office.manager, reassign_task(office.manager, give(office, office.outsider.party), office.executor.party), "Нет"
+    )
+    letter(office, journal=Journal.objects.get(type=Journal.Type.OUTGOING))
+    assert sizes(office.clerk) == {"documents/awaiting-reply": 1, "documents/unassigned": 1, "documents/to-dispatch": 1}
+    assert sizes(office.executor) == {"documents/to-answer": 1}
+
+
 def test_an_admin_is_led_through_the_first_steps_until_the_office_works(db, request):
     admin = client_of(add_person("first", Role.ADMIN))
     assert 'href="/import/">Import the old journal' in admin.get("/").text
@@ -74,6 +87,7 @@ def test_lists_narrow_and_hide_what_the_reader_may_not_see(office):
 def test_queries_do_not_grow_with_rows(office, role):
     paths = [f"control/{kind}/{name}/" for kind in LISTS for name in LISTS[kind]]
     reports = ["discipline/", "discipline/tasks/", "appeals/", "appeals/?by=unit", "appeals/documents/"]
+    reports += ["appeals/questions/"]
     urls = ["/", "/api/v1/control/", *(prefix + path for path in paths for prefix in ("/", "/api/v1/"))]
     urls += [prefix + path for path in reports for prefix in ("/control/", "/api/v1/reports/")]
 

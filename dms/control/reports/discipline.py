@@ -29,7 +29,7 @@ from dms.people.models import Party, User
 from dms.resolutions.models import Extension, Report, Task
 from dms.resolutions.selectors import visible_tasks
 
-FROM_ABOVE = Q(state="closed")
+FROM_ABOVE = Q(state=Task.State.CLOSED)
 ENDED = Q(state=Task.State.DONE) | FROM_ABOVE
 
 
