@@ -17,7 +17,7 @@ class OperationsConfig(AppConfig):
         declare(
             JobKind(
                 VERIFY,
-                "dms.operations.verify.verify",
+                "dms.operations.actions.verify.verify",
                 queue="models",
                 time_limit=timedelta(hours=12),
                 every=timedelta(days=7),

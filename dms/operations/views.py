@@ -3,7 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from dms.operations.status import office_status, start_verification
+from dms.operations.actions.verify import start_verification
+from dms.operations.selectors import office_status
 from dms.operations.status_tables import FailedJobTable, QueueTable
 from dms.people.permissions import current_user
 

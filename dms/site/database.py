@@ -78,7 +78,7 @@ def prepare_database(*, migrate: bool) -> None:
 
 def _upgrade_embedded() -> None:
     """Only the database is copied: a migration does not touch stored files."""
-    from dms.operations.restore import copy_sqlite, skip_ids_in_history
+    from dms.operations.actions.restore import copy_sqlite, skip_ids_in_history
 
     copy = Path(settings.HOME, "backups", f"before-migration-{timezone.localtime():%Y%m%d-%H%M%S}.sqlite3")
     copy.parent.mkdir(exist_ok=True)

@@ -47,7 +47,7 @@ def journal_of(mail, path):
 HOLDING_AN_IMPORT = """
 import time
 from dms.documents.models import Document
-from dms.history.actions import change
+from dms.db.transaction import change
 
 print("watching", flush=True)
 while True:

@@ -15,7 +15,7 @@ from dms.db.transaction import change
 from dms.documents.models import Document
 from dms.jobs.queue import sweep
 from dms.operations import outages
-from dms.operations.restore import copy_sqlite
+from dms.operations.actions.restore import copy_sqlite
 from tests.conftest import client_of
 
 DOCUMENTS = "/api/v1/documents/"
@@ -106,3 +106,9 @@ def test_a_restore_gives_up_on_a_database_that_stays_locked(tmp_path, settings):
         frozen.execute("BEGIN IMMEDIATE")
         with pytest.raises(locks.WriteLockTimeout):
             copy_sqlite(tmp_path / "fresh", tmp_path / "office")
+
+
+def test_sqlites_own_full_disk_is_named():
+    with closing(sqlite3.connect(":memory:")) as database, pytest.raises(sqlite3.OperationalError) as failure:
+        database.executescript("PRAGMA max_page_count = 2; CREATE TABLE big AS SELECT zeroblob(100000)")
+    assert outages.outage_behind(failure.value) == outages.DISK_FULL

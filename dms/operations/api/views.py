@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.documents.api.changes import EventSerializer
-from dms.operations.status import office_status
+from dms.operations.selectors import office_status
 from dms.people.permissions import current_user
 
 

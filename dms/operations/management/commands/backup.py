@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from dms.jobs.progress_bar import progress_bar
-from dms.operations.backup import back_up
+from dms.operations.actions.backup import back_up
 from dms.web.command import OfficeCommand
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from dms.jobs.progress_bar import progress_bar
-from dms.operations.restore import restore
+from dms.operations.actions.restore import restore
 from dms.web.command import OfficeCommand
 
 

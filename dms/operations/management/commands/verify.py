@@ -4,7 +4,7 @@ from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
 from dms.jobs.progress_bar import progress_bar
-from dms.operations.verify import verify
+from dms.operations.actions.verify import verify
 from dms.web.command import OfficeCommand
 
 

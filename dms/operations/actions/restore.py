@@ -31,7 +31,7 @@ from dms.history.actions import Action
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
-from dms.operations.backup import FORMAT, MANIFEST, stored_folders
+from dms.operations.actions.backup import FORMAT, MANIFEST, stored_folders
 from dms.operations.tables import Migration, load_table, models_at
 from dms.people.models import Party, operator
 

@@ -7,21 +7,15 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Count, Min, Q
 from django.utils import timezone
-from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import change
-from dms.history.actions import Action
 from dms.history.models import Event
 from dms.jobs.kinds import KINDS, QUEUES
 from dms.jobs.models import Job
-from dms.jobs.queue import enqueue, has_pulse
-from dms.operations.apps import VERIFY
-from dms.operations.backup import BACKED_UP
-from dms.operations.verify import VERIFIED
+from dms.jobs.queue import has_pulse
+from dms.operations.actions.backup import BACKED_UP
+from dms.operations.actions.verify import VERIFIED
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
-
-STARTED = Action("job.started", gettext_lazy("Background job started"))
 
 FAILURES_SHOWN = 20
 BACKUP_OLD_AFTER = timedelta(days=7)
@@ -47,9 +41,3 @@ def _queue_status(queue: str) -> dict[str, Any]:
     jobs = Job.objects.filter(waiting | running, kind__in=[kind.name for kind in KINDS.values() if kind.queue == queue])
     counts = {"waiting": Count("id", filter=waiting), "running": Count("id", filter=running)}
     return {"name": queue} | jobs.aggregate(**counts, waiting_since=Min("created_at", filter=waiting))
-
-
-@change()
-def start_verification(actor: User) -> None:
-    require_role(actor, Role.ADMIN)
-    STARTED.record(actor, note=enqueue(VERIFY).kind)

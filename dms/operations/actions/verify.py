@@ -12,8 +12,12 @@ from dms.files.models import Attachment, Content
 from dms.files.storage import is_intact, path_of
 from dms.history.actions import Action
 from dms.jobs.kinds import Progress
-from dms.people.models import operator
+from dms.jobs.queue import enqueue
+from dms.operations.apps import VERIFY
+from dms.people.models import Role, User, operator
+from dms.people.permissions import require_role
 
+STARTED = Action("job.started", gettext_lazy("Background job started"))
 VERIFIED = Action("office.verified", gettext_lazy("Files and search index verified"))
 
 FAULTS_KEPT = 100
@@ -42,3 +46,9 @@ def verify(progress: Progress) -> list[str]:
     with change():
         VERIFIED.record(operator(), faults=len(faults), first_faults=faults[:FAULTS_KEPT])
     return faults
+
+
+@change()
+def start_verification(actor: User) -> None:
+    require_role(actor, Role.ADMIN)
+    STARTED.record(actor, note=enqueue(VERIFY).kind)

@@ -20,8 +20,8 @@ from django.utils.translation import gettext_lazy
 from dms.db.transaction import change
 from dms.history.actions import Action
 from dms.jobs.kinds import Progress
+from dms.operations.actions.verify import file_faults
 from dms.operations.tables import models_at, table_lines
-from dms.operations.verify import file_faults
 from dms.people.models import operator
 
 BACKED_UP = Action("office.backed_up", gettext_lazy("Backup made"))
