@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
+
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any
 """A SciPy CSR array."""
@@ -43,18 +45,10 @@ def scale_rows(matrix: Matrix, factors: Array) -> Matrix:
     return (sparse.diags_array(factors.astype(np.float32)) @ matrix).tocsr()
 
 
-def unit_rows(matrix: Matrix) -> Matrix:
-    return scale_rows(matrix, 1 / np.sqrt(matrix.power(2).sum(axis=1)).clip(1e-9))
-
-
-def tf_idf(counts: Matrix) -> Matrix:
-    """Rows of unit length. A term of a single document links it to no other, and is left out."""
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = np.log((1 + counts.shape[0]) / holders.clip(1)) * (holders > 1)
-    weighed = counts.copy()
-    weighed.data = ((1 + np.log(weighed.data)) * rarity[weighed.indices]).astype(np.float32)
-    weighed.eliminate_zeros()
-    return unit_rows(weighed)
+def _vectors(counts: Matrix) -> Matrix:
+    """TF-IDF in which a term of every document weighs nothing, and so does one of a single document."""
+    frequency = document_frequency(counts)
+    return tfidf(counts, (inverse_document_frequency(frequency, counts.shape[0]) - 1) * (frequency > 1))
 
 
 def largest(values: Array, count: int) -> Array:
@@ -94,13 +88,13 @@ class Archive:
 
     @cached_property
     def words(self) -> Matrix:
-        return tf_idf(self.counts)
+        return _vectors(self.counts)
 
     @cached_property
     def vectors(self) -> Matrix:
         """For comparing documents. Terms that begin alike are pooled, as «освещение» and «освещать» should be."""
         stems = count_terms(([term[:STEM_LETTERS]] for term in self.vocabulary), {})
-        return tf_idf((self.counts @ stems).tocsr())
+        return _vectors((self.counts @ stems).tocsr())
 
     @cached_property
     def centre(self) -> Array:

@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 from scipy.special import bdtrc, expit
 
-from rubrics.analysis.archive import Archive, Array
+from rubrics.analysis.archive import Archive, Array, Matrix
 from rubrics.analysis.membership import Memberships
+from rubrics.analysis.thesaurus import held_out
 
 Change = Literal["junction", "split", "new", "retire", "merge"]
 
@@ -44,6 +45,15 @@ class RubricField:
     def recent(self) -> Array:
         """Counted back from the last document, since an archive may have been imported long after it ended."""
         return np.asarray(self.archive.at > self.archive.at.max(initial=0) - self.rules.recent_days)
+
+    @cached_property
+    def late(self) -> Array:
+        return lateness(self.archive.at, self.recent)
+
+    @cached_property
+    def earlier_folds(self) -> list[tuple[Array, Matrix]]:
+        """The rubrics' words as they were before the late documents, which would otherwise vouch for each other."""
+        return held_out(self.archive, train_rows=self.late == 1)
 
 
 @dataclass(frozen=True)

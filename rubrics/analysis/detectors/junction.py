@@ -1,46 +1,71 @@
 """A junction: documents that speak of two rubrics at once have begun to arrive."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from rubrics.analysis.archive import Array, largest
-from rubrics.analysis.findings import Finding, RubricField, certainty, lateness, surge
+from rubrics.analysis.findings import Finding, RubricField, certainty, surge
 from rubrics.analysis.membership import BLOCK
-from rubrics.analysis.thesaurus import held_out
 
 PARTNERS = 12
 LARGEST_GROUP = 500
-# Surprise, as minus log10 of a chance: of the surge in the office's mail, and within the pair's own.
+# Surprise, as minus log10 of a chance: that of the surge in the office's mail.
 DOUBTFUL, CLEAR = 5.0, 7.0
-WITHIN_THE_PAIR = 3.0
-# The weaker subject must be this dense in a document, compared with its rubric's usual documents.
-DENSE_ENOUGH = 0.1
+# How much a document must say of the weaker subject, and how densely, compared with that rubric's usual documents.
+LEAST_AMOUNT, LEAST_DENSITY = 0.3, 0.1
+# The surprise within the documents' own rubrics, times that amount: the less they say, the clearer the dates must be.
+LEAST_EVIDENCE = 1.25
+# No more than this share of the pair's earlier documents may have said half as much.
+MOST_FORERUNNERS = 0.25
 # Each rubric must have got this share of the documents. If one takes them all, its own subject has merely drifted.
 DIVIDED = 0.15
 # Favours a rubric's strong words over its many weak ones.
 EMPHASIS = 1.5
 
 
+@dataclass(frozen=True)
+class Pair:
+    """Two rubrics and their documents, ranked by how much they say of the weaker subject."""
+
+    rubrics: tuple[int, int]
+    rows: Array
+    amount: Array
+    density: Array
+
+
 def junctions(field: RubricField) -> Iterator[Finding]:
-    archive, fewest = field.archive, field.rules.fewest_documents
-    late = lateness(archive.at, field.recent)
-    for pair, ranked, density in _pairs(field):
-        if np.count_nonzero(late[ranked] < 1) < fewest or not field.active[list(pair)].all():
-            continue
-        [surprise], [chosen] = surge(late[ranked][None], fewest)
-        if surprise < DOUBTFUL or min(np.isin(ranked[chosen], archive.members[one]).mean() for one in pair) < DIVIDED:
-            continue
-        # Neither a busy season of one rubric nor longer texts all round make a junction.
-        both = np.union1d(*(archive.members[rubric] for rubric in pair))
-        own_pace = lateness(archive.at[both], field.recent[both])[np.searchsorted(both, ranked)]
-        [within_pair], _ = surge(own_pace[None], fewest)
-        if within_pair >= WITHIN_THE_PAIR and np.median(density[chosen]) >= DENSE_ENOUGH:
-            yield Finding("junction", pair, (ranked[chosen],), certainty(surprise, DOUBTFUL, CLEAR), chosen.sum())
+    fewest = field.rules.fewest_documents
+    for pair in _pairs(field):
+        late = field.late[pair.rows]
+        if np.count_nonzero(late < 1) >= fewest and field.active[list(pair.rubrics)].all():
+            [surprise], [chosen] = surge(late[None], fewest)
+            if surprise >= DOUBTFUL and not _is_drift(field, pair, chosen):
+                sure = certainty(surprise, DOUBTFUL, CLEAR)
+                yield Finding("junction", pair.rubrics, (pair.rows[chosen],), sure, chosen.sum())
 
 
-def _pairs(field: RubricField) -> Iterator[tuple[tuple[int, int], Array, Array]]:
-    """Each pair of rubrics, with its documents by how much they say of the weaker subject, and how densely."""
+def _is_drift(field: RubricField, pair: Pair, chosen: Array) -> bool:
+    """A rubric that grows, takes up new words or gets longer texts also brings recent documents to the top."""
+    members = [field.archive.members[rubric] for rubric in pair.rubrics]
+    own_pace = np.ones(len(pair.rows))
+    for rows in members:
+        filed = np.isin(pair.rows, rows)
+        own_pace[filed] = 1 - np.searchsorted(rows, pair.rows[filed]) / len(rows)
+    earlier, amount = field.late == 1, np.median(pair.amount[chosen])
+    [surprise], _ = surge(np.where(earlier[pair.rows], 1, own_pace)[None], field.rules.fewest_documents)
+    forerunners = np.count_nonzero(earlier[pair.rows] & (pair.amount > amount / 2))
+    return bool(
+        min(np.isin(pair.rows[chosen], rows).mean() for rows in members) < DIVIDED
+        or surprise * amount < LEAST_EVIDENCE
+        or amount < LEAST_AMOUNT
+        or np.median(pair.density[chosen]) < LEAST_DENSITY
+        or forerunners > MOST_FORERUNNERS * earlier[np.union1d(*members)].sum()
+    )
+
+
+def _pairs(field: RubricField) -> Iterator[Pair]:
     archive = field.archive
     if archive.filed.shape[1] < 2:
         return
@@ -61,14 +86,13 @@ def _pairs(field: RubricField) -> Iterator[tuple[tuple[int, int], Array, Array]]
             # A document filed under both comes twice.
             first_seen = np.sort(np.unique(rows[places], return_index=True)[1])
             kept = places[first_seen[:LARGEST_GROUP]]
-            yield (int(low[kept[0]]), int(high[kept[0]])), rows[kept], density[kept]
+            yield Pair((int(low[kept[0]]), int(high[kept[0]])), rows[kept], amount[kept], density[kept])
 
 
 def _subject_scores(field: RubricField) -> list[Array]:
     """For each filing and each rubric near the document: what the text says of its own, and of either alone."""
     archive, found = field.archive, []
-    # The rubrics as they were before: the documents sought would teach each rubric the other's words.
-    for part, thesaurus in held_out(archive, train_rows=~field.recent):
+    for part, thesaurus in field.earlier_folds:
         weights = thesaurus.power(EMPHASIS)
         for block in np.array_split(part, len(part) // BLOCK + 1):
             filings = archive.filed[block].tocoo()

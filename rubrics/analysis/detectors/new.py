@@ -6,6 +6,7 @@ import numpy as np
 
 from rubrics.analysis.archive import Array, Matrix, incidence, keep_largest, largest, scale_rows
 from rubrics.analysis.findings import Finding, RubricField, certainty, lateness, surge
+from rubrics.analysis.membership import Memberships
 
 MOST_SEEDS = 500
 SEEDS_AT_ONCE = 100
@@ -14,23 +15,32 @@ LARGEST_GROUP = 300
 CENTRE_TERMS = 40
 # A document this much less like its group than most are got in only by being recent.
 STRANGER = 0.25
-# A misfit has less than this part of alpha in the rubric that it is filed under.
-FAR = 0.08
-# Surprise, as minus log10 of a chance. Thousands of groups are tried, so it must be high.
-DOUBTFUL, CLEAR = 6.5, 8.5
+# A misfit has less than this degree in its rubric, and the rubric has at least this many documents.
+FAR = 0.05
+WELL_KNOWN = 16
+# Surprise, as minus log10 of a chance, once the number of seeds tried is allowed for.
+DOUBTFUL, CLEAR = 3.7, 5.7
 
 
 def new_subjects(field: RubricField) -> Iterator[Finding]:
-    archive, memberships = field.archive, field.memberships
-    misfits = archive.has_text & (memberships.own < field.rules.alpha * FAR)
-    # A subject scattered over the rubrics stands out among the misfits. One that clerks put under a single rubric
-    # soon seems to fit it, and is found only among all the documents.
-    found = [group for pool in (misfits, archive.has_text) for group in _surges(field, np.flatnonzero(pool))]
+    archive = field.archive
+    # A new subject stands out among the misfits. One that is close to an old rubric is found only among all documents.
+    pools = archive.has_text & _misfits(field), archive.has_text
+    found = [group for pool in pools for group in _surges(field, np.flatnonzero(pool))]
     taken = np.zeros(len(archive), bool)
     for surprise, rows in sorted(found, key=lambda group: -group[0]):
         if taken[rows].mean() < 0.25 and not _has_a_rubric(field, rows):
             taken[rows] = True
             yield Finding("new", (), (rows,), certainty(surprise, DOUBTFUL, CLEAR), len(rows))
+
+
+def _misfits(field: RubricField) -> Array:
+    """The documents that are unfiled, or unlike what their rubrics used to hold."""
+    archive = field.archive
+    # Most documents of a small rubric are unlike the few others, which tells nothing.
+    well_known = archive.filed.sum(axis=0) >= WELL_KNOWN
+    judged = (archive.filed @ well_known > 0) | (np.diff(archive.filed.indptr) == 0)
+    return np.asarray(judged & (Memberships.of(archive, field.earlier_folds).own < FAR))
 
 
 def _surges(field: RubricField, pool: Array) -> Iterator[tuple[float, Array]]:
@@ -49,7 +59,9 @@ def _surges(field: RubricField, pool: Array) -> Iterator[tuple[float, Array]]:
         for size in (*GROWTH, LARGEST_GROUP):
             likeness = (_centres(vectors, groups, centre) @ by_term).toarray()
             groups = largest(likeness, size)
-        surprises, chosen = surge(late[groups], fewest)
+        # Documents that share no word with the group come in the order of their dates.
+        surprises, chosen = surge(np.where(np.take_along_axis(likeness, groups, 1) > 0, late[groups], 1), fewest)
+        surprises -= np.log10(len(seeds))
         for place in np.flatnonzero(surprises >= DOUBTFUL):
             members = groups[place, chosen[place]]
             alike = likeness[place, members] >= STRANGER * np.median(likeness[place, members])
