@@ -12,66 +12,72 @@ from dms.people.permissions import own_parties, subordinates, substituted_partie
 
 FEW_PARTIES = 4
 REGISTERED = ~Q(state=Document.State.DRAFT)
+ORDINARY = Q(access=Access.ORDINARY)
 # A subquery rather than a list, so that an import starting meanwhile cannot show through.
 UNPUBLISHED = f"SELECT id FROM {Batch._meta.db_table} WHERE NOT published"
+PARTICIPANTS = Participant._meta.db_table
 
 
 def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False) -> QuerySet[Document]:
-    """`counting` gives the same documents by a query that suits reading them all, rather than a page of them."""
+    """`counting` asks for the same documents in a way that suits reading them all, rather than a page of them."""
     if not isinstance(user, User) or not user.is_active:
         return Document.objects.none()
     documents = Document.objects.exclude(batch__in=RawSQL(UNPUBLISHED, []))
     if user.is_operator:
         return documents
 
-    own = own_parties(user)
-    related = substituted_parties(user)
+    own, related = own_parties(user), substituted_parties(user)
     if user.role == Role.MANAGER:
         related |= subordinates(own | related)
+    by_role = _by_role(user)
+    # With nothing seen by role, a count is quickest from the participants; a page, by looking up each newest row.
+    taking_part = _among_documents_of if counting and not by_role else _has_participant
 
-    by_role = Q(pk__in=[])
-    if user.role == Role.ADMIN:
-        by_role = REGISTERED
-    elif user.role == Role.CLERK:
-        by_role = Q(pk__isnull=False) if user.keeps_every_journal else Q(journal__in=kept_journals(user))
-    elif counting and not user.is_custodian:
-        return _starting_from_participants(documents, own, related)
+    as_participant = taking_part(own | related)
     if related:
-        by_role |= REGISTERED & _taking_part(related)
-
-    seen = (Q(access=Access.ORDINARY) & by_role) | (_taking_part(own) & _sent_to(own))
-    if user.is_custodian:
-        seen |= REGISTERED & ~Q(access=Access.ORDINARY)
-    return documents.filter(seen)
+        as_participant &= (ORDINARY & REGISTERED) | _has_participant(own)
+    return documents.filter(by_role | (as_participant & (REGISTERED | _among_drafts_of(own))))
 
 
-def _starting_from_participants(documents: QuerySet[Document], own: set[int], related: set[int]) -> QuerySet[Document]:
-    """For those who see nothing by their role. Few of these documents need a second look."""
-    theirs = documents.filter(pk__in=Participant.objects.filter(party__in=own | related).values("document"))
-    if not related:
-        return theirs.filter(_sent_to(own))
-    return theirs.filter((Q(access=Access.ORDINARY) & REGISTERED) | (_taking_part(own) & _sent_to(own)))
+def _by_role(user: User) -> Q:
+    """What the user sees without taking part. An empty condition stands for nothing."""
+    seen = REGISTERED & ~ORDINARY if user.is_custodian else Q()
+    if user.role == Role.ADMIN:
+        seen |= ORDINARY & REGISTERED
+    elif user.role == Role.CLERK:
+        seen |= ORDINARY if user.keeps_every_journal else ORDINARY & Q(journal__in=kept_journals(user))
+    return seen
 
 
-def _taking_part(parties: set[int]) -> Q:
-    return Q(Func("pk", template=f"EXISTS ({_parts_of(parties, '%(expressions)s')})", output_field=BooleanField()))
+# The three lookups of participants. Nearly every query holds them, and as ORM subqueries they would take longer to
+# build than the database takes to answer.
 
 
-def _sent_to(parties: set[int]) -> Q:
-    """Until a draft is registered it has not been sent to its addressees."""
-    working_on = f"{_parts_of(parties, 'draft.id')} AND reason <> {Participant.Reason.ADDRESSEE}"
-    # A list of the few drafts: PostgreSQL would price a second `EXISTS` into every row.
-    drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND EXISTS ({working_on})"
-    return REGISTERED | Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
+def _has_participant(parties: set[int]) -> Q:
+    return Q(Func("pk", template=_exists_participant(parties, "%(expressions)s"), output_field=BooleanField()))
 
 
-def _parts_of(parties: set[int], document: str) -> str:
-    """Written as SQL because nearly every query holds it, and the ORM would take longer than the database."""
+def _among_documents_of(parties: set[int]) -> Q:
+    return Q(pk__in=RawSQL(f"SELECT document_id FROM {PARTICIPANTS} WHERE party_id IN ({_ids(parties)})", []))
+
+
+def _among_drafts_of(parties: set[int]) -> Q:
+    """A draft has not reached its addressees yet. This is a list, as PostgreSQL would price `EXISTS` into every row."""
+    working_on = _exists_participant(parties, "draft.id", f"AND reason <> {Participant.Reason.ADDRESSEE}")
+    drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND {working_on}"
+    return Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
+
+
+def _exists_participant(parties: set[int], document: str, condition: str = "") -> str:
     # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
     # from its planner, which then reads the document's few participants instead.
     party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
-    table, ids = Participant._meta.db_table, ", ".join(f"{pk:d}" for pk in parties)
-    return f"SELECT 1 FROM {table} AS part WHERE part.document_id = {document} AND {party} IN ({ids})"
+    where = f"part.document_id = {document} AND {party} IN ({_ids(parties)}) {condition}"
+    return f"EXISTS (SELECT 1 FROM {PARTICIPANTS} AS part WHERE {where})"
+
+
+def _ids(parties: set[int]) -> str:
+    return ", ".join(f"{pk:d}" for pk in parties)
 
 
 def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:

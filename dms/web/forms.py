@@ -51,7 +51,8 @@ class Picker(forms.Select):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         source = reverse("api:directory-list", args=[self.directory])
-        return super().get_context(name, value, {**(attrs or {}), "data-picker": source})
+        data = {"data-picker": source, "data-unsettled": _("Choose an entry from the list, or clear this text.")}
+        return super().get_context(name, value, (attrs or {}) | data)
 
     def optgroups(self, name: str, value: list[str], attrs: dict[str, Any] | None = None) -> list[Any]:
         source: Any = self.choices

@@ -133,7 +133,7 @@ def test_everyone_gets_what_the_table_says_and_nothing_more(world, part):
 
 
 def test_the_walk_notices_when_everyone_takes_part_in_everything(world, monkeypatch):
-    monkeypatch.setattr("dms.documents.visibility._taking_part", lambda parties: Q(pk__isnull=False))
+    monkeypatch.setattr("dms.documents.visibility._has_participant", lambda parties: Q(pk__isnull=False))
     export, history = "/export/journal.xlsx?restricted=1", "/documents/{document}/history/"
     faults = "\n".join(walk(world, {address: TABLE[address] for address in (export, history)}))
     assert f"GET {export}: leaked the confidential case" in faults

@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from dms.desk.actions.cards import register_and_assign
@@ -107,3 +110,29 @@ def test_lists_cost_the_same_queries_for_more_rows(office, url):
         )
 
     same_queries_for_more(client_of(office.clerk), url, add)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "exact"),
+    [
+        ("ким", ["Ким"], True),
+        ("Абрамов А.В.", [], False),
+        ("Петров", [], False),
+        ("анна иванова", ["Иванова Анна Петровна"], False),
+    ],
+)
+def test_typed_text_means_an_entry_only_by_its_whole_name_or_whole_words(office, typed, meant, exact):
+    names = ["Ким", "Ким В.С.", "Абрамова А.В.", "Иванова Анна Петровна", *(f"Акимов {n}" for n in range(30))]
+    Correspondent.objects.bulk_create(Correspondent(name=name) for name in names)
+    found = client_of(office.clerk).get("/api/v1/directories/correspondents/", {"q": typed}).json()
+    assert ([one["name"] for one in found["meant"]], found["exact"]) == (meant, exact)
+
+
+def test_an_upgrade_folds_the_quotes_in_stored_keys_and_each_spelling_still_names_its_own_entry(office):
+    angled, straight = (Correspondent.objects.create(name=name) for name in ("ООО «Тепло»", 'ООО "Тепло"'))
+    Correspondent.objects.filter(pk=angled.pk).update(key="ооо «тепло»")
+    import_module("dms.documents.migrations.0007_fold_quotes").fold_keys(apps, None)
+    assert set(Correspondent.objects.values_list("key", flat=True)) == {'ооо "тепло"'}
+    for entry in (angled, straight):
+        card = client_of(office.clerk).post("/api/v1/documents/", {"summary": "Письмо", "correspondent": entry.name})
+        assert card.json()["correspondent"]["id"] == entry.pk

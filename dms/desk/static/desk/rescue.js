@@ -1,7 +1,7 @@
 "use strict";
 
 // Keeps what was sent from the card form until a saved card shows, so that an expired session
-// or a server that is down costs no typing. It lives in this tab only.
+// or a server that is down costs no typing and no file. It lives in this tab only.
 (() => {
   const KEY = "unsaved-card";
   const form = document.getElementById("card-form");
@@ -10,6 +10,7 @@
     return;
   }
   const owner = `${form.dataset.login} ${location.pathname}`;
+  const uploads = form.querySelector(".upload-list");
   const fields = () => [...form.elements].filter((field) => field.name && field.matches("textarea, select, input:not([type=file])"));
 
   function valueOf(field) {
@@ -24,8 +25,10 @@
   }
 
   form.addEventListener("submit", () => {
-    const typed = fields().filter((field) => field.name !== "csrfmiddlewaretoken");
-    sessionStorage.setItem(KEY, JSON.stringify({ owner, values: Object.fromEntries(typed.map((field) => [field.name, valueOf(field)])) }));
+    const typed = fields().filter((field) => !["csrfmiddlewaretoken", "uploads"].includes(field.name));
+    const values = Object.fromEntries(typed.map((field) => [field.name, valueOf(field)]));
+    // The files themselves wait on the server, under their owner's name.
+    sessionStorage.setItem(KEY, JSON.stringify({ owner, values, uploads: uploads.innerHTML }));
   });
 
   // After the pickers are made, which also waits for this event.
@@ -35,6 +38,11 @@
     sessionStorage.removeItem(KEY);
     if (kept?.owner !== owner || !("fresh" in form.dataset)) return;
     for (const field of fields()) if (field.name in kept.values) restore(field, kept.values[field.name]);
+    uploads.innerHTML = kept.uploads ?? "";
+    for (const upload of uploads.children) upload.dataset.restored = "";
+    htmx.process(uploads);
+    document.getElementById("rescued").hidden = false;
+    form.dispatchEvent(new Event("input"));
     form.dispatchEvent(new Event("change"));
   });
 })();

@@ -125,3 +125,51 @@ def test_a_card_costs_the_same_queries_with_more_on_it(office, url):
         clerk.post(f"{DOCUMENTS}{other}/links/", {"type": "duplicate", "target": pk})
 
     same_queries_for_more(clerk, url.format(pk), add)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"registered_at": "0001-01-01T00:00:00"},
+        {"registered_at": "0001-01-01T00:00:00+14:00"},
+        {"registered_at": "9999-12-31T23:59:59-12:00"},
+        {"sender_date": "0026-03-01"},
+        {"received_on": "0026-03-01"},
+        {"due_on": "9999-12-31"},
+        {"sender_date": "2026-03-05", "registered_at": "2026-03-01T10:00:00"},
+        {"received_on": "2026-03-01", "sender_date": "2026-03-05"},
+    ],
+)
+def test_an_impossible_date_is_refused_by_name(api, dates):
+    answer = api.post("/api/v1/documents/", {"summary": "Письмо"} | dates)
+    assert answer.status_code == 400
+    assert next(iter(dates)) in answer.json()
+
+
+@pytest.mark.parametrize("depth", [40, 900, 100_000])
+def test_deeply_nested_json_is_refused(api, depth):
+    body = '{"custom": ' + "[" * depth + "]" * depth + "}"
+    answer = api.post("/api/v1/documents/", body, content_type="application/json")
+    assert (answer.status_code, answer.json()) == (400, {"detail": "The JSON is nested more than 32 deep."})
+
+
+def test_a_draft_goes_to_the_executors_chosen_on_it(api, office):
+    draft = api.post("/api/v1/documents/", {"summary": "Письмо", "draft": True, "executors": ["Outsider", "Executor"]})
+    url = f"/api/v1/documents/{draft.json()['id']}/"
+    kept = api.patch(url, {"summary": "Запрос"}).json()["draft_executors"]
+    assert [one["name"] for one in kept] == ["Outsider", "Executor"]
+    assert client_of(office.outsider).get(url).status_code == 404
+    assert api.post(f"{url}register/").json()["draft_executors"] == []
+    assert list(Document.objects.get().tasks.values_list("appointed__name", "role")) == [
+        ("Outsider", "lead"),
+        ("Executor", "co"),
+    ]
+
+
+def test_quotes_make_no_second_correspondent_and_a_program_may_ask_for_the_duplicate_check(api):
+    letter = {"summary": "Письмо", "sender_number": "7"}
+    first = api.post("/api/v1/documents/", letter | {"correspondent": "ООО «Тепло»"}).json()
+    again = letter | {"correspondent": 'ООО "Тепло"'}
+    assert api.post("/api/v1/documents/", again | {"seen_duplicates": []}).status_code == 409
+    second = api.post("/api/v1/documents/", again | {"seen_duplicates": [first["id"]]}).json()
+    assert (second["number"], second["correspondent"]) == ("01-12/2", first["correspondent"])

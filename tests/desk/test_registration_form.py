@@ -137,3 +137,37 @@ def test_a_reply_from_draft_to_dispatch(office, browse):
     clerk.get_by_role("link", name="Record dispatch").click()
     clerk.click("button.primary")
     expect(clerk.locator("#links")).to_contain_text("Completed")
+
+
+def test_a_draft_keeps_its_executors_in_order(office):
+    clerk, chosen = client_of(office.clerk), [office.outsider.party, office.executor.party]
+    submit(clerk, key="a", draft="1", executors=[party.pk for party in chosen])
+    assert clerk.get(f"/documents/{Document.objects.get().pk}/edit/").context["form"].initial["executors"] == chosen
+
+
+def test_a_complaint_with_two_files_of_one_name_outlives_the_session(office, browse):
+    page = browse(office.clerk)
+    page.goto("/documents/new/")
+    page.fill("#id_text", "Помогите, у нас вторую неделю нет воды.")
+    offer = page.locator("#hints-journal button")
+    expect(offer).to_have_text("Обращения граждан")
+    expect(page.locator("#id_journal option:checked")).to_have_text("Входящие")
+    offer.click()
+    expect(offer).to_have_count(0)
+    files = [{"name": "скан.txt", "mimeType": "text/plain", "buffer": text} for text in (b"one", b"two")]
+    page.set_input_files("input[type=file]", files)
+    expect(page.locator(".upload")).to_have_count(2)
+
+    Session.objects.all().delete()
+    page.click("#card-form button.primary")
+    page.fill("[name=username]", "clerk")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("#rescued")).to_be_visible()
+    expect(page.locator(".upload")).to_have_count(2)
+    page.click("#card-form button.primary")
+    expect(page.locator(".notice.success")).to_have_text("Registered as ОГ-1.")
+    assert sorted(Document.objects.get().attachments.values_list("name", "version")) == [
+        ("скан (2).txt", 1),
+        ("скан.txt", 1),
+    ]
