@@ -4,9 +4,9 @@ from dms.control.worklists import LISTS
 from dms.documents.actions.registration import save_draft
 from dms.documents.models import Journal
 from dms.people.models import Party, Role
-from dms.resolutions.actions.assignments import reassign_task
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, ask_extension
+from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import return_task, submit_report
 from tests.conftest import add_person, client_of
 from tests.control.scenes import appeal, finish, give, letter, on, queries_of
