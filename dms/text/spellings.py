@@ -16,7 +16,7 @@ MONTH = r"янв|февр?|мар|апр|ма(?=[яй])|июн|июл|авг|с�
 MONTH_ENDING = r"(?:(?:ар|ал|ел|ябр|абр|р)?[яьй]|(?:ус)?та?)?\.?"
 # Each pattern opens with a digit and only then looks behind it, which lets the engine skip all other text quickly.
 DATE = re.compile(
-    rf"""(?P<first>\d(?<!\d\d)(?<!\d\.\d)\d{{0,3}})(?:
+    rf"""(?P<first>[0-9](?<!\d\d)(?<!\d\.\d)\d{{0,3}})(?:
         (?:-?го|-?е)?[»"”_\s-]{{0,6}}(?P<name>{MONTH}){MONTH_ENDING}[_\s-]{{0,6}}(?P<year>\d{{4}})
         | \.\ ?(?P<dotted>\d\d?)\.(?P<end>\ ?\d{{4}}|(?<=\d\d\.)\d\d)
         | (?<![-/]\d)(?<![-/]\d\d)(?P<joint>[-/])(?P<joined>\d\d?)(?P=joint)(?P<last>\d{{4}}|\d\d)(?![-/]\d)
@@ -24,12 +24,12 @@ DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 GROUPED_DIGITS = re.compile(
-    r"\d(?<![\w.,/-]\d)\d{0,2}(?:(?:[ \xa0\u2009\u202f'’]\d{3})+|([.,])\d{3}(?:\1\d{3})+)(?!\d|[-/]\d)"
+    r"[0-9](?<![\w.,/-]\d)\d{0,2}(?:(?:[ \xa0\u2009\u202f'’]\d{3})+|([.,])\d{3}(?:\1\d{3})+)(?!\d|[-/]\d)"
 )
 # "N123", "No.5": a number sign for keyboards that have none.
 NUMBER_SIGN = re.compile(r"(?<![^\W_])N[o°º]?\.?(?=\d)", re.IGNORECASE)
 LETTER = r"[^\W\d_]"
-SPACED_HINT = re.compile(rf" {LETTER} {LETTER}\b")
+SPACED_HINT = re.compile(r" [А-яЁё] [А-яЁё]\b")
 SPACED = re.compile(r"\b(?:[А-ЯЁ](?: [А-ЯЁ]\b){3,60}|[А-ЯЁа-яё](?: [а-яё]\b){3,60})")
 SHORTEST_SPACED = 4
 INNER_DASH = re.compile(rf"(?<=\d)-(?={LETTER})|(?<={LETTER})-(?=\d)")

@@ -12,5 +12,5 @@ MOST_MEMORY_BYTES = 2 * 2**30
 MOST_SECONDS = 600
 
 # A file that needs more than either is a long one, and is read where it holds up no short one.
-SHORT_SCANS = 3
-SHORT_SECONDS = 20
+SHORT_SCANS = 5
+SHORT_SECONDS = 30

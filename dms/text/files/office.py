@@ -21,7 +21,7 @@ RTF_ASIDES = re.compile(
     rb"(?<!\\)(?:\\\*\s*)?\\(?:(?:header|footer)[lrf]?|footnote|shp|shpgrp|shpinst|shptxt)(?![a-z])"
 )
 # Word follows each picture with a metafile of it for older programs, under \nonshppict.
-RTF_PICTURE = re.compile(rb"(\\nonshppict\s*\{)?\\pict\b.*?[\s}]([0-9a-fA-F]{32}[0-9a-fA-F\s]{200,})\}", re.DOTALL)
+RTF_PICTURE = re.compile(rb"(\\nonshppict\s*\{)?\\pict\b.*?[\s}]([0-9a-fA-F]{32}[0-9a-fA-F\s]{200,})", re.DOTALL)
 # Word 2003 XML, its spreadsheet twin, and the one-file forms of DOCX and OpenDocument.
 OFFICE_XML = re.compile(rb"<(\w+:wordDocument|(\w+:)?Workbook|pkg:package|office:document)\s")
 XML_GAPS = {"s": " ", "note-citation": " ", "tab": "\t", "Cell": "\t"} | dict.fromkeys(

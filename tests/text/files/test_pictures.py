@@ -81,4 +81,4 @@ def test_without_tesseract_a_scan_says_so(monkeypatch):
 def test_a_long_scan_is_told_before_any_page_is_recognised(monkeypatch):
     monkeypatch.setattr("dms.text.files.ocr.recognise_words", pytest.fail)
     with pytest.raises(LongFile):
-        list(extract(made.zipped({f"{page}.png": made.scan(TEXT, "PNG") for page in range(4)}), "", only_short=True))
+        list(extract(made.zipped({f"{page}.png": made.scan(TEXT, "PNG") for page in range(6)}), "", only_short=True))
