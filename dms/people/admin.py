@@ -1,133 +1,179 @@
-from contextlib import nullcontext
+"""The administration pages of the office itself: its details, its units and people, and their logins."""
+
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.admin import UserAdmin as BaseUserAdmin
-from django.contrib.auth.models import Group
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
-from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
+from django_stubs_ext import StrOrPromise
 
-from dms.db.transaction import change
 from dms.people.actions import accounts, second_factor, tokens
-from dms.people.actions.directories import ENTRY_SAVED, check_entry, delete_entry, save_entry
-from dms.people.forms import NewPasswordForm, UserCreationForm
-from dms.people.models import Party, User
-from dms.people.permissions import current_user, present_parties
-from dms.people.selectors import lockouts
+from dms.people.actions.directories import save_entry
+from dms.people.directory_admin import DirectoryAdmin, NamedAdmin
+from dms.people.forms import NewEmployeeForm, NewPasswordForm, OfficeForm, UserCreationForm
+from dms.people.models import Office, Party, User
+from dms.people.permissions import current_user
+from dms.people.selectors import lockouts, office_details
 from dms.text.names import fold
-from dms.web.forms import form_page, posted, refusals_shown_on
+from dms.web.forms import form_page, posted
+from dms.web.tables import Column, Table
 
-admin.site.unregister(Group)
-
-
-class EntryForm(forms.ModelForm[Any]):
-    def full_clean(self) -> None:
-        super().full_clean()
-        if self.is_valid():
-            with refusals_shown_on(self):
-                check_entry(self.instance)
+DEEPEST_SHOWN = 6
 
 
-class DirectoryAdmin(admin.ModelAdmin[Any]):
-    """Admin pages that change things only through `save_entry` and `delete_entry`."""
+@admin.register(Office)
+class OfficeAdmin(DirectoryAdmin):
+    icon = "landmark"
+    description = _("The name and details that go on letterheads, stamps and reports.")
 
-    form = EntryForm
+    def get_urls(self) -> list[URLPattern]:
+        """There is one office, so the place of its list is taken by its form."""
+        return [route for route in super().get_urls() if str(route.name).endswith("_changelist")]
 
-    # Django's own titles put the model's name into a sentence, where Russian would need another case.
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
+        form = OfficeForm(posted(request), instance=office_details())
 
-    def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
-        context = {**(extra_context or {}), "title": capfirst(self.opts.verbose_name)}
-        # The form's checks, the entry and its many-to-many fields are one change.
-        with change() if request.method == "POST" else nullcontext():
-            return super().changeform_view(request, object_id, form_url, context)
+        def save(**typed: Any) -> None:
+            save_entry(current_user(request), form.instance)
+            messages.success(request, _("Saved: %(entry)s") % {"entry": form.instance})
 
-    def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
-        save_entry(current_user(request), obj)
-
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
-        entry = form.instance
-        for name in (field.name for field in entry._meta.many_to_many if field.name in form.changed_data):
-            ids = [[one.pk for one in form.initial.get(name, [])], [one.pk for one in form.cleaned_data[name]]]
-            directory = entry._meta.label_lower
-            ENTRY_SAVED.record(
-                current_user(request), directory=directory, id=entry.pk, note=str(entry), changes={name: ids}
-            )
-
-    def delete_model(self, request: HttpRequest, obj: Model) -> None:
-        delete_entry(current_user(request), obj)
-
-    @change()
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        for entry in queryset:
-            self.delete_model(request, entry)
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        # Django would list what protects an entry, and that may be a document this admin must not see.
-        deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
-        return deleted, counts, permissions, [_("This entry is in use and cannot be deleted.")] if protected else []
+        return form_page(request, form, save, _("Details of the office"), reverse("admin:index"), lead=self.description)
 
 
-class NamedAdmin(DirectoryAdmin):
-    search_fields = ["key"]
-    ordering = ["key"]
+def _as_tree(parties: list[Party]) -> Iterator[Party]:
+    """Each unit before its head, its staff and the units inside it. Sets `depth`."""
+    members = defaultdict(list)
+    for party in parties:
+        members[party.unit_id].append(party)
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        return super().get_search_results(request, queryset, fold(search_term))
+    def inside(unit: Party | None, depth: int) -> list[tuple[Any, int]]:
+        found = members.pop(unit.pk if unit else None, [])
+        found.sort(key=lambda one: (one.is_unit, not unit or one.pk != unit.manager_id, one.key), reverse=True)
+        return [(one, depth) for one in found]
+
+    waiting = inside(None, 0)
+    while waiting:
+        party, depth = waiting.pop()
+        party.depth = depth
+        yield party
+        waiting += inside(party, depth + 1)
+    # An import may have put units inside each other in a ring.
+    yield from (party for ring in members.values() for party in ring)
+
+
+class StaffTree(Table):
+    paged = False
+
+    def row_class(self, row: Party) -> str:
+        depth = 0 if self.sorted_by else min(getattr(row, "depth", 0), DEEPEST_SHOWN)
+        return f"depth-{depth}{' strong' * row.is_unit}{' muted' * row.has_left}"
 
 
 @admin.register(Party)
 class PartyAdmin(NamedAdmin):
-    list_display = ["name", "position", "is_unit", "unit", "manager", "left_on"]
-    list_filter = ["is_unit"]
-    list_select_related = ["unit", "manager"]
-    autocomplete_fields = ["unit", "manager"]
-    readonly_fields = ["left_on"]
+    icon = "network"
+    description = _("Who works where, and under whom.")
+    list_display = ["name", "position", "manager_name", "login_names", "left_on"]
+    list_template = "people/staff_list.html"
+    pickers = {"unit": "units", "manager": "employees"}
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        if request.resolver_match and request.resolver_match.url_name == "autocomplete":
-            queryset = queryset & present_parties()
-        return super().get_search_results(request, queryset, search_term)
+    @admin.display(description=_("manager"))
+    def manager_name(self, party: Party) -> str:
+        return party.manager.name if party.manager else ""
+
+    @admin.display(description=_("login"))
+    def login_names(self, party: Party) -> list[str]:
+        return [f"{user.username} ({user.get_role_display().lower()})" for user in party.logins.all()]
+
+    def get_table(self, request: HttpRequest) -> Table:
+        parties = Party.objects.select_related("manager", "unit").prefetch_related("logins")
+        columns = self.get_columns()
+        if typed := request.GET.get("q"):
+            found = self.get_search_results(request, parties, typed)[0]
+            columns.insert(2, Column("unit", _("Unit")))
+            return Table(found, request, columns=columns, ordering="key")
+        return StaffTree(list(_as_tree(list(parties))), request, columns=columns)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj:
+            return [(None, {"fields": ["name", "is_unit", "position", "unit", "manager"]})]
+        if "is_unit" in request.GET:
+            return [(None, {"fields": ["name", "is_unit", "unit", "manager"]})]
+        login = {"fields": NewEmployeeForm.LOGIN, "description": _("Leave it empty if they will not work in Dyak.")}
+        return [(None, {"fields": ["name", "position", "unit", "manager"]}), (_("Login"), login)]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        if not obj and "is_unit" not in request.GET:
+            kwargs["form"] = NewEmployeeForm
+        return super().get_form(request, obj, change, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if login := getattr(form, "login", None):
+            login.party = obj
+            save_entry(current_user(request), login)
+
+    def links_of(self, entry: Party) -> list[tuple[StrOrPromise, str]]:
+        links: list[tuple[StrOrPromise, str]] = [
+            (f"{_('Login')}: {user.username}", reverse("admin:people_user_change", args=[user.pk]))
+            for user in entry.logins.all()
+        ]
+        if not entry.has_left:
+            links.append((_("Add a login"), f"{reverse('admin:people_user_add')}?party={entry.pk}"))
+        if not (entry.has_left or entry.is_unit):
+            links.append((_("Leaving and handover"), reverse("staffing:handover", args=[entry.pk])))
+        return links
 
 
 @admin.register(User)
-class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
-    form = auth_forms.UserChangeForm  # type: ignore[assignment]
-    add_form = UserCreationForm
-    fieldsets = [
-        (None, {"fields": ["username", "password", "role", "party", "email", "is_active"]}),
-        (_("Access"), {"fields": ["keeps_every_journal", "is_custodian"]}),
-    ]
-    add_fieldsets = [(None, {"fields": ["username", "role", "party", "password1", "password2"]})]
+class UserAdmin(DirectoryAdmin):
+    icon = "key-round"
+    description = _("Logins, roles, passwords and lock-outs.")
     list_display = ["username", "party", "role", "is_active", "locked_out"]
-    list_filter = ["role", "is_active"]
-    search_fields = ["username", "party__name"]
-    autocomplete_fields = ["party"]
-    filter_horizontal = []
+    search_fields = ["username", "party__key"]
+    ordering = ["username"]
     actions = ["lift_lockout", "turn_off_second_factor", "revoke_tokens"]
+
+    def get_urls(self) -> list[URLPattern]:
+        password = self.admin_site.admin_view(self.user_change_password)
+        return [path("<id>/password/", password, name="people_user_password"), *super().get_urls()]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": ["username", "role", "party", "email", "password1", "password2"]})]
+        return [
+            (None, {"fields": ["username", "role", "party", "email", "is_active"]}),
+            (_("Access"), {"fields": ["keeps_every_journal", "is_custodian"]}),
+        ]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, **kwargs | ({} if obj else {"form": UserCreationForm}))
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return super().get_search_results(request, queryset, fold(search_term))
+
+    def links_of(self, entry: User) -> list[tuple[StrOrPromise, str]]:
+        return [(_("Set a new password"), self.url("password", entry.pk))]
 
     @admin.action(description=_("Turn off two-step sign-in"))
     def turn_off_second_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in users:
             second_factor.turn_off(current_user(request), user)
+        messages.success(request, _("They now sign in with a password alone."))
 
     @admin.action(description=_("Revoke API tokens"))
     def revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in users:
             tokens.revoke_all_tokens(current_user(request), user)
+        messages.success(request, _("They have no API tokens now."))
 
     @admin.action(description=_("Lift the lock-out after wrong passwords"))
     def lift_lockout(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -144,7 +190,7 @@ class UserAdmin(DirectoryAdmin, BaseUserAdmin[Any]):
         return gettext("Yes") if user.locked_out else ""
 
     @method_decorator(sensitive_post_parameters())
-    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+    def user_change_password(self, request: HttpRequest, id: str) -> HttpResponse:
         user = self.get_object(request, id)
         if user is None:
             raise Http404

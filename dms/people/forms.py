@@ -1,11 +1,15 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from dms.people.models import User
+from dms.people.directory_admin import EntryForm
+from dms.people.models import Office, Role, User
 from dms.people.selectors import stored_login
+from dms.web.forms import refusals_shown_on
 
 
 class SignInForm(auth_forms.AuthenticationForm):
@@ -50,4 +54,34 @@ class FirstAdminForm(NewPasswordForm):
 class UserCreationForm(auth_forms.BaseUserCreationForm[User]):
     class Meta:
         model = User
-        fields = ["username", "role", "party"]
+        fields = ["username", "role", "party", "email"]
+
+
+class NewEmployeeForm(EntryForm, NewPasswordForm):
+    """An employee and, if one is named, their login."""
+
+    LOGIN = ["username", "role", "email", "password1", "password2"]
+
+    username = forms.CharField(label=_("Login"), required=False, widget=forms.TextInput({"autocomplete": "off"}))
+    role = forms.ChoiceField(label=_("Role"), required=False, choices=Role.choices, initial=Role.EXECUTOR)
+    email = forms.EmailField(label=_("E-mail"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.login: User | None = None
+        for name in ("username", "password1", "password2"):
+            self.fields[name].required = any(self.data.get(one) for one in ("username", "email", "password1"))
+
+    def clean(self) -> None:
+        super().clean()
+        if (typed := self.cleaned_data).get("username"):
+            self.login = User(username=typed["username"], role=typed.get("role", ""), email=typed.get("email", ""))
+            self.login.set_password(typed.get("password1"))
+            with refusals_shown_on(self):
+                self.login.full_clean(exclude=["party"], validate_unique=False)
+
+
+class OfficeForm(forms.ModelForm[Office]):
+    class Meta:
+        model = Office
+        fields = [field.name for field in Office._meta.fields if field.editable and not field.primary_key]

@@ -4,12 +4,44 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.people.named import Named
+
+
+def digits(*lengths: int) -> RegexValidator:
+    return RegexValidator(
+        "^(" + "|".join(f"[0-9]{{{length}}}" for length in lengths) + ")$",
+        _("Check the digits: their number is wrong."),
+    )
+
+
+class Office(models.Model):
+    """The organisation that this installation serves. There is one row at most."""
+
+    name = models.CharField(_("full name"), max_length=500)
+    short_name = models.CharField(_("short name"), max_length=200, blank=True)
+    parent_body = models.CharField(_("higher body"), max_length=500, blank=True)
+    place = models.CharField(_("town"), max_length=200, blank=True, help_text=_("Where orders are issued."))
+    address = models.CharField(_("address"), max_length=500, blank=True)
+    phone = models.CharField(_("phone"), max_length=100, blank=True)
+    email = models.EmailField(_("e-mail"), blank=True)
+    website = models.CharField(_("website"), max_length=200, blank=True)
+    okpo = models.CharField(_("OKPO"), max_length=14, blank=True, validators=[digits(8, 10, 14)])
+    ogrn = models.CharField(_("OGRN"), max_length=13, blank=True, validators=[digits(13)])
+    inn = models.CharField(_("INN"), max_length=10, blank=True, validators=[digits(10)])
+    kpp = models.CharField(_("KPP"), max_length=9, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("details of the office")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_office")]
+
+    def __str__(self) -> str:
+        return self.short_name or self.name
 
 
 class Party(Named):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from dms.people.models import ApiToken, Party, Role, User
+from dms.people.models import ApiToken, Office, Party, Role, User
 
 
 def attach_parties(rows: Sequence[Model]) -> None:
@@ -17,6 +17,11 @@ def attach_parties(rows: Sequence[Model]) -> None:
     parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
     for row, link in links:
         setattr(row, link.name, parties.get(getattr(row, link.attname)))
+
+
+def office_details() -> Office:
+    """With an empty name until an admin has given one."""
+    return Office.objects.first() or Office(pk=1)
 
 
 def has_admin() -> bool:

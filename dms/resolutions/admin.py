@@ -2,16 +2,19 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from dms.people.admin import DirectoryAdmin, NamedAdmin
+from dms.people.directory_admin import DirectoryAdmin, NamedAdmin
 from dms.resolutions.models import CalendarDay, CalendarYear, TermRule
-from dms.resolutions.workdays import seed_coming_years
+from dms.resolutions.views.calendar import calendar_year
 
 
 @admin.register(TermRule)
 class TermRuleAdmin(NamedAdmin):
+    icon = "hourglass"
+    description = _("How long each kind of work may take, and what a day off does to a term.")
     fields = ["name", "purpose", "length", "unit", "first_day_counts", "shift", "urgency", "kind", "journal"]
     list_display = ["name", "purpose", "span", "urgency", "kind", "journal"]
     list_select_related = ["urgency", "kind", "journal"]
@@ -21,31 +24,26 @@ class TermRuleAdmin(NamedAdmin):
         return rule.span
 
 
-class CalendarAdmin(DirectoryAdmin):
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        seed_coming_years()
-        return super().changelist_view(request, extra_context)
-
-
 @admin.register(CalendarDay)
-class CalendarDayAdmin(CalendarAdmin):
-    list_display = ["day", "sort", "note"]
-    date_hierarchy = "day"
+class CalendarDayAdmin(DirectoryAdmin):
+    """Reached from the year, for a day's note."""
 
-    @admin.display(description=_("in the calendar"), ordering="is_working")
+    list_display = ["day", "sort", "note"]
+    ordering = ["-day"]
+
+    @admin.display(description=_("in the calendar"))
     def sort(self, day: CalendarDay) -> str:
         return gettext("Working day") if day.is_working else gettext("Day off")
 
 
 @admin.register(CalendarYear)
-class CalendarYearAdmin(CalendarAdmin):
-    """Years add themselves as terms reach them; an administrator only confirms them."""
+class CalendarYearAdmin(DirectoryAdmin):
+    icon = "calendar-days"
+    description = _("Holidays and moved days, by which terms are counted.")
 
-    list_display = ["year", "confirmed"]
-    readonly_fields = ["year"]
+    def get_urls(self) -> list[URLPattern]:
+        """Years add themselves as terms reach them, so there is only the page of a year."""
+        return [route for route in super().get_urls() if str(route.name).endswith("_changelist")]
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return calendar_year(request)

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
 from django.db.backends.signals import connection_created
 
 from dms.db.connections import prepare_connection
@@ -9,3 +10,10 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(prepare_connection)
+
+
+class AdminConfig(admin_apps.SimpleAdminConfig):
+    """The simple configuration leaves the admin modules unloaded until the site is served."""
+
+    default = False
+    default_site = "dms.site.admin_site.AdminSite"

@@ -63,8 +63,7 @@ PARTS = [
 ]
 INSTALLED_APPS = [
     *PARTS,
-    # The simple configuration leaves the admin modules unloaded until the site is served.
-    "django.contrib.admin.apps.SimpleAdminConfig",
+    "dms.site.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -232,15 +232,9 @@ for directory, (entry, body) in {
 # No document, task or line of history may be reached from here: a model that is registered and not listed fails.
 DJANGO_ADMIN = {
     "/admin/": get(ADMIN),
-    "/admin/login/": form(PUBLIC, changes=False),
-    "/admin/logout/": ask(ADMIN),
-    "/admin/jsi18n/": get(ADMIN),
-    "/admin/password_change/": form(ADMIN, changes=False),
-    "/admin/people/": get(ADMIN),
-    "/admin/autocomplete/?app_label=people&model_name=party&field_name=unit": get(ADMIN),
+    "/admin/people/office/": form(ADMIN, NAME),
+    "/admin/resolutions/calendaryear/": form(ADMIN, {"off": "2027-03-10"}),
     "/admin/people/user/{user}/password/": form(ADMIN, {"password1": "long-enough-1", "password2": "long-enough-1"}),
-    "/admin/r/{document_type}/{document}/": get(NOBODY),
-    "/admin/history/event/": form(NOBODY),
 }
 for model, entry in {
     "people/party": "{party}",
@@ -253,18 +247,16 @@ for model, entry in {
     "documents/customfield": "{custom_field}",
     "resolutions/termrule": "{rule}",
     "resolutions/calendarday": "{day}",
-    "resolutions/calendaryear": "{year}",
 }.items():
-    DJANGO_ADMIN[f"/admin/{model}/"] = form(ADMIN, changes=False)
-    for page in ("add/", f"{entry}/", f"{entry}/change/", f"{entry}/delete/", f"{entry}/history/"):
+    DJANGO_ADMIN[f"/admin/{model}/"] = get(ADMIN)
+    for page in ("add/", f"{entry}/change/", f"{entry}/delete/"):
         DJANGO_ADMIN[f"/admin/{model}/{page}"] = form(ADMIN, changes=False)
 DJANGO_ADMIN |= {
     "/admin/documents/kind/add/": form(ADMIN, NAME),
     "/admin/documents/kind/{kind}/change/": form(ADMIN, NAME),
     "/admin/documents/kind/{kind}/delete/": form(ADMIN, {"post": "yes"}),
     "/admin/people/party/{executor}/delete/": form(ADMIN, changes=False),
-    "/admin/resolutions/calendaryear/add/": form(NOBODY),
-    "/admin/resolutions/calendaryear/{year}/delete/": form(NOBODY, {"post": "yes"}),
+    "/admin/people/user/": form(ADMIN, {"action": "revoke_tokens", "ids": "{user}"}, changes=False),
 }
 
 EXCHANGE = {

@@ -30,7 +30,7 @@ def cases_for(world, address):
 
 
 def is_turned_away(answer):
-    return answer.status == 401 or answer.location.startswith(("/sign-in/?", "/admin/login/?"))
+    return answer.status == 401 or answer.location.startswith("/sign-in/?")
 
 
 def allowed(call, case):
@@ -54,9 +54,9 @@ def wrong_answer(address, call, name, case, answer, listed):
         return None
     if not listed and address.startswith(API) and call.method not in ("HEAD", "OPTIONS"):
         return "answered a method that the table does not list"
-    # The sign-in page comes before anything is looked up; so does the admin site's own.
-    if name == "stranger" or (address.startswith("/admin/") and name != "admin"):
-        let_in = not (is_turned_away(answer) or answer.location == "/admin/" or (hidden and answer.status == 404))
+    # The sign-in page comes before anything is looked up.
+    if name == "stranger":
+        let_in = not (is_turned_away(answer) or (hidden and answer.status == 404))
         return let_in and (listed or not any("stranger" in one.who for one in TABLE[address])) and "let in"
     if hidden:
         return answer.status != 404 and call.method != "OPTIONS" and "not a 404"

@@ -27,13 +27,6 @@ def test_the_last_admin_who_can_sign_in_stays_one(office, change):
     assert not edit(office.admin, office.admin, **change)
 
 
-def test_all_admins_cannot_be_deleted_at_once(office):
-    admins = [office.admin.pk, add_person("second", Role.ADMIN).pk]
-    chosen = {"action": "delete_selected", "_selected_action": admins, "post": "yes"}
-    client_of(office.admin).post("/admin/people/user/", chosen, format="multipart")
-    assert User.objects.filter(pk__in=admins).count() == 2
-
-
 @pytest.mark.parametrize(("first", "second"), [("kim", "KIM"), ("Ким", "ким")])
 def test_letter_case_does_not_make_another_login(office, first, second):
     user = add_user(office.admin, first, Role.CLERK)
@@ -58,8 +51,8 @@ def test_a_leaver_gets_no_login_and_no_subordinates(office):
         add_user(office.admin, "again", Role.CLERK, "Manager")
     with pytest.raises(ValidationError, match="no longer works"):
         save_entry(office.admin, Party(name="Новиков", manager_id=leaver.party_id))
-    picker = "/admin/autocomplete/?app_label=people&model_name=party&field_name=manager"
-    offered = {one["text"] for one in client_of(office.admin).get(picker).json()["results"]}
+    picker = client_of(office.admin).get("/api/v1/directories/employees/")
+    offered = {one["name"] for one in picker.json()["results"]}
     assert ("Clerk" in offered, "Manager" in offered) == (True, False)
     # Someone who is still under the leaver can be edited.
     save_entry(office.admin, Party.objects.get(pk=office.executor.party_id))

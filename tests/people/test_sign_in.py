@@ -54,9 +54,9 @@ def test_old_logins_that_differ_in_case_stay_two_people(office):
 def test_an_admin_sees_and_lifts_a_lock_out(office):
     lock_out("clerk")
     admin = client_of(office.admin)
-    rows = admin.get("/admin/people/user/").context["cl"].result_list
+    rows = admin.get("/admin/people/user/").context["table"].rows
     assert [user.username for user in rows if user.locked_out] == ["clerk"]
-    chosen = {"action": "lift_lockout", "_selected_action": office.clerk.pk}
+    chosen = {"action": "lift_lockout", "ids": office.clerk.pk}
     admin.post("/admin/people/user/", chosen, format="multipart")
     assert attempt("clerk", PASSWORD).status_code == 302
 
@@ -101,7 +101,7 @@ def is_let_in(client):
     return verdict
 
 
-@pytest.mark.parametrize("door", ["/sign-in/", "/admin/login/", "another backend"])
+@pytest.mark.parametrize("door", ["/sign-in/", "another backend"])
 def test_the_code_is_asked_after_any_way_of_signing_in_and_works_once(office, time_machine, door):
     def come_in():
         if door == "another backend":
@@ -139,7 +139,7 @@ def test_the_code_is_asked_after_any_way_of_signing_in_and_works_once(office, ti
 def test_an_admin_frees_someone_who_lost_their_phone(office):
     TOTPDevice.objects.create(user=office.clerk, confirmed=True)
     clerk = client_of(office.clerk)
-    chosen = {"action": "turn_off_second_factor", "_selected_action": office.clerk.pk}
+    chosen = {"action": "turn_off_second_factor", "ids": office.clerk.pk}
     client_of(office.admin).post("/admin/people/user/", chosen, format="multipart")
     clerk.post("/sign-in/", {"cancel": ""}, format="multipart")
     assert 'name="password"' in clerk.get("/sign-in/").text

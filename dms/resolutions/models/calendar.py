@@ -19,7 +19,7 @@ class CalendarYear(models.Model):
     class Meta:
         ordering = ["-year"]
         verbose_name = _("calendar year")
-        verbose_name_plural = _("production calendar: years")
+        verbose_name_plural = _("production calendar")
 
     def __str__(self) -> str:
         return str(self.year)
@@ -35,7 +35,7 @@ class CalendarDay(models.Model):
     class Meta:
         ordering = ["day"]
         verbose_name = _("special day")
-        verbose_name_plural = _("production calendar: days")
+        verbose_name_plural = _("special days")
 
     def __str__(self) -> str:
         return f"{self.day:%d.%m.%Y}"
