@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from dms.documents.models import Batch, Document
+from dms.documents.models import Access, Batch, Document
 from dms.documents.models.deadlines import overdue_now
 from dms.people.models import User
 from dms.people.permissions import substitutions_on
 from dms.resolutions import selectors
 from dms.resolutions.models import Extension, Task
-from dms.resolutions.permissions import TaskPermissions, reachable_parties
+from dms.resolutions.permissions import TaskPermissions, out_of_reach, reachable_parties
 
 SOON = timedelta(days=7)
 
@@ -45,13 +45,11 @@ class Worklist(Generic[M]):
 
 def _ownerless(viewer: Viewer) -> QuerySet[Task]:
     # Once a task has been passed on, the work is with whoever got it.
-    passed_on = Task.objects.filter(parent=OuterRef("pk"), state=Task.State.OPEN)
-    covered = substitutions_on().filter(substitute__in=reachable_parties()).values("absent")
-    return (
-        viewer.open_tasks.exclude(appointed__in=reachable_parties())
-        .exclude(appointed__in=covered)
-        .exclude(Exists(passed_on))
-    )
+    passed_on = Task.objects.filter(Task.WORK, parent=OuterRef("pk"), state=Task.State.OPEN)
+    # A substitute sees no closed card, and may be the one whom a complaint is about.
+    substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute__in=reachable_parties())
+    covered = Q(Exists(substitutes), document__access=Access.ORDINARY, document__subject=None)
+    return viewer.open_tasks.filter(out_of_reach("appointed")).exclude(covered).exclude(Exists(passed_on))
 
 
 def _mine(viewer: Viewer) -> QuerySet[Task]:

@@ -55,7 +55,7 @@ def complained_of(document: Document) -> set[int]:
     return with_headed_units({head_of(document.subject)}) if document.subject else set()
 
 
-def _out_of_reach(field: str) -> Q:
+def out_of_reach(field: str) -> Q:
     """The task's author or appointee cannot act: they are missing, have no login, or are complained of."""
     is_subject = Q(Exact(_head(field), _head("document__subject")), document__subject__isnull=False)
     return Q(**{field: None}) | ~Q(**{f"{field}__in": reachable_parties()}) | is_subject
@@ -119,7 +119,7 @@ class TaskPermissions:
         """Work that reaches nobody else stays on the clerk's list."""
         if self.user.role != Role.CLERK:
             return NOTHING
-        return self._as_clerk() & _out_of_reach("appointed") & self.impartial()
+        return self._as_clerk() & out_of_reach("appointed") & self.impartial()
 
     def executes(self) -> Q:
         return EVERYTHING if self.user.is_operator else self.appointed() | self.unreachable()
@@ -132,7 +132,7 @@ class TaskPermissions:
         if self.user.role not in (Role.CLERK, Role.MANAGER):
             return NOTHING
         first_only = Q(parent=None) & ~Q(author__in=manager_logins().values("party"))
-        vacant = _out_of_reach("author") | first_only | _author_does_the_work()
+        vacant = out_of_reach("author") | first_only | _author_does_the_work()
         return vacant & (self._as_clerk() if self.user.role == Role.CLERK else self._as_superior())
 
     def _own_work(self) -> Q:

@@ -87,7 +87,7 @@ def seed_year(year: int) -> None:
         if not is_new:
             stored.exclude(day__in=edited).delete()
         CalendarDay.objects.bulk_create([one for one in federal if one.day not in edited], ignore_conflicts=True)
-        if not is_new and (changed := before ^ set(stored.values_list("day", "is_working"))):
+        if before and (changed := before ^ set(stored.values_list("day", "is_working"))):
             UPDATED.record(operator(), note=", ".join(f"{day:%d.%m.%Y}" for day in sorted(dict(changed))))
 
 

@@ -15,6 +15,8 @@ from dms.people.actions.directories import ENTRY_DELETED, ENTRY_SAVED
 from dms.people.models import Party
 
 STAFF_HISTORY = Event.objects.filter(details__directory=Party._meta.label_lower)
+# Recorded by `dms.staffing`, which lies above this package.
+PARTIES_MERGED = "employee.merged"
 
 
 def _transfers() -> dict[int, list[tuple[datetime, int]]]:
@@ -24,8 +26,12 @@ def _transfers() -> dict[int, list[tuple[datetime, int]]]:
     """
     transfers, placed_on = defaultdict(list), {}
     changes = STAFF_HISTORY.filter(action=ENTRY_SAVED.code, details__changes__has_key="unit")
+    merges = Event.objects.filter(action=PARTIES_MERGED).values_list("details", flat=True)
+    survivors = {details["extra"]: details["survivor"] for details in merges}
     for at, details in changes.values_list("at", "details"):
         employee, (former, _new), day = details["id"], details["changes"]["unit"], timezone.localdate(at)
+        while former in survivors:
+            former = survivors[former]
         if placed_on.setdefault(employee, None if former else day) != day:
             transfers[employee].append((at, former or NONE))
     return transfers
