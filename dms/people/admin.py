@@ -102,6 +102,11 @@ class PartyAdmin(NamedAdmin):
             return Table(found, request, columns=columns, ordering="key")
         return StaffTree(list(_as_tree(list(parties))), request, columns=columns)
 
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        return super().add_view(
+            request, form_url, {"title": _("New unit") if "is_unit" in request.GET else _("New employee")}
+        )
+
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj:
             return [(None, {"fields": ["name", "is_unit", "position", "unit", "manager"]})]
@@ -113,6 +118,8 @@ class PartyAdmin(NamedAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         if not obj and "is_unit" not in request.GET:
             kwargs["form"] = NewEmployeeForm
+        if not (obj.is_unit if obj else "is_unit" in request.GET):
+            kwargs |= {"labels": {"name": _("Surname and initials")}, "help_texts": {"manager": ""}}
         return super().get_form(request, obj, change, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
