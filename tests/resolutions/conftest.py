@@ -45,3 +45,8 @@ def do(request):
 def appeal(office, on):
     card = {"summary": "Нет тепла", "journal": Journal.objects.get(type="appeals")}
     return register_and_assign(office.clerk, card | {"correspondent": Correspondent.objects.create(name="Иванова")})
+
+
+@pytest.fixture
+def letter(office, on):
+    return register_and_assign(office.clerk, {"summary": "Письмо", "addressees": [office.manager.party]})

@@ -24,3 +24,19 @@ def test_a_manager_gives_work_and_accepts_the_executors_report(office, browse):
     manager.reload()
     manager.click("text=Accept the report")
     expect(manager.locator(".task.done")).to_contain_text("Кровля отремонтирована")
+
+
+def test_going_back_to_a_resolution_keeps_its_items(office, browse):
+    document = register_and_assign(office.clerk, {"summary": "Ремонт кровли", "addressees": [office.manager.party]})
+    page = browse(office.manager)
+    page.goto(f"/documents/{document.pk}/resolution/?route={office.executor.party_id}")
+    page.click("text=Add an item")
+    page.wait_for_selector("#id_form-1-executors-ts-control")
+    choose(page, "form-1-executors", "Colleague")
+    page.fill("[name=form-1-text]", "Составить смету")
+    page.goto(document.get_absolute_url())
+    page.go_back()
+    expect(page.locator("[name=form-1-text]")).to_have_value("Составить смету")
+    page.screenshot(path="/tmp/tasks_back.png", full_page=True)
+    page.click("text=Send to the executors")
+    expect(page.locator(".holders")).to_contain_text("Executor; Colleague")

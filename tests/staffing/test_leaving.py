@@ -185,3 +185,24 @@ def test_queries_do_not_grow_with_rows(office):
         return [queries_of(client_of(office.admin), prefix + path) for path in paths for prefix in ("", "/api/v1")]
 
     assert measure(office.colleague) == measure(office.outsider)
+
+
+@pytest.mark.parametrize("successor", ["the lead", "the lead's helper", "a co-executor"])
+def test_a_successor_who_is_on_the_item_already_keeps_one_task(office, successor):
+    def tree():
+        unfinished = Task.objects.filter(state__in=Task.UNFINISHED)
+        return set(unfinished.values_list("appointed__name", "level", "role", "parent__appointed__name"))
+
+    item = Item([office.executor.party, office.outsider.party], route=[office.colleague.party, office.clerk.party])
+    write_resolution(office.manager, letter(office), [item])
+    leaver, taker, lead, others = {
+        "the lead": (office.colleague, office.executor, "Executor", {("Outsider", 1, "co", None)}),
+        "the lead's helper": (office.executor, office.colleague, "Colleague", {("Outsider", 1, "co", None)}),
+        "a co-executor": (office.executor, office.outsider, "Outsider", {("Colleague", 2, "lead", "Outsider")}),
+    }[successor]
+    below = ("Clerk", 3, "lead", "Colleague") if successor == "a co-executor" else ("Clerk", 2, "lead", lead)
+    before = {row[:1] + row[2:3] for row in tree()}
+    departure = record_leaving(office.admin, leaver.party, taker.party)
+    assert tree() == {(lead, 1, "lead", None), below, *others}
+    undo_leaving(office.admin, departure)
+    assert {row[:1] + row[2:3] for row in tree()} == before
