@@ -43,7 +43,11 @@ def do(request):
 
 @pytest.fixture
 def appeal(office, on):
-    card = {"summary": "Нет тепла", "journal": Journal.objects.get(type="appeals")}
+    card = {
+        "summary": "Нет тепла",
+        "journal": Journal.objects.get(type="appeals"),
+        "addressees": [office.manager.party],
+    }
     return register_and_assign(office.clerk, card | {"correspondent": Correspondent.objects.create(name="Иванова")})
 
 

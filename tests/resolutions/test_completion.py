@@ -5,7 +5,7 @@ from dms.desk.actions.replies import dispatch, prepare_reply
 from dms.documents.models import Document, Journal
 from dms.people.models import Correspondent, Role
 from dms.resolutions import selectors
-from dms.resolutions.actions.assignments import Item, delegate_task, write_resolution
+from dms.resolutions.actions.assignments import Item, delegate_task
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import accept_report, acknowledge_task, return_task, submit_report
@@ -100,7 +100,7 @@ def test_annulling_the_reply_that_alone_completed_a_letter_reopens_it(office, le
 
 
 def test_an_outgoing_letter_is_not_complete_until_it_is_sent(office, on):
-    card = {"summary": "Запрос", "journal": Journal.objects.get(type="outgoing")}
+    card = {"summary": "Запрос", "journal": Journal.objects.get(type="outgoing"), "addressees": [office.manager.party]}
     outgoing = register_and_assign(office.clerk, card)
     finish(office, office.executor, *give(office.manager, outgoing, office.executor))
     assert waits_for(office.clerk, outgoing) == {"dispatch"}

@@ -37,6 +37,5 @@ def test_going_back_to_a_resolution_keeps_its_items(office, browse):
     page.goto(document.get_absolute_url())
     page.go_back()
     expect(page.locator("[name=form-1-text]")).to_have_value("Составить смету")
-    page.screenshot(path="/tmp/tasks_back.png", full_page=True)
     page.click("text=Send to the executors")
     expect(page.locator(".holders")).to_contain_text("Executor; Colleague")

@@ -47,7 +47,7 @@ def test_what_a_cancellation_or_a_third_partys_letter_completed_is_reopened(offi
     with change():
         mark_completed(office.manager, letter)
         mark_completed(office.clerk, appeal)
-    migration.reopen_unfinished(apps, None)
+        migration.reopen_unfinished(apps, None)
     assert [state_of(one) for one in (letter, appeal, by_hand, answered)] == ["open", "open", "completed", "completed"]
 
 

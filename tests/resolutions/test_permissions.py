@@ -104,7 +104,11 @@ def test_a_wrongly_chosen_executor_loses_a_confidential_card(office, letter, res
     reassign_task(office.manager, task, office.executor.party)
     if restricted == "after":
         correct_card(office.clerk, letter, {"access": "confidential"}, None)
-    assert [can_see(one, letter) for one in (office.outsider, office.colleague, office.executor)] == [False, False, True]
+    assert [can_see(one, letter) for one in (office.outsider, office.colleague, office.executor)] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_a_custodian_removes_someone_whose_work_has_ended(office, appeal):
