@@ -25,5 +25,5 @@ class ResolutionsConfig(AppConfig):
             )
         )
         fill("nav", "resolutions/nav.html", 30)
-        fill("card.side", "resolutions/term.html", 10)
+        fill("card.side", "resolutions/deadline.html", 10)
         fill("card.main", "resolutions/tree.html", 20)

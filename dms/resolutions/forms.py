@@ -61,8 +61,9 @@ class ItemForm(DocumentForm):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         # A picker hides its own control, where the browser could not point to a missing value.
-        super().__init__(*args, **kwargs | {"use_required_attribute": False})
+        self.use_required_attribute = False
 
 
 ItemFormSet = forms.formset_factory(ItemForm, extra=0, min_num=1, max_num=MOST_ITEMS, absolute_max=MOST_ITEMS)

@@ -65,7 +65,7 @@ def _author_does_the_work() -> Q:
     substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute=OuterRef("author"))
     reported = Report.objects.filter(task=OuterRef("pk"), state=Report.State.SUBMITTED, author=OuterRef("author"))
     same_person = Q(Exact(_head("author"), _head("appointed"))) | Q(executor=F("author"))
-    return same_person | Exists(substitutes) | Exists(reported)
+    return same_person | Q(Exists(substitutes)) | Q(Exists(reported))
 
 
 class TaskPermissions:
@@ -108,7 +108,7 @@ class TaskPermissions:
     def _as_superior(self) -> Q:
         closed_addressee = Q(reason=Participant.Reason.ADDRESSEE) & ~Q(document__access=Access.ORDINARY)
         let_in = Participant.objects.filter(Q(reason=Participant.Reason.GRANTED) | closed_addressee)
-        inside = Exists(let_in.filter(document=OuterRef("document"), party__in=self.own))
+        inside = Q(Exists(let_in.filter(document=OuterRef("document"), party__in=self.own)))
         above_the_head = Q(appointed__is_unit=True, appointed__manager__manager__in=self.own)
         return Q(appointed__manager__in=self.own) | Q(appointed__unit__in=self.own) | above_the_head | inside
 

@@ -120,7 +120,7 @@ def _directed_by(parties: Q) -> Q:
     """Documents that are addressed to these parties, or bear their resolution. `parties` is a condition on `party`."""
     addressed = Participant.objects.filter(parties, document=OuterRef("pk"), reason=Participant.Reason.ADDRESSEE)
     resolved = Resolution.objects.annotate(party=F("author")).filter(parties, document=OuterRef("pk"))
-    return Q(Exists(addressed)) | Exists(resolved)
+    return Q(Exists(addressed)) | Q(Exists(resolved))
 
 
 def waiting_for(employee: Party, documents: QuerySet[Document]) -> QuerySet[Document]:
@@ -139,7 +139,7 @@ def to_resolve(permissions: TaskPermissions) -> QuerySet[Document]:
     me = permissions.is_one_of("party")
     mine = _directed_by(me)
     if permissions.user.role == Role.MANAGER or permissions.substituted:
-        mine |= _directed_by(_leavers()) & Exists(Participant.objects.filter(me, document=OuterRef("pk")))
+        mine |= _directed_by(_leavers()) & Q(Exists(Participant.objects.filter(me, document=OuterRef("pk"))))
     return awaiting_resolution(permissions.documents).filter(mine).exclude(subject__in=permissions.own)
 
 
@@ -178,7 +178,7 @@ def returned_to(permissions: TaskPermissions) -> QuerySet[Task]:
 def requests_awaiting(permissions: TaskPermissions) -> QuerySet[Extension]:
     """Requests for more time that this user can decide."""
     at_work = Task.objects.filter(permissions.appointed(), Task.LIVE_WORK, document=OuterRef("document"))
-    for_document = Q(task=None) & permissions.impartial() & ~Exists(at_work)
+    for_document = Q(task=None) & permissions.impartial() & ~Q(Exists(at_work))
     if permissions.user.role != Role.MANAGER:
         for_document &= Q(document__in=Resolution.objects.filter(author__in=permissions.substituted).values("document"))
     for_task = Exists(Task.objects.filter(permissions.reviews(), pk=OuterRef("task")))

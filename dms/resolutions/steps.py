@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from rest_framework.serializers import ModelSerializer, Serializer
+from rest_framework.serializers import Serializer
 
 from dms.people.models import User
 from dms.resolutions import forms, permissions
@@ -27,8 +27,8 @@ class Step:
     serializer: type[Serializer[Any]] | None = None
     # The class that holds the fields, for an action that takes them as one argument.
     argument: type | None = None
-    # How REST shows what the action made. Without it, REST answers with the task.
-    creates: type[ModelSerializer[Any]] | None = None
+    # The model serializer with which REST shows what the action made. Without it, REST answers with the task.
+    creates: Any = None
     # The button's class.
     style: str = ""
     # The button takes the step at once, without showing the form.

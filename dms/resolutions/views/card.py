@@ -40,13 +40,13 @@ class Node:
 
 @dataclass
 class Tree:
-    may_resolve: bool
+    can_resolve: bool
     resolutions: list[tuple[Resolution, list[Node]]] = field(default_factory=list)
     holders: list[Party | None] = field(default_factory=list)
 
 
 def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
-    tree = Tree(may_resolve=takes_resolutions(document) and permissions.can_resolve(document))
+    tree = Tree(can_resolve=takes_resolutions(document) and permissions.can_resolve(document))
     tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
     if not tasks:
         return tree
@@ -127,8 +127,8 @@ def calculation_of(document: Document) -> Calculation:
 class DeadlinePanel:
     calculation: Calculation
     extensions: list[tuple[Extension, bool]]
-    may_extend: bool
-    may_ask: bool
+    can_extend: bool
+    can_ask: bool
     # Only while there is still time to forward the appeal.
     forwarding: Term | None
 
@@ -139,11 +139,11 @@ def deadline_panel(document: Document, permissions: TaskPermissions) -> Deadline
     today, forwarding = timezone.localdate(), calculation.forwarding
     legal = DeadlineRules(document).legal() if document.overdue else None
     extensible = document.state == Document.State.OPEN and not used_up and not (legal and legal.due_on < today)
-    may_extend = extensible and permissions.can_extend(document)
+    can_extend = extensible and permissions.can_extend(document)
     return DeadlinePanel(
         calculation,
         [(one, _can_decide(permissions, one)) for one in calculation.extensions],
-        may_extend,
-        may_ask=extensible and not may_extend and permissions.can_ask_to_extend(document),
+        can_extend,
+        can_ask=extensible and not can_extend and permissions.can_ask_to_extend(document),
         forwarding=forwarding if forwarding and today <= forwarding.due_on else None,
     )

@@ -78,7 +78,7 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
     if data is None:
         initial = [{"executors": route[:1], "route": route[1:]}]
     elif "restore" in request.GET:
-        data, initial = None, _typed_items(data, document)
+        data, initial = None, _typed_items(request.POST, document)
     items: Any = forms.ItemFormSet(data, initial=initial, form_kwargs={"document": document})
     context = {"document": document, "parent": None, "most": assignments.MOST_ITEMS}
 
