@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from dms.desk.actions.reregistration import REREGISTERED
 from dms.documents.card import CARD_FIELDS
 from dms.documents.models import Access, Document, Result
 from dms.documents.selectors import link_label
@@ -31,7 +32,7 @@ class Line:
 
 def history_of(user: User, document: Document) -> Iterator[Line]:
     """Newest first."""
-    events = list(Event.objects.filter(document_id=document.pk).order_by("-id"))
+    events = _events_of(document.pk)
     others = visible_to(user).in_bulk({event.details.get("other_document") for event in events} - {None})
     for event in events:
         details = event.details
@@ -45,6 +46,14 @@ def history_of(user: User, document: Document) -> Iterator[Line]:
         # A row may outlive the add-on that wrote it.
         label = ACTION_LABELS.get(event.action) or _("Changed")
         yield Line(event.at, actor, str(label), _note(details, others), changes)
+
+
+def _events_of(pk: int, before: int | None = None) -> list[Event]:
+    """A re-registered card continues the history of its former one."""
+    rows = Event.objects.filter(document_id=pk).order_by("-id")
+    events = list(rows.filter(id__lt=before) if before else rows)
+    taken_over = next((event for event in events if event.action == REREGISTERED.code), None)
+    return events + _events_of(taken_over.details["former_document"], taken_over.pk) if taken_over else events
 
 
 def _note(details: dict[str, Any], others: dict[int, Document]) -> str:

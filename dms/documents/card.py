@@ -55,7 +55,8 @@ class Card(TypedDict, total=False):
     To add one, give `Document` its column and write a line here: the form, the card page, REST and history follow.
     """
 
-    journal: Annotated[Journal, _main(gettext_lazy("Journal"), "journals")]
+    # django-stubs takes whatever annotates a bare model for a type.
+    journal: Annotated[Journal, _main(gettext_lazy("Journal"), "journals")]  # type: ignore[valid-type]
     summary: Annotated[str, _main(gettext_lazy("Summary"))]
     text: Annotated[str, _main(gettext_lazy("Text of the document"))]
     kind: Annotated[Kind | None, _main(gettext_lazy("Kind"), "kinds")]

@@ -47,6 +47,11 @@ def can_reregister(user: User, document: Document) -> bool:
     return document.state == Document.State.OPEN and not document.dispatched_at and can_manage(user, document)
 
 
+def can_prepare_reply(user: User, document: Document) -> bool:
+    answerable = document.journal.type in (Journal.Type.INCOMING, Journal.Type.APPEALS)
+    return answerable and user.role != Role.ADMIN and not is_complained_of(user, document)
+
+
 def can_set_results(user: User, document: Document) -> bool:
     allowed = user.role == Role.MANAGER or is_journal_clerk(user, document.journal_id)
     return document.journal.type == Journal.Type.APPEALS and allowed and not is_complained_of(user, document)
@@ -74,12 +79,16 @@ def require_version(document: Document, version: int | None) -> None:
         raise Conflict(_("Someone else has changed this card since you opened it."))
 
 
+def require_impartial(actor: User, document: Document) -> None:
+    if is_complained_of(actor, document):
+        raise PermissionDenied(_("This complaint is about you, so someone else must handle it."))
+
+
 def require_clerk(actor: User, document: Document) -> None:
     """Also brings `document` up to date, as it was read before the lock was taken."""
     document.refresh_from_db()
     if not (can_see(actor, document) and can_manage(actor, document)):
-        if is_complained_of(actor, document):
-            raise PermissionDenied(_("This complaint is about you, so someone else must handle it."))
+        require_impartial(actor, document)
         raise PermissionDenied(_("Only a clerk of this journal can do this."))
 
 

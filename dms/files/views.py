@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.documents.visibility import visible_document
-from dms.files.actions.attachments import attach_file, distinct_names, files_of, may_remove, remove_file
+from dms.files.actions.attachments import attach_file, distinct_names, files_of, remove_file
 from dms.files.actions.uploads import keep_upload, uploads_of
+from dms.files.permissions import can_remove
 from dms.files.responses import file_response, opened_file, visible_file
 from dms.people.permissions import current_user
 
@@ -33,7 +34,7 @@ def attach(request: HttpRequest, pk: int) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     file = opened_file(current_user(request), pk)
     versions = files_of(file.document).filter(name=file.name).reverse()
-    removable = may_remove(current_user(request), file)
+    removable = can_remove(current_user(request), file)
     return render(request, "files/preview.html", {"file": file, "versions": versions, "removable": removable})
 
 

@@ -9,6 +9,7 @@ from dms.desk.actions.cards import correct_card, register_and_assign
 from dms.desk.actions.replies import prepare_reply
 from dms.desk.actions.reregistration import reregister_card
 from dms.desk.appeal_cues import reads_like_an_appeal
+from dms.desk.history import history_of
 from dms.documents.models import CustomField, Document, Journal, Rubric
 from dms.documents.search.index import stale_documents
 from dms.documents.visibility import visible_to
@@ -52,6 +53,8 @@ def test_everything_moves_to_the_new_card_and_the_clock_does_not_restart(office)
     old.refresh_from_db()
     assert (old.state, old.number, old.tasks.count()) == ("annulled", "01-12/1", 0)
     assert stale_documents() == []
+    assert set(visible_to(office.executor)) == {new, reply}
+    assert "File attached" in [line.label for line in history_of(office.executor, new)]
 
     correct_card(office.clerk, new, {"access": "restricted"}, None)
     assert not visible_to(office.admin).exists()

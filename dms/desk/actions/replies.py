@@ -14,11 +14,17 @@ from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card, add_participants
 from dms.documents.models import Body, Document, Journal, Link, Participant
 from dms.documents.models.cards import LONGEST_SUMMARY
-from dms.documents.permissions import can_edit_draft, is_complained_of, require_clerk, require_in_force
+from dms.documents.permissions import (
+    can_edit_draft,
+    can_prepare_reply,
+    require_clerk,
+    require_impartial,
+    require_in_force,
+)
 from dms.documents.visibility import can_see, kept_journals, visible_to
 from dms.history.actions import Action
 from dms.notices.actions import notify
-from dms.people.models import Role, User
+from dms.people.models import User
 from dms.resolutions.actions.closing import complete_by_letter
 from dms.resolutions.deadlines import is_appeal
 from dms.resolutions.models import Task
@@ -28,16 +34,11 @@ from dms.text.names import one_line
 DISPATCHED = Action("document.dispatched", gettext_lazy("Dispatched"))
 
 
-def may_prepare_reply(user: User, document: Document) -> bool:
-    answerable = document.journal.type in (Journal.Type.INCOMING, Journal.Type.APPEALS)
-    return answerable and user.role != Role.ADMIN and not is_complained_of(user, document)
-
-
 @change()
 def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> Document:
     """A draft of an outgoing letter, with the recipient and the reference filled in; or the one already begun."""
     document.refresh_from_db()
-    if not (may_prepare_reply(actor, document) and can_see(actor, document)):
+    if not (can_prepare_reply(actor, document) and can_see(actor, document)):
         raise PermissionDenied(_("You cannot prepare a reply to this document."))
     require_in_force(document)
     link_type = Link.Type.INTERIM_REPLY if interim else Link.Type.REPLY
@@ -77,7 +78,7 @@ def dispatch(actor: User, letter: Document, method: str = "", on: date | None = 
     if letter.dispatched_at:
         raise Conflict(_("This letter has already been dispatched."))
     for link in letter.links.filter(type=Link.Type.REPLY):
-        _require_impartial(actor, link.target)
+        require_impartial(actor, link.target)
     today = timezone.localdate()
     if on and not timezone.localdate(letter.registered_at) <= on <= today:
         raise ValidationError({"on": _("Give a date from registration up to today.")})
@@ -90,11 +91,6 @@ def dispatch(actor: User, letter: Document, method: str = "", on: date | None = 
         complete_by_letter(actor, document, letter.dispatched_at)
 
 
-def _require_impartial(actor: User, document: Document) -> None:
-    if is_complained_of(actor, document):
-        raise PermissionDenied(_("This complaint is about you, so someone else must handle it."))
-
-
 def answered_by(letter: Document) -> list[Document]:
     return list(Document.objects.filter(pk__in=replies_to_sender().filter(source=letter).values("target")))
 
@@ -104,7 +100,7 @@ def reopen_if_unanswered(actor: User, document: Document, letter: Document) -> N
     if letter.dispatched_at is None or document.state != Document.State.COMPLETED or is_answered(document):
         return
     if is_appeal(document) or document.completed_at == max(letter.dispatched_at, document.registered_at):
-        _require_impartial(actor, document)
+        require_impartial(actor, document)
         event = mark_reopened(actor, document)
         leads = document.tasks.filter(parent=None, role=Task.Role.LEAD).exclude(state__in=Task.WITHDRAWN)
         notify([document.registrar_id, *leads.values_list("appointed", flat=True)], event)
@@ -116,7 +112,7 @@ def link(actor: User, source: Document, link_type: str, target: Document) -> Lin
     target.refresh_from_db()
     made = link_documents(actor, source, link_type, target)
     if link_type == Link.Type.REPLY:
-        _require_impartial(actor, target)
+        require_impartial(actor, target)
     if source.dispatched_at and target in answered_by(source):
         complete_by_letter(actor, target, source.dispatched_at)
     return made

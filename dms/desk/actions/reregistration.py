@@ -8,13 +8,15 @@ from dms.db.transaction import Conflict, change
 from dms.documents.actions.corrections import annul_document
 from dms.documents.actions.links import move_links
 from dms.documents.actions.registration import register_copy
-from dms.documents.models import Document, Journal, Link
+from dms.documents.models import Document, Journal, Link, Participant
 from dms.documents.permissions import can_reregister, require_clerk
 from dms.documents.search.index import reindex
+from dms.files.models import Attachment
 from dms.history.actions import Action
+from dms.notices.models import Notice
 from dms.people.models import User
 from dms.resolutions.deadlines import DeadlineRules, revise_deadline
-from dms.resolutions.models import Term
+from dms.resolutions.models import Extension, Resolution, Task, Term
 
 REREGISTERED = Action("document.reregistered", gettext_lazy("Taken over from another journal"))
 
@@ -33,9 +35,11 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
 
     successor = register_copy(actor, document, journal)
     move_links(document, successor)
-    for rows in (document.attachments, document.resolutions, document.tasks, document.extensions):
-        rows.update(document=successor)
-    REREGISTERED.record(actor, successor.pk, note=f"{document.journal}, {document.number}", former=document.pk)
+    for model in (Attachment, Resolution, Task, Extension, Notice):
+        model.objects.filter(document=document).update(document=successor)
+    # Whoever is later shut out of the new card must not go on reading the old one.
+    document.participants.filter(reason__in=[Participant.Reason.WORK, Participant.Reason.GRANTED]).delete()
+    REREGISTERED.record(actor, successor.pk, note=f"{document.journal}, {document.number}", former_document=document.pk)
     _carry_deadline(actor, document, successor)
     reason = _("Re-registered in the journal “%(journal)s”.") % {"journal": journal}
     annul_document(actor, document, reason)
@@ -45,7 +49,7 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
 
 def _carry_deadline(actor: User, former: Document, successor: Document) -> None:
     """A date that a person set stays, unless the law allows less. Otherwise the new journal's rules set it."""
-    by_rules = Term.objects.filter(document=former, due_on=former.due_on).exists()
+    by_rules = former.due_on in Term.objects.filter(document=former).values_list("due_on", flat=True)
     legal = DeadlineRules(successor).legal()
     if former.due_on and not by_rules and not (legal and former.due_on > legal.due_on):
         return

@@ -3,13 +3,12 @@ from collections.abc import Mapping
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from dms.desk.actions.replies import may_prepare_reply
 from dms.desk.history import history_of
 from dms.desk.selectors import removable_parties
 from dms.documents.actions.access import log_access
 from dms.documents.card import CARD_FIELDS, as_text, read_card, whole_card
 from dms.documents.models import Journal
-from dms.documents.permissions import can_edit, can_manage_access, can_reregister, can_set_results
+from dms.documents.permissions import can_edit, can_manage_access, can_prepare_reply, can_reregister, can_set_results
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.permissions import current_user
@@ -37,7 +36,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
         "earlier": earlier_appeals(user, applicants, document.pk),
         "can_edit": can_edit(user, document),
         "can_reregister": can_reregister(user, document),
-        "may_reply": in_force and may_prepare_reply(user, document),
+        "can_reply": in_force and can_prepare_reply(user, document),
         "can_set_results": in_force and can_set_results(user, document),
     }
     if can_manage_access(user, document):

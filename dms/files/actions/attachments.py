@@ -13,10 +13,11 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.models import Batch, Document
-from dms.documents.permissions import can_change_files, can_manage, require_changeable_files
+from dms.documents.permissions import require_changeable_files
 from dms.documents.search.index import reindex
 from dms.documents.visibility import can_see
 from dms.files.models import LONGEST_FILE_NAME, Attachment, Content
+from dms.files.permissions import can_remove
 from dms.files.storage import file_name, receive
 from dms.files.texts import queue_reading
 from dms.history.actions import Action
@@ -111,16 +112,11 @@ def _attach(actor: User, document: Document, name: str, content: Content) -> Att
     return attachment
 
 
-def may_remove(user: User, attachment: Attachment) -> bool:
-    document = attachment.document
-    return can_change_files(user, document) and (can_manage(user, document) or attachment.added_by_id == user.pk)
-
-
 @change()
 def remove_file(actor: User, attachment: Attachment) -> None:
     """Take one version off the card; the one before it, if any, is current again. The bytes are kept."""
     _require_open_to(actor, attachment.document)
-    if not may_remove(actor, attachment):
+    if not can_remove(actor, attachment):
         raise PermissionDenied(_("Only a clerk of this journal, or whoever attached the file, can remove it."))
     versions = files_of(attachment.document).filter(name=attachment.name)
     if versions.filter(pk=attachment.pk).update(removed=True, current=False):
