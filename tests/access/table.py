@@ -78,6 +78,8 @@ CARDS = {
     "/documents/{document}/discard/": post(NOBODY, draft=AUTHORS),
     API + "/documents/{document}/": shows() + patch(CLERK, CARD, draft=AUTHORS) + delete(NOBODY, draft=AUTHORS),
     API + "/documents/{document}/register/": post(NOBODY, draft=CLERK),
+    "/documents/{document}/reregister/": form(CLERK, {"journal": "{outgoing}"}),
+    API + "/documents/{document}/reregister/": post(CLERK, {"journal": "{outgoing}"}),
     "/documents/{document}/reply/": post(STAFF - ADMIN),
     API + "/documents/{document}/reply/": post(STAFF - ADMIN),
     "/documents/{document}/results/": card_form(CLERK | MANAGER, {"rubric_{rubric}": "explained"}),
@@ -96,7 +98,6 @@ CARDS = {
 for address, body in {
     "/documents/{document}/annul/": REASON,
     "/documents/{document}/close/": REASON,
-    "/documents/{document}/reregister/": {"journal": "{outgoing}"},
     "/documents/{letter}/reopen/": REASON,
     "/documents/{letter}/dispatch/": {"on": "2027-03-23"},
 }.items():

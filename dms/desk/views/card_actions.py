@@ -19,6 +19,7 @@ from dms.documents.actions.access import grant_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
 from dms.documents.models import Document
+from dms.documents.permissions import require_clerk
 from dms.documents.visibility import visible_document, visible_to
 from dms.people.models import Party, User
 from dms.people.permissions import current_user
@@ -91,6 +92,7 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
 
 def reregister(request: HttpRequest, pk: int) -> HttpResponse:
     user, document = current_user(request), visible_document(request.user, pk)
+    require_clerk(user, document)
     form = ReregistrationForm(user, document, request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
