@@ -1,11 +1,13 @@
 """Registration numbers. Call these inside a change: its lock keeps two clerks from getting the same one."""
 
 import re
+from typing import Any
 
 from dms.documents.models import Counter, Document, Journal
 from dms.documents.models.directories import PLACEHOLDER
 
 LONGEST_COUNT = 9
+BARE_COUNT = re.compile(r"([0-9]{1,6})(?:\D{0,2}|\W?дсп)", re.IGNORECASE)
 
 
 def format_number(journal: Journal, year: int, count: int) -> str:
@@ -18,22 +20,48 @@ def count_in(number: str, journal: Journal) -> int | None:
     shapes = {"n": rf"(\d{{1,{LONGEST_COUNT}}})", "year": r"\d{4}", "yy": r"\d\d"}
     pieces = PLACEHOLDER.split(journal.pattern)
     shape = "".join(shapes[piece] if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
-    found = re.fullmatch(shape + r"\D*", number)
+    found = re.fullmatch(shape + r"\D*", number, re.IGNORECASE)
     return int(found[1]) if found else None
 
 
+def count_to_continue(number: str, journal: Journal) -> int:
+    """What the counter must pass for this number: a bare one counts under any pattern."""
+    bare = BARE_COUNT.fullmatch(number)
+    return count_in(number, journal) or (int(bare[1]) if bare else 0)
+
+
+def highest_count(journal: Journal, year: int) -> int:
+    numbers = Document.objects.filter(journal=journal, year=year).values_list("number", flat=True)
+    return max((count_to_continue(number, journal) for number in numbers), default=0)
+
+
+def last_count(journal: Journal, year: int) -> int:
+    return Counter.objects.filter(journal=journal.pk or 0, year=year).values_list("last", flat=True).first() or 0
+
+
+def free_numbers(journal: Journal, year: int, after: int, wanted: int = 1) -> dict[int, str]:
+    """The next numbers by their counts. One that an imported card already has is passed over."""
+    used = Document.objects.filter(journal=journal.pk or 0, year=year).exclude(number="")
+    free: dict[int, str] = {}
+    while missing := wanted - len(free):
+        offered = {count: format_number(journal, year, count) for count in range(after + 1, after + 1 + missing)}
+        taken = set(used.filter(number__in=offered.values()).values_list("number", flat=True))
+        free |= {count: number for count, number in offered.items() if number not in taken}
+        after += missing
+    return free
+
+
+def next_number(journal: Journal, year: int) -> str:
+    [number] = free_numbers(journal, year, last_count(journal, year)).values()
+    return number
+
+
 def issue_numbers(journal: Journal, year: int, wanted: int = 1) -> list[str]:
-    """The next free numbers. One that an imported card already has is passed over."""
     counter, _ = Counter.objects.get_or_create(journal=journal, year=year)
-    used = Document.objects.filter(journal=journal, year=year).exclude(number="")
-    issued: list[str] = []
-    while missing := wanted - len(issued):
-        offered = [format_number(journal, year, counter.last + step + 1) for step in range(missing)]
-        taken = set(used.filter(number__in=offered).values_list("number", flat=True))
-        issued += [number for number in offered if number not in taken]
-        counter.last += missing
+    issued = free_numbers(journal, year, counter.last, wanted)
+    counter.last = max(issued)
     counter.save()
-    return issued
+    return list(issued.values())
 
 
 def continue_counter_after(journal: Journal, year: int, count: int) -> None:
@@ -41,3 +69,10 @@ def continue_counter_after(journal: Journal, year: int, count: int) -> None:
     if counter.last < count:
         counter.last = count
         counter.save()
+
+
+def recount_on_new_pattern(instance: Journal, raw: bool, **signal: Any) -> None:
+    """Before a journal is saved: under a new pattern, it goes on after the highest number that fits."""
+    if not raw and instance.pk and Journal.objects.filter(pk=instance.pk).exclude(pattern=instance.pattern).exists():
+        for year in Document.objects.filter(journal=instance).values_list("year", flat=True).distinct():
+            continue_counter_after(instance, year, highest_count(instance, year))

@@ -1,6 +1,8 @@
 """Imports that come by the page or over REST: the file is kept, and a job checks or imports it."""
 
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
@@ -15,6 +17,7 @@ from django.utils.translation import gettext as _
 from dms.db.transaction import Conflict, change
 from dms.exchange.importer.batches import clear_leftovers, has_leftovers
 from dms.exchange.importer.sources import import_path
+from dms.exchange.importer.undo import undo_import
 from dms.exchange.models import Upload
 from dms.exchange.options import ImportOptions
 from dms.files.storage import file_name, require_size
@@ -31,33 +34,53 @@ def uploads_of(user: User) -> QuerySet[Upload]:
     return Upload.objects.filter(owner=require_role(user, Role.ADMIN)).select_related("job")
 
 
-def receive_upload(actor: User, file: "File[Any]", options: ImportOptions, *, dry_run: bool = True) -> Upload:
+@contextmanager
+def stored_upload(actor: User, file: "File[Any]") -> Iterator[Upload]:
+    """The file on disk, written before any lock is taken. It is removed again unless the block saves the upload."""
     require_role(actor, Role.ADMIN)
     require_size(file.size)
     upload = Upload(owner=actor, name=file_name(file.name or ""))
     upload.file.save(uuid.uuid4().hex, file, save=False)
-    with change():
-        upload.save()
-        return _queue(upload, options, dry_run)
+    try:
+        yield upload
+    finally:
+        if not Upload.objects.filter(pk=upload.pk or 0, file=upload.file.name).exists():
+            upload.file.delete(save=False)
+
+
+@change()
+def queue_upload(upload: Upload, options: ImportOptions, *, dry_run: bool) -> Upload:
+    upload.options, upload.dry_run, upload.report = asdict(options), dry_run, None
+    upload.language = translation.get_language()
+    upload.save()
+    upload.job = enqueue("exchange.import", upload=upload.pk)
+    upload.save(update_fields=["job"])
+    return upload
+
+
+def receive_upload(actor: User, file: "File[Any]", options: ImportOptions, *, dry_run: bool = True) -> Upload:
+    with stored_upload(actor, file) as upload:
+        return queue_upload(upload, options, dry_run=dry_run)
 
 
 @change()
 def start_upload(actor: User, upload: Upload, options: ImportOptions, *, dry_run: bool) -> Upload:
     """Check the file again, or import it."""
     upload = uploads_of(actor).get(pk=upload.pk)
-    if upload.busy or upload.state == Upload.State.DONE:
+    if upload.busy or upload.finished:
         raise Conflict(_("This file is being read, or has already been imported."))
     if not upload.file:
         raise ValidationError(_("The file is no longer kept. Upload it again."))
-    return _queue(upload, options, dry_run)
+    return queue_upload(upload, options, dry_run=dry_run)
 
 
-def _queue(upload: Upload, options: ImportOptions, dry_run: bool) -> Upload:
-    upload.options, upload.dry_run, upload.report = asdict(options), dry_run, None
-    upload.language = translation.get_language()
-    upload.job = enqueue("exchange.import", upload=upload.pk)
-    upload.save()
-    return upload
+@change()
+def undo_upload(actor: User, upload: Upload) -> int:
+    """Returns the number of cards that go. They are hidden at once, and a job removes them."""
+    upload = uploads_of(actor).get(pk=upload.pk)
+    count = undo_import(actor, (upload.report or {}).get("batch"))
+    enqueue("exchange.tidy")
+    return count
 
 
 def run_upload(progress: Progress, upload: int) -> None:

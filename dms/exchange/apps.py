@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.apps import AppConfig
 
+from dms.documents.signals import merge_requested
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
 
@@ -12,6 +13,9 @@ class ExchangeConfig(AppConfig):
     name = "dms.exchange"
 
     def ready(self) -> None:
+        from dms.exchange.importer.batches import refuse_merge_during_import
+
+        merge_requested.connect(refuse_merge_during_import)
         declare(JobKind("exchange.import", "dms.exchange.actions.run_upload", "files", time_limit=timedelta(hours=6)))
         declare(
             JobKind(

@@ -23,7 +23,7 @@ class Origin(models.Model):
 
 
 class NewEntry(models.Model):
-    """A directory entry that an unpublished batch made, and that goes if the batch does."""
+    """A directory entry that a batch made, and that goes if the batch fails or is undone."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="+")
     directory = models.CharField(max_length=60)
@@ -34,7 +34,7 @@ class NewEntry(models.Model):
 
 
 class MovedCounter(models.Model):
-    """Where a counter stood before an unpublished batch moved it."""
+    """Where a counter stood before a batch moved it."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="+")
     journal = models.ForeignKey(Journal, models.CASCADE, related_name="+")
@@ -70,6 +70,7 @@ class Upload(models.Model):
         REFUSED = "refused", _("Needs attention")
         IMPORTING = "importing", _("Importing")
         DONE = "done", _("Imported")
+        UNDONE = "undone", _("Undone")
         FAILED = "failed", _("Stopped")
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -97,7 +98,13 @@ class Upload(models.Model):
             return self.State.CHECKING if self.dry_run else self.State.IMPORTING
         if self.report["problems"] or self.report["questions"]:
             return self.State.REFUSED
+        if self.report.get("undone"):
+            return self.State.UNDONE
         return self.State.READY if self.dry_run else self.State.DONE
+
+    @property
+    def finished(self) -> bool:
+        return self.state in (self.State.DONE, self.State.UNDONE)
 
     @property
     def busy(self) -> bool:

@@ -16,3 +16,7 @@ class ImportOptions:
     day_first: bool | None = None
     # An ambiguous name, and who is meant by it: "" for someone new.
     names: dict[str, str] = field(default_factory=dict)
+    # The name of any other question, and the value of the choice that answers it.
+    answers: dict[str, str] = field(default_factory=dict)
+    # A sheet, and the journal that it goes to.
+    sheet_journals: dict[str, str] = field(default_factory=dict)

@@ -1,10 +1,13 @@
 """What an import found and did."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+
+from dms.exchange.options import ImportOptions
+from dms.text.names import fold
 
 MOST_PROBLEMS = 200
 MOST_WARNINGS = 1000
@@ -12,10 +15,15 @@ LONGEST_QUOTE = 60
 
 
 class Question(TypedDict):
-    """A name that fits several entries. The answer is one of the choices' values, or "" for a new entry."""
+    """It is answered by putting `name` with a choice's value into the option `option`.
 
+    In `names`, an empty answer makes a new entry.
+    """
+
+    option: Literal["names", "answers"]
     name: str
     place: str
+    text: str
     choices: list[dict[str, str]]
 
 
@@ -23,11 +31,7 @@ class ImportRefused(ValidationError):
     """The import has problems or open questions, and saved nothing."""
 
     def __init__(self, report: "ImportReport") -> None:
-        asked = [
-            _("%(place)s: “%(name)s” could be any of: %(choices)s.")
-            % {**question, "choices": "; ".join(choice["label"] for choice in question["choices"])}
-            for question in report.questions
-        ]
+        asked = [f"{question['place']}: {question['text']}" for question in report.questions]
         super().__init__([*report.problems, *asked, _("Nothing was saved.")])
 
 
@@ -41,8 +45,28 @@ class ImportReport:
     questions: list[Question] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unlisted_warnings: int = 0
-    # For each sheet: its name, the row of its header, and what each column was taken for.
+    # For each sheet: its name, its journal, the row of its header, and what each column was taken for.
     sheets: list[dict[str, Any]] = field(default_factory=list)
+    # The new cards by state, and how many of them are confidential or restricted.
+    states: dict[str, int] = field(default_factory=dict)
+    restricted: int = 0
+    # For each journal: its `name`, how many cards are `added` to it, and its `next_number` afterwards.
+    journals: list[dict[str, Any]] = field(default_factory=list)
+    # For each directory that grows: what it is a `directory` of, and the new `names`.
+    new_names: list[dict[str, Any]] = field(default_factory=list)
+    # The id of the saved batch, by which the import is undone.
+    batch: int | None = None
+    undone: bool = False
+
+    def ask(self, options: ImportOptions, name: str, place: str, text: str, choices: dict[str, str]) -> str:
+        """The value of the choice that was made. Until one is, "", and the question is put once."""
+        answer = next((fold(value) for key, value in options.answers.items() if fold(key) == fold(name)), "")
+        if chosen := next((value for value, label in choices.items() if answer in (value, fold(label))), ""):
+            return chosen
+        if len(self.questions) < MOST_PROBLEMS and all(one["name"] != name for one in self.questions):
+            listed = [{"value": value, "label": label} for value, label in choices.items()]
+            self.questions.append({"option": "answers", "name": name, "place": place, "text": text, "choices": listed})
+        return ""
 
     def refuse(self, place: str, cause: str) -> None:
         """Note a problem and go on, so that one run shows many."""

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from dms.exchange.actions import receive_upload, start_upload, uploads_of
+from dms.exchange.actions import queue_upload, start_upload, stored_upload, undo_upload, uploads_of
 from dms.exchange.exporter.download import journal_download
 from dms.exchange.exporter.journal import FORMATS
 from dms.exchange.models import Upload
@@ -46,13 +46,15 @@ class RunImportSerializer(serializers.Serializer[Any]):
     journal = serializers.CharField(required=False, allow_blank=True, max_length=500)
     columns = serializers.DictField(child=serializers.CharField(max_length=100), required=False)
     names = serializers.DictField(child=serializers.CharField(allow_blank=True, max_length=1000), required=False)
+    answers = serializers.DictField(child=serializers.CharField(max_length=100), required=False)
+    sheet_journals = serializers.DictField(child=serializers.CharField(max_length=500), required=False)
     skipped_sheets = serializers.ListField(child=serializers.CharField(max_length=500), required=False)
     day_first = serializers.BooleanField(required=False, allow_null=True)
 
     def validate_columns(self, given: dict[str, str]) -> dict[str, str]:
         return {one_line(key): value for key, value in given.items()}
 
-    validate_names = validate_columns
+    validate_names = validate_answers = validate_sheet_journals = validate_columns
 
 
 def _upload(request: Request, pk: int) -> Upload:
@@ -76,9 +78,8 @@ class Imports(generics.ListAPIView[Upload]):
         given = validated(NewImportSerializer, request)
         file, options = given["file"], ImportOptions(given["journal"], given["rubric_list"])
         content = given | {"file": hashlib.file_digest(file.file, "sha256").hexdigest()}
-        pk = create_once(
-            request, lambda: receive_upload(current_user(request), file, options, dry_run=given["dry_run"]), content
-        )
+        with stored_upload(current_user(request), file) as upload:
+            pk = create_once(request, lambda: queue_upload(upload, options, dry_run=given["dry_run"]), content)
         return Response(ImportSerializer(_upload(request, pk)).data, 201)
 
 
@@ -98,6 +99,14 @@ class RunImport(APIView):
         return Response(ImportSerializer(started).data, 202)
 
 
+class UndoImport(APIView):
+    @extend_schema(request=None, responses=ImportSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Remove the cards that the import added, unless any has been worked on."""
+        undo_upload(current_user(request), _upload(request, pk))
+        return Response(ImportSerializer(_upload(request, pk)).data)
+
+
 class Export(APIView):
     @extend_schema(
         parameters=[
@@ -108,7 +117,7 @@ class Export(APIView):
     )
     def get(self, request: Request, suffix: str) -> FileResponse:
         """The journal as a file. It takes the same search and filters as the list of documents."""
-        return journal_download(request, suffix, for_excel=False)
+        return journal_download(request, suffix, for_people=False)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)

@@ -12,18 +12,17 @@ from dms.people.permissions import current_user
 from dms.web.spreadsheets import XLSX
 
 
-def journal_download(request: HttpRequest, suffix: str, *, for_excel: bool) -> FileResponse:
+def journal_download(request: HttpRequest, suffix: str, *, for_people: bool) -> FileResponse:
     """The file is written whole before any of it is sent, so that a failure cannot pass for a short journal."""
     if suffix not in FORMATS:
         raise Http404
     documents = filtered(request)
     out = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    if for_excel and suffix == "csv":
+    if for_people and suffix == "csv":
         # Without the mark Excel takes UTF-8 for the system's own encoding.
         out.write(codecs.BOM_UTF8)
-    export_journal(
-        current_user(request), documents, out, suffix, restricted=request.GET.get("restricted") in ("1", "true")
-    )
+    restricted = request.GET.get("restricted") in ("1", "true")
+    export_journal(current_user(request), documents, out, suffix, restricted=restricted, for_people=for_people)
     out.seek(0)
     name, media_type = (
         f"journal-{timezone.localdate()}.{suffix}",

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.db.transaction import change
 from dms.documents.actions.access import log_access
-from dms.documents.models import Access, CustomField, Document
+from dms.documents.models import Access, CustomField, Document, Result
 from dms.documents.visibility import visible_to
 from dms.exchange.importer.directories import Directories
 from dms.exchange.importer.stored import LISTS, Values, read_stored, translated, unstamp
@@ -36,21 +36,41 @@ LONGEST_PIECE = LONGEST_CELL // 2 - 2
 
 
 def export_journal(
-    actor: User, documents: QuerySet[Document], out: IO[bytes], suffix: str, *, restricted: bool = False
+    actor: User,
+    documents: QuerySet[Document],
+    out: IO[bytes],
+    suffix: str,
+    *,
+    restricted: bool = False,
+    for_people: bool = False,
 ) -> None:
-    """Write those of the documents that the actor sees, oldest first. Drafts are not in the journal."""
+    """Write those of the documents that the actor sees, oldest first. Drafts are not in the journal.
+
+    Programs get the columns' names and codes; people get headings and values in their own language.
+    """
     chosen = visible_to(actor).filter(pk__in=documents.order_by().values("id")).exclude(state=Document.State.DRAFT)
     if not restricted:
         chosen = chosen.filter(access=Access.ORDINARY)
     custom = list(CustomField.objects.order_by("id"))
-    header = [*COLUMNS, *map(_heading, custom)]
-    rows = _rows(actor, chosen, [*COLUMNS, *(CUSTOM_PREFIX + field.key for field in custom)])
+    header = [*(map(JOURNAL.label, COLUMNS) if for_people else COLUMNS), *map(_heading, custom)]
+    rows = _rows(actor, chosen, [*COLUMNS, *(CUSTOM_PREFIX + field.key for field in custom)], for_people)
     if suffix == "xlsx":
         write_xlsx(out, header, _within_cells(rows))
     else:
         text = TextIOWrapper(out, encoding="utf-8", newline="")
-        write_csv(text, header, rows)
+        write_csv(text, header, (list(map(_dotted, row)) for row in rows) if for_people else rows)
         text.detach()
+
+
+def count_exported(documents: QuerySet[Document]) -> dict[str, int]:
+    """How the documents of a list divide into those that an export holds, holds on request, and never holds."""
+    is_draft, is_ordinary = Q(state=Document.State.DRAFT), Q(access=Access.ORDINARY)
+    return Document.objects.filter(pk__in=documents.order_by().values("id")).aggregate(
+        listed=Count("id"),
+        ordinary=Count("id", filter=~is_draft & is_ordinary),
+        restricted=Count("id", filter=~is_draft & ~is_ordinary),
+        drafts=Count("id", filter=is_draft),
+    )
 
 
 def export_to_path(actor: User, path: Path, *, restricted: bool = False) -> None:
@@ -76,7 +96,7 @@ def _heading(field: CustomField) -> str:
     return CUSTOM_PREFIX + field.name if mistaken else field.name
 
 
-def _rows(actor: User, documents: QuerySet[Document], columns: list[str]) -> Iterator[list[Any]]:
+def _rows(actor: User, documents: QuerySet[Document], columns: list[str], for_people: bool) -> Iterator[list[Any]]:
     directories = Directories()
 
     @cache
@@ -97,7 +117,7 @@ def _rows(actor: User, documents: QuerySet[Document], columns: list[str]) -> Ite
                     log_access(actor, Document(pk=pk, access=cards[pk]["access"]), "export")
         # One that was restricted after the export began is left out.
         for pk in (pk for pk in some if pk not in secret - was_secret):
-            cells = _cells(cards[pk], label)
+            cells = _cells(cards[pk] | (_in_words(cards[pk]) if for_people else {}), label)
             if correspondent := cards[pk]["correspondent"]:
                 cells["correspondent_address"] = directories[Correspondent].by_pk[correspondent].remark
             found = (cells.get(column) or "" for column in columns)
@@ -114,6 +134,20 @@ def _cells(card: Values, label: Callable[[Any, int], str]) -> Values:
     if cells["task_tree"]:
         cells["task_tree"] = tree_cell(converted(cells["task_tree"], str, _local_iso))
     return cells
+
+
+def _in_words(card: Values) -> Values:
+    return {
+        "access": str(Access(card["access"]).label),
+        "card_state": str(Document.State(card["card_state"]).label),
+        "rubric_results": [result and str(Result(result).label) for result in card["rubric_results"]],
+    }
+
+
+def _dotted(cell: Any) -> Any:
+    if isinstance(cell, datetime):
+        return f"{timezone.localtime(cell):%d.%m.%Y %H:%M:%S}"
+    return f"{cell:%d.%m.%Y}" if isinstance(cell, date) else cell
 
 
 def _local_iso(time: date) -> str:

@@ -9,14 +9,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.apps import apps
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from dms.db.locks import try_lock
-from dms.db.transaction import change
+from dms.db.transaction import Conflict, change
+from dms.documents.actions.numbering import raised_to
 from dms.documents.models import Batch, Counter, Document, Journal
-from dms.documents.numbers import continue_counter_after, count_in
+from dms.documents.numbers import continue_counter_after, highest_count
 from dms.documents.search.index import unindex
 from dms.exchange.importer.updates import apply_updates
 from dms.exchange.models import MovedCounter, NewEntry, PendingUpdate
@@ -49,6 +50,12 @@ def has_leftovers() -> bool:
     return Batch.objects.filter(published=False).exists() or PendingUpdate.objects.exists()
 
 
+def refuse_merge_during_import(**signal: object) -> None:
+    """An import holds the ids of directory entries, and would put cards on one that was merged away."""
+    if has_leftovers():
+        raise Conflict(_("An import is under way. Try again when it has finished."))
+
+
 def clear_leftovers(progress: Progress) -> None:
     with try_lock("import") as taken:
         if taken:
@@ -71,8 +78,6 @@ def move_counters(batch: Batch, counts: Mapping[tuple[int, int], int]) -> None:
 
 def publish(batch: Batch) -> None:
     Batch.objects.filter(pk=batch.pk).update(published=True)
-    NewEntry.objects.filter(batch=batch).delete()
-    MovedCounter.objects.filter(batch=batch).delete()
 
 
 def _recover(progress: Progress) -> None:
@@ -113,19 +118,22 @@ def _discard(batch: Batch) -> None:
 
 
 def _move_back(moved: MovedCounter) -> None:
-    """To where it stood, or to the last number that a clerk has taken since."""
-    numbers = Document.objects.filter(journal=moved.journal, year=moved.year).values_list("number", flat=True)
-    counter = Counter.objects.filter(journal=moved.journal, year=moved.year)
-    highest = max((count_in(number, moved.journal) or 0 for number in numbers), default=0)
-    counter.filter(last__gt=max(moved.last, highest)).update(last=max(moved.last, highest))
+    """To where it stood, or to the last number that a clerk has taken or an admin has set since."""
+    last = max(moved.last, highest_count(moved.journal, moved.year), raised_to(moved.journal, moved.year))
+    Counter.objects.filter(journal=moved.journal, year=moved.year, last__gt=last).update(last=last)
+    moved.delete()
 
 
 @change()
 def _remove_unless_used(new: NewEntry) -> bool:
     entries = apps.get_model(new.directory).objects.filter(pk=new.entry_id)
     try:
-        entries.delete()
+        _count, deleted = entries.delete()
     except ProtectedError:
+        return False
+    # Someone has put it to a use that would go with it: a rule for a term, a co-applicant.
+    if deleted.keys() - {new.directory, Counter._meta.label}:
+        transaction.set_rollback(True)
         return False
     new.delete()
     return True

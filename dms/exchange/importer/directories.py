@@ -3,6 +3,7 @@
 Names are first collected, then matched all together, so that the result does not depend on the order of rows.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,18 +11,30 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dms.documents.models import CustomField, Journal, Rubric
+from dms.documents.models import CustomField, Journal, Rubric, Urgency
 from dms.exchange.limits import LONGEST_ID
-from dms.exchange.readers.columns import FILLED_LATER, heading_key
-from dms.exchange.readers.names import parse_person, reads_back, spelling_key, tagged, untagged
+from dms.exchange.readers.columns import is_filled_later
+from dms.exchange.readers.destinations import journal_type_in
+from dms.exchange.readers.names import (
+    is_unit_name,
+    nominative,
+    parse_person,
+    reads_back,
+    spelling_key,
+    tagged,
+    untagged,
+)
 from dms.exchange.readers.rows import PartyDetails
-from dms.exchange.report import ImportReport, quoted
-from dms.people.models import Correspondent, Party
+from dms.exchange.report import ImportReport, Question, quoted
+from dms.people.models import Correspondent, FormerName, Party
 from dms.people.named import LONGEST_NAME
 from dms.text.names import fold
+from dms.text.words import words
 
 PATH_SEPARATOR = " / "
 TOP = "/"
+SOUNDS_URGENT = re.compile(r"(?<!не)(?<!не )(?<!бес)сроч|немедл|незамедл|безотлаг|экстрен")
+STEM = 5
 
 
 @dataclass(eq=False)
@@ -48,6 +61,8 @@ class Directory:
         self.wanted: dict[str, str] = {}
         self.found: dict[str, Entry] = {}
         self.units: set[str] = set()
+        # The labels that let someone into a confidential or restricted card.
+        self.admitted: set[str] = set()
         self.details: Mapping[str, PartyDetails] = {}
         self.adopted: list[Entry] = []
         self.made: list[int] = []
@@ -63,6 +78,9 @@ class Directory:
             while rows[survivor].get("merged_into_id"):
                 survivor = rows[survivor]["merged_into_id"]
             self._index(self.by_pk[survivor], entry.name, entry.tag)
+        for former in FormerName.objects.all() if self.model is Party else ():
+            if entry_now := self.by_pk.get(former.party_id):
+                self._index(entry_now, former.name, former.external_id)
 
     def _key(self, name: str) -> str:
         return spelling_key(name) if self.of_people else fold(name)
@@ -76,19 +94,21 @@ class Directory:
             namesakes.append(entry)
         if tag:
             self.by_tag.setdefault(self._tag_key(name, tag), entry)
-        if self.model is Party and (person := parse_person(name)):
+        if self.model is Party and (person := parse_person(name)) and entry not in self.by_surname[person.surname]:
             self.by_surname[person.surname].append(entry)
         return entry
 
     def _plan(self, name: str, tag: str = "", address: str = "") -> Entry:
         entry = Entry(None, name, tag, address)
         if self.model is CustomField:
-            entry.fields["filled_later"] = heading_key(name) in FILLED_LATER
+            entry.fields["filled_later"] = is_filled_later(name)
+        elif self.model is Journal:
+            entry.fields["type"] = journal_type_in(name) or Journal.Type.INCOMING
         elif self.model is Correspondent:
             person = parse_person(name)
             entry.fields = {"external_id": tag, "address": address, "is_citizen": bool(person and person.given)}
         elif self.model is Party:
-            known = self.details.get(tag) or PartyDetails(is_unit=name in self.units)
+            known = self.details.get(tag) or PartyDetails(is_unit=name in self.units or is_unit_name(name))
             entry.fields = {"external_id": tag, "is_unit": known.is_unit, "position": known.position}
         elif self.model is Rubric and tag not in ("", TOP):
             above, _separator, parent = tag.rpartition(PATH_SEPARATOR)
@@ -101,6 +121,33 @@ class Directory:
             return []
         others = ((entry, parse_person(entry.name)) for entry in self.by_surname[person.surname])
         return [entry for entry, one in others if one and (one.abbreviates(person) or person.abbreviates(one))]
+
+    def _urgencies_like(self, name: str) -> tuple[list[Entry], bool]:
+        """`В.срочно` is `Весьма срочно`. An unknown word for haste must not become the lowest urgency unasked."""
+        typed = words(name) if re.fullmatch(r"[а-я\W]+", fold(name)) else []
+        spelled_out = [
+            entry
+            for entry in self.by_pk.values()
+            if len(full := words(entry.name)) == len(typed)
+            and all(word.startswith(short[:STEM]) for short, word in zip(typed, full, strict=True))
+        ]
+        if len(spelled_out) != 1 and SOUNDS_URGENT.search(fold(name)):
+            return list(self.by_pk.values()), not self.by_pk
+        return spelled_out, len(spelled_out) < 2
+
+    def _undeclined(self, name: str, in_file: set[str]) -> str:
+        """A doubtful dative is taken for one only if the name that it would stand for is known."""
+        if not self.of_people or self.by_spelling[self._key(name)]:
+            return name
+        plain, sure = nominative(name)
+        is_known = self._key(plain) in in_file or self.by_spelling[self._key(plain)] or self._others_of_surname(plain)
+        return plain if sure or is_known else name
+
+    def new_entries(self) -> list[Entry]:
+        waiting = list(self.found.values())
+        for entry in waiting:
+            waiting += entry.links.values() if self.model is Rubric else ()
+        return [entry for entry in dict.fromkeys(waiting) if entry.pk is None]
 
     def label(self, pk: int) -> str:
         """The name as an export writes it: tagged if it alone could be taken for another."""
@@ -121,7 +168,7 @@ class Directory:
         surnames = defaultdict(list)
         for person in filter(None, (parse_person(label) for label in self.wanted if self.model is Party)):
             surnames[person.surname].append(person)
-        asked = set()
+        asked, in_file = set(), {self._key(label.partition("\n")[0]) for label in self.wanted if self.of_people}
         for label in sorted(self.wanted, key=self._precedence):
             (name, tag, address), place = self._split(label), self.wanted[label]
             if max(len(name), len(address)) > LONGEST_NAME or (self.of_people and len(tag) > LONGEST_ID):
@@ -130,21 +177,30 @@ class Directory:
             if tag:
                 self.found[label] = self._tagged(name, tag, address, tags)
                 continue
-            fitting, sure = self._candidates(name, address, surnames)
+            plain = self._undeclined(name, in_file)
+            fitting, sure = self._candidates(plain, address, surnames)
+            if label in self.admitted and fitting and not _is_named_in_full(plain, fitting[0]):
+                sure = False
             if not sure and fold(name) in answers:
                 answer = answers[fold(name)]
                 chosen = [one for one in fitting if fold(answer) in (fold(self._choice(one)), fold(one.name))]
                 fitting, sure = (chosen, True) if len(chosen) == 1 or not answer else (fitting, False)
             if sure:
-                entry = self.found[label] = fitting[0] if fitting else self._plan(name, address=address)
-                if self.model is Party and self._key(entry.name) != self._key(name):
-                    report.warn(place, _("“%(name)s” is taken to be %(other)s.") % {"name": name, "other": entry.name})
+                entry = self.found[label] = fitting[0] if fitting else self._plan(plain, address=address)
+                if self.model in (Party, Urgency) and self._key(entry.name) != self._key(name):
+                    report.warn(
+                        place, _("“%(name)s” is taken to be “%(other)s”.") % {"name": name, "other": entry.name}
+                    )
                 elif self.model is Journal and not fitting:
                     report.warn(place, _("“%(name)s” is a new journal.") % {"name": name})
             elif fold(name) not in asked:
                 asked.add(fold(name))
                 choices = [{"value": self._choice(one), "label": self._described(one)} for one in fitting]
-                report.questions.append({"name": name, "place": place, "choices": choices})
+                text = _("Which of these is “%(name)s”?") % {"name": name}
+                if label in self.admitted:
+                    text += " " + _("They will see a card with restricted access.")
+                question: Question = {"option": "names", "name": name, "place": place, "text": text, "choices": choices}
+                report.questions.append(question)
         self._link_superiors()
 
     def _split(self, label: str) -> tuple[str, str, str]:
@@ -154,7 +210,7 @@ class Directory:
 
     def _precedence(self, label: str) -> tuple[bool, bool, int]:
         """Tagged names first, and fuller spellings before shorter ones."""
-        person = parse_person(label) if self.model is Party else None
+        person = parse_person(nominative(label)[0]) if self.model is Party else None
         _name, tag, address = self._split(label)
         return not tag, bool(address), -len(person.given + person.patronymic) if person else 0
 
@@ -179,6 +235,8 @@ class Directory:
         same = [one for one in same if fold(one.name) == fold(name)] or same
         if self.model is Correspondent:
             same = [one for one in same if not one.remark] or same
+        if not same and self.model is Urgency:
+            return self._urgencies_like(name)
         if same or not (similar := self._others_of_surname(name)):
             return same, len(same) < 2
         # “Иванова А.П.” on the staff may be the file's Анна Петровна or its Алла Павловна.
@@ -237,6 +295,12 @@ class Directory:
         for one in made:
             if one.links:
                 self.model.objects.filter(pk=one.pk).update(**{link: above.pk for link, above in one.links.items()})
+
+
+def _is_named_in_full(name: str, entry: Entry) -> bool:
+    """A bare surname in an old journal may be a namesake who has long since left."""
+    person = parse_person(name)
+    return not person or bool(person.patronymic) or spelling_key(name) == spelling_key(entry.name)
 
 
 def _path_above(rubric: dict[str, Any], rubrics: Mapping[int, dict[str, Any]]) -> str:

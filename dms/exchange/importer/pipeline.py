@@ -61,6 +61,8 @@ def run_import(
 ) -> None:
     require_role(actor, Role.ADMIN)
     with nullcontext() if dry_run else exclusive_import(progress):
+        # Opened before the directories are read: from now on their entries are not merged.
+        batch = None if dry_run else open_batch(one_line(name)[:LONGEST_NAME])
         validator = Validator(actor, options, report)
         with validator.closing():
             for rows in batched(read(report), ROWS_A_CHUNK):
@@ -71,10 +73,8 @@ def run_import(
             validator.finish()
             report.require_clean()
             report.added = validator.matches.count(NEW)
-            if not dry_run:
-                _Import(validator, open_batch(one_line(name)[:LONGEST_NAME])).run(read, progress)
-            elif report.added < len(validator.matches):
-                _Import(validator, None).run(read, progress)
+            if batch or report.added < len(validator.matches):
+                _Import(validator, batch).run(read, progress)
     if report.added >= MANY_ROWS and not dry_run:
         vacuum()
 
@@ -94,7 +94,7 @@ class _Import:
         matches, done = self.validator.matches, 0
         if self.batch:
             with change():
-                counts = self.validator.counts.items()
+                counts = self.validator.preview.counts.items()
                 move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
                 self._note_new_entries()
         # Nothing counts until the batch is published, and that commit is a usual one.
@@ -119,6 +119,7 @@ class _Import:
             Party.objects.filter(pk=entry.pk or 0).update(external_id=entry.tag)
         IMPORTED.record_each(self.validator.actor, Document.objects.filter(batch=batch))
         publish(batch)
+        self.report.batch = batch.pk
 
     def _id(self, model: Any, label: str, *, create: bool = True) -> int:
         try:

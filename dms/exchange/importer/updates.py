@@ -9,8 +9,10 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from dms.documents.actions.access import restrict_copies
 from dms.documents.models import Body, Document, FieldValue, Filing, Participant
 from dms.documents.search.index import reindex
+from dms.exchange.importer.open_work import cancel_leavers_tasks
 from dms.exchange.importer.stored import (
     BODY_FIELDS,
     CARD_FIELDS,
@@ -18,6 +20,7 @@ from dms.exchange.importer.stored import (
     CoApplicant,
     Values,
     digest,
+    digests_of,
     read_stored,
     results_column,
     tree_of,
@@ -32,7 +35,7 @@ from dms.files.models import Content
 from dms.history.actions import Action
 from dms.history.models import Event
 from dms.people.models import operator
-from dms.resolutions.models import Resolution, Task
+from dms.resolutions.models import Resolution, Task, Term
 
 IMPORTED = Action("document.imported", gettext_lazy("Imported"))
 UPDATED = Action("document.reimported", gettext_lazy("Updated by an import"))
@@ -41,6 +44,7 @@ FIXED = {"journal", "number"}
 TREE = {"executors", "task_tree"}
 # A change to any of these makes the tasks anew.
 WORK = {*TREE, "registered_at", "due_on", "completed_at", "card_state"}
+MERGED = "_merged"
 WORK_ACTIONS = ("task.", "resolution.", "extension.", "term.")
 
 
@@ -90,8 +94,13 @@ def read_stored_cards(ids: Sequence[int]) -> dict[int, StoredCard]:
     if not ids:
         return {}
     origins = Origin.objects.in_bulk(ids)
-    worked_on = {pk for pk, action in actions_since_import(ids) if action.startswith(WORK_ACTIONS)}
-    return {pk: StoredCard(values, origins.get(pk), pk in worked_on) for pk, values in read_stored(ids).items()}
+    actions, cards = actions_since_import(ids), read_stored(ids)
+    worked_on = {pk for pk, action in actions if action.startswith(WORK_ACTIONS)}
+    # A card that has only followed a merge of two names is still as the import wrote it.
+    only_merged = {pk for pk, _action in actions} - {pk for pk, action in actions if not action.endswith(MERGED)}
+    for pk in only_merged & origins.keys():
+        origins[pk].wrote = digests_of(cards[pk])
+    return {pk: StoredCard(values, origins.get(pk), pk in worked_on) for pk, values in cards.items()}
 
 
 def apply_updates(updates: Sequence[PendingUpdate]) -> None:
@@ -102,6 +111,8 @@ def apply_updates(updates: Sequence[PendingUpdate]) -> None:
         pk = update.document_id
         if update.values and (taken := known[pk].split_conflicts(update.values)[0]):
             _write(pk, taken, known[pk].values | taken)
+            if "access" in taken:
+                restrict_copies(update.actor or operator(), Document.objects.get(pk=pk))
             changes[update] = taken.keys()
         for name, content in update.files.items():
             # As the operator, so that a file which someone has since removed stays removed.
@@ -127,6 +138,8 @@ def _write(pk: int, taken: Values, card: Values) -> None:
     }
     Document.objects.filter(pk=pk).update(**fields, version=F("version") + 1)
     Body.objects.filter(pk=pk).update(**{name: taken[name] for name in BODY_FIELDS if name in taken})
+    if "due_on" in taken:
+        Term.objects.filter(document=pk).delete()
     related, participants = dict(taken), Participant.objects.filter(document=pk)
     if taken.keys() & {"rubrics", "rubric_results"}:
         filings = Filing.objects.filter(document=pk)
@@ -145,6 +158,7 @@ def _write(pk: int, taken: Values, card: Values) -> None:
     if WORK & taken.keys():
         Resolution.objects.filter(document=pk).delete()
         participants.filter(reason=Participant.Reason.WORK).delete()
+        cancel_leavers_tasks([card])
         write_trees({pk: tree_of(card)})
         if card["card_state"] != Document.State.OPEN and "task_tree" not in taken:
             Task.objects.filter(document=pk, state__in=Task.UNFINISHED).update(state=Task.State.ARCHIVED)

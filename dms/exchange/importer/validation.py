@@ -1,7 +1,6 @@
 """The first reading of an import: every row is checked and matched with a stored document, and nothing is saved."""
 
 import hashlib
-import re
 import sqlite3
 from array import array
 from collections import defaultdict
@@ -14,16 +13,17 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dms.documents.models import CustomField, Document, Journal
+from dms.documents.models import Access, CustomField, Document, Journal
 from dms.documents.models.cards import LONGEST_SUMMARY, LONGEST_TEXT
-from dms.documents.numbers import count_in
 from dms.documents.visibility import visible_to
 from dms.exchange import limits
 from dms.exchange.importer.directories import Directories
+from dms.exchange.importer.preview import Preview, participants_of
 from dms.exchange.importer.stored import Values, digest, results_column, translated
 from dms.exchange.models import Origin
 from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import CUSTOM_PREFIX, FILLED_LATER, JOURNAL, heading_key
+from dms.exchange.readers.destinations import Destinations
 from dms.exchange.readers.rows import Row, state_of
 from dms.exchange.readers.task_trees import too_many_tasks
 from dms.exchange.report import ImportReport, quoted
@@ -36,7 +36,7 @@ LONGEST = {"external_id": limits.LONGEST_ID, "dispatch_method": limits.LONGEST_I
 LONGEST |= dict.fromkeys(["number", "sender_number"], limits.LONGEST_NUMBER) | {"text": LONGEST_TEXT}
 # These are filled in as the work goes on, so they are no part of what makes a row the same row.
 LATER = {"executors", "task_tree", "due_on", "completed_at", "card_state", "rubric_results", "annulment_reason"}
-BARE_COUNT = re.compile(r"([0-9]{1,6})\D{0,2}")
+LIKENESS = ("number", "summary", "text")
 
 _folded = lru_cache(1000)(fold)
 
@@ -63,22 +63,12 @@ def changed_in_file(values: Values, origin: Origin | None) -> Values:
 
 
 class Validator:
-    """After `run`, `matches` has for each row the id of the document that it already is, NEW or LEFT_OUT."""
+    """After `finish`, `matches` has for each row the id of the document that it already is, NEW or LEFT_OUT."""
 
     def __init__(self, actor: User, options: ImportOptions, report: ImportReport) -> None:
         self.actor, self.options, self.report = actor, options, report
         self.directories, self.matches = Directories(), array("q")
-        # The highest count among the file's numbers, by journal and year.
-        self.counts: defaultdict[tuple[str, int], int] = defaultdict(int)
-        self.unpatterned: set[str] = set()
-        journals = list(Journal.objects.order_by("-id"))
-        self.journals = {one.type: one for one in journals} | {one.key: one for one in journals}
-        default = self.journals.get(fold(options.journal or Journal.Type.INCOMING))
-        if default is None:
-            message = _("There is no journal “%(name)s”. The journals are: %(names)s.")
-            names = "; ".join(one.name for one in reversed(journals))
-            raise ValidationError(message % {"name": options.journal or Journal.Type.INCOMING.label, "names": names})
-        self.default_journal = default
+        self.destinations, self.preview = Destinations(options), Preview(self.directories, report)
         # On disk, so that memory does not grow with the file.
         self.seen = sqlite3.connect("")
         self.seen.execute("CREATE TABLE seen (identity PRIMARY KEY, place) WITHOUT ROWID")
@@ -89,12 +79,8 @@ class Validator:
         return closing(self.seen)
 
     def journal_of(self, row: Row) -> Journal:
-        """A sheet named after a journal belongs to it, unless a journal was asked for."""
-        if name := row.values.get("journal"):
-            if _folded(name) not in self.journals:
-                self.journals[_folded(name)] = Journal(name=name)
-            return self.journals[_folded(name)]
-        return (not self.options.journal and self.journals.get(_folded(row.sheet))) or self.default_journal
+        name = row.values.get("journal") or row.journal
+        return self.destinations.named(name) if name else self.destinations.default
 
     def values_of(self, row: Row) -> Values:
         values = columns_of(row)
@@ -110,7 +96,7 @@ class Validator:
         origins = Origin.objects.in_bulk([pk for pk in matches if pk > NEW])
         for row, pk in zip(rows, matches, strict=True):
             if pk == NEW:
-                self._count(row)
+                self.preview.add(row, self.journal_of(row))
                 self._want(row, self.values_of(row) | {"journal": self.journal_of(row).name})
             elif pk != LEFT_OUT:
                 self._want(row, changed_in_file(self.values_of(row), origins.get(pk)))
@@ -121,6 +107,7 @@ class Validator:
     def finish(self) -> None:
         for directory in self.directories.values():
             directory.resolve(self.options.names, self.report)
+        self.preview.finish(self.destinations.stored)
 
     def _is_valid(self, row: Row) -> bool:
         values, causes = row.values, []
@@ -178,6 +165,7 @@ class Validator:
         by_number = self.holders_of(numbers, stored)
         keyed = stored.filter(origin__content_key__in=[*filter(None, keys)])
         by_content = dict(keyed.values_list("origin__content_key", "id"))
+        elsewhere = self._imported_elsewhere(rows, stored)
         matches = []
         for row, external_id, number, key in zip(rows, ids, numbers, keys, strict=True):
             pk = by_id.get(external_id or "") or by_content.get(key) or NEW
@@ -186,6 +174,8 @@ class Validator:
                 pk = holder["id"]
                 if self._is_another(row, holder):
                     self.report.refuse(row.place, taken_number(row))
+            if not pk and (twins := elsewhere.get(self._likeness(row))):
+                pk = self._twin(row, twins)
             identities = [external_id and f"id {external_id}", number and f"number {number}", pk and f"card {pk}"]
             matches.append(pk if all(self._is_first(one, row) for one in identities if one) else LEFT_OUT)
         seen = set(
@@ -198,6 +188,38 @@ class Validator:
                 matches[index] = LEFT_OUT
         return matches
 
+    @staticmethod
+    def _likeness(row: Row) -> tuple[Any, ...]:
+        """What stays the same in a row whichever journal it is sent to."""
+        return row.values["registered_at"], *(digest(row.values.get(column)) for column in LIKENESS)
+
+    def _imported_elsewhere(self, rows: list[Row], stored: QuerySet[Document]) -> dict[Any, list[Any]]:
+        """The cards that earlier imports made of rows like these, by `_likeness`."""
+        unbound = (row.values for row in rows if not (row.values.get("external_id") or row.values.get("journal")))
+        alike = stored.filter(registered_at__in={values["registered_at"] for values in unbound}, origin__isnull=False)
+        if len(journals := {self.journal_of(row).pk for row in rows if self.journal_of(row).pk}) == 1:
+            alike = alike.exclude(journal__in=journals)
+        found = defaultdict(list)
+        for card in alike.order_by("id").values("id", "registered_at", "journal__name", "origin__said"):
+            found[card["registered_at"], *map(card["origin__said"].get, LIKENESS)].append(card)
+        return found
+
+    def _twin(self, row: Row, cards: list[Any]) -> int:
+        """The card in another journal that the row is, if the person says so; or else NEW."""
+        journal = self.journal_of(row).name
+        card = next((one for one in cards if one["journal__name"] != journal), None)
+        if card is None or row.values.get("external_id") or row.values.get("journal"):
+            return NEW
+        names = {"old": card["journal__name"], "new": journal}
+        text = _("Rows for “%(new)s” have already been imported into “%(old)s”. To move them, undo that import first.")
+        choices = {"same": _("They are the same documents: leave them there"), "new": _("Add them again")}
+        # A card hidden from the actor follows the answer, but never prompts the question.
+        report = self.report if visible_to(self.actor).filter(pk=card["id"]).exists() else ImportReport()
+        if report.ask(self.options, "{old} / {new}".format(**names), row.place, text % names, choices) != "same":
+            return NEW
+        cards.remove(card)
+        return int(card["id"])
+
     def number_of(self, row: Row) -> tuple[str, int, str] | None:
         number = row.values.get("number")
         return (self.journal_of(row).name, row.values["registered_at"].year, number) if number else None
@@ -209,7 +231,7 @@ class Validator:
         for journal, year, number in filter(None, numbers):
             wanted[journal, year].append(number)
         for (journal, year), some in wanted.items():
-            numbered = documents.filter(journal=self.journals[_folded(journal)].pk or 0, year=year).exclude(number="")
+            numbered = documents.filter(journal=self.destinations.named(journal).pk or 0, year=year).exclude(number="")
             fields = ("id", "number", "external_id", "registered_at", "summary", "origin")
             holders |= {(journal, year, one["number"]): one for one in numbered.filter(number__in=some).values(*fields)}
         return holders
@@ -221,22 +243,12 @@ class Validator:
         differs = unlike or bool(holder["external_id"] and row.values.get("external_id"))
         return differs and visible_to(self.actor).filter(pk=holder["id"]).exists()
 
-    def _count(self, row: Row) -> None:
-        journal, number, count = self.journal_of(row), row.values.get("number"), None
-        if number and (count := count_in(number, journal)) is None:
-            count = int(bare[1]) if (bare := BARE_COUNT.fullmatch(number)) else None
-            if journal.name not in self.unpatterned:
-                self.unpatterned.add(journal.name)
-                message = _("“%(value)s” is kept, but new numbers in “%(journal)s” will look like %(pattern)s.")
-                self.report.warn(
-                    row.place, message % (quoted(number) | {"journal": journal, "pattern": journal.pattern})
-                )
-        place = journal.name, row.values["registered_at"].year
-        self.counts[place] = max(self.counts[place], count or 0)
-
     def _want(self, row: Row, values: Values) -> None:
         def want(model: Any, label: str) -> None:
             self.directories[model].want(label, row.place)
+
+        if row.values.get("access", Access.ORDINARY) != Access.ORDINARY:
+            self.directories[Party].admitted |= participants_of(row)
 
         if row.people:
             self.directories[Party].details = row.people

@@ -12,6 +12,7 @@ from dms.documents.card import value_key
 from dms.documents.models import Access, Batch, Body, CustomField, Document, FieldValue, Filing, Journal, Participant
 from dms.documents.numbers import issue_numbers
 from dms.documents.search.facets import rubric_key
+from dms.exchange.importer.open_work import cancel_leavers_tasks, set_appeal_deadlines
 from dms.exchange.importer.stored import (
     BODY_FIELDS,
     CARD_FIELDS,
@@ -26,7 +27,7 @@ from dms.exchange.importer.stored import (
 from dms.exchange.models import Origin
 from dms.exchange.readers.columns import CUSTOM_PREFIX
 from dms.exchange.readers.task_trees import Tree, chains_of, levels_of, people_of
-from dms.resolutions.models import Resolution, Task
+from dms.resolutions.models import Resolution, Task, Term
 
 BLANK_CARD: Values = {column: None if column in REFERENCES or column in TIMES else "" for column in CARD_FIELDS}
 BLANK_CARD |= {"access": Access.ORDINARY.value}
@@ -44,6 +45,8 @@ def create_documents(new: Sequence[NewDocument], batch: Batch) -> Sequence[int]:
     ids = reserve_ids(Document, len(new))
     cards = {pk: BLANK_CARD | one.values for pk, one in zip(ids, new, strict=True)}
     _number(zip(cards.values(), (one.year for one in new), strict=True))
+    terms = set_appeal_deadlines(cards)
+    cancel_leavers_tasks(cards.values())
     trees = {pk: tree_of(card) for pk, card in cards.items()}
     documents, origins = [], []
     for (pk, card), one in zip(cards.items(), new, strict=True):
@@ -56,6 +59,7 @@ def create_documents(new: Sequence[NewDocument], batch: Batch) -> Sequence[int]:
     insert(Document, documents)
     insert(Origin, origins)
     insert(Body, [{"document": pk, **{name: card.get(name, "") for name in BODY_FIELDS}} for pk, card in cards.items()])
+    Term.objects.bulk_create(terms)
     write_related(cards)
     write_trees(trees)
     return ids

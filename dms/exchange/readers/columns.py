@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -12,6 +14,9 @@ from dms.text.names import fold
 
 CUSTOM, IGNORED, SERIAL = "custom", "ignored", "serial"
 CUSTOM_PREFIX = "custom:"
+# These are kept as custom fields, and also say something of the card.
+ACCESS_MARK, COMPLETION_MARK = "access_mark", "completion_mark"
+KEPT_AS_CUSTOM = (CUSTOM, ACCESS_MARK, COMPLETION_MARK)
 LONGEST_HEADING = 200
 ABBREVIATIONS = {
     "номер": "n|no|nr|ном",
@@ -20,10 +25,13 @@ ABBREVIATIONS = {
     "рег": "регистр|регистрации|регистрационный",
     "отв": "ответств|ответственн..",
     "исп": "исполнител[ьия]|исполнени[яие]",
-    "док": "документа?|письма|обращения",
+    "док": "документа?|письма|обращения|инцидента|заявки|заявления|сообщения|запроса|жалобы",
     "краткое": "кр|кратк",
     "содержание": "содерж",
 }
+ABOUT_ACCESS = re.compile(
+    r"\b(?:доступа?|гриф|дсп|конфиденциальн\w*|секретно\w*|ограничительная|пользования служебного)\b"
+)
 SHORT_FORM = re.compile("|".join(f"(?P<{short}>{forms})" for short, forms in ABBREVIATIONS.items()))
 
 
@@ -51,13 +59,24 @@ class Vocabulary:
 
     @cached_property
     def _guessed(self) -> dict[str, tuple[str, ...]]:
-        return {heading_key(one): columns for headings, columns in self.guesses.items() for one in headings.split("|")}
+        guessed = {heading_key(one): columns for some, columns in self.guesses.items() for one in some.split("|")}
+        # A download is headed by the labels, in the language of whoever took it.
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                for column in self.columns:
+                    guessed.setdefault(heading_key(self.label(column)), (column,))
+        return guessed
 
     def label(self, column: str) -> str:
         return str(self.columns[column][0]) if column in self.columns else column.removeprefix(CUSTOM_PREFIX)
 
+    def choices(self) -> dict[str, str]:
+        """All that a column can be taken for, with labels."""
+        custom = {CUSTOM: str(_("Custom field"))} if self.otherwise == CUSTOM else {}
+        return {column: self.label(column) for column in self.columns} | custom | {IGNORED: str(_("Do not import"))}
+
     def knows(self, heading: str) -> bool:
-        return len(heading) <= LONGEST_HEADING and self.match([heading]) != [self.otherwise]
+        return len(heading) <= LONGEST_HEADING and self.match([heading])[0] not in (self.otherwise, *KEPT_AS_CUSTOM)
 
     def match(self, headings: Sequence[str], chosen: Mapping[str, str] | None = None) -> list[str]:
         """The column of each heading. `chosen`, by folded heading, overrules the vocabulary."""
@@ -74,6 +93,9 @@ class Vocabulary:
                 if key == guess and not columns[position]:
                     free = (one for one in options if one not in columns and self._may_guess(guess, one, columns))
                     columns[position] = next(free, "")
+        for position, key in enumerate(keys):
+            if not columns[position] and ACCESS_MARK in self.columns and ABOUT_ACCESS.search(key):
+                columns[position] = ACCESS_MARK
         return [column or self.otherwise for column in columns]
 
     @staticmethod
@@ -133,6 +155,9 @@ JOURNAL = Vocabulary(
             "Рег. № и дата|Вх. № и дата|Дата поступления и индекс документа|Дата поступления и номер документа",
         ),
         "sender_number_and_date": (_("Sender's number and date"), ""),
+        "recipients": (_("Outside recipients"), ""),
+        ACCESS_MARK: (_("Mark of restricted access"), ""),
+        COMPLETION_MARK: (_("Mark of completion"), ""),
         SERIAL: (_("Row counter (not kept)"), "№ п/п|№ пп|п/п|№ по порядку|Порядковый номер"),
     },
     guesses={
@@ -146,19 +171,26 @@ JOURNAL = Vocabulary(
         "Дата|Дата и время": ("registered_at",),
         "Исх. №|Исх. № документа|Номер документа|Индекс документа": ("number", "sender_number"),
         "Исх. дата|Дата документа|Дата исх. документа": ("registered_at", "sender_date"),
+        "Дата создания|Дата подачи|Дата открытия": ("registered_at",),
         "Дата отправки": ("registered_at", "dispatched_at"),
         "Исх. № и дата|Дата и номер документа|Дата и индекс документа": ("number_and_date", "sender_number_and_date"),
         "Исполнитель|ФИО исполнителя|Кому направлен|Кому передан|Кому поручено": ("executors",),
         "Ответственный": ("executors",),
         "Контрольный срок|Контрольная дата|Срок|Срок ответа|Срок рассмотрения": ("due_on",),
         "Дата завершения|Дата выполнения|Дата закрытия|Дата снятия с контроля": ("completed_at",),
+        "Дата окончания": ("completed_at",),
+        "Отметка об исполнении|Отметка об исполнении документа|Отметка о выполнении|Исполнено|Выполнено": (
+            COMPLETION_MARK,
+        ),
+        "Отметка об исполнении документа и направлении его в дело|Отметка о снятии с контроля": (COMPLETION_MARK,),
+        "Статус|Состояние|Статус исполнения|Статус документа|Состояние документа|Ход исполнения": (COMPLETION_MARK,),
         "Заголовок|Заголовок к тексту|Суть обращения|О чем": ("summary",),
         "Содержание|Содержание документа": ("summary", "text"),
         "Тематика|Категория вопроса": ("rubrics",),
         "Тема|Тема документа|Наименование документа": ("summary",),
         "Тип документа": ("kind",),
         "Приоритет": ("urgency",),
-        "Получатель": ("addressee",),
+        "Получатель|Куда|Куда направлен|Кому отправлен|Кому отправлено": ("addressee",),
     },
     required="registered_at",
     otherwise=CUSTOM,
@@ -183,6 +215,14 @@ FILLED_LATER = {
         ),
     )
 }
+
+ANSWER = re.compile(r"\b(?:ответа?|резолюци[яи]|результат)\b")
+
+
+def is_filled_later(heading: str) -> bool:
+    key = heading_key(heading)
+    return key in FILLED_LATER or bool(ANSWER.search(key)) or JOURNAL.match([heading]) == [COMPLETION_MARK]
+
 
 RUBRIC_LIST = Vocabulary(
     columns={

@@ -1,7 +1,8 @@
 """Finding a sheet's header under its titles, and what each of its columns is."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange.options import ImportOptions
-from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, IGNORED, SERIAL, Vocabulary, heading_key
+from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, IGNORED, KEPT_AS_CUSTOM, SERIAL, Vocabulary, heading_key
 from dms.exchange.readers.rows import target_of
 from dms.exchange.readers.tables import HEADER_WITHIN, Line, Sheet
 from dms.people.named import LONGEST_NAME
@@ -29,6 +30,35 @@ class Header:
 
     def targets(self) -> list[str]:
         return [target_of(heading, column) for heading, column in zip(self.headings, self.columns, strict=True)]
+
+    def targets_of(self, column: str) -> list[str]:
+        return [target for target, one in zip(self.targets(), self.columns, strict=True) if one == column]
+
+    def heading_of(self, column: str) -> str:
+        return self.headings[self.columns.index(column)] if column in self.columns else ""
+
+    @property
+    def is_export(self) -> bool:
+        """Dyak's own file says everything outright, so nothing in it is inferred."""
+        return {"task_tree", "card_state", "access"} <= set(self.columns)
+
+    def for_outgoing(self, options: ImportOptions) -> "Header":
+        """An outgoing letter is addressed outside the office, and comes from one of its own people."""
+        to, sender = self.heading_of("addressee"), self.heading_of("correspondent")
+        if not to or self.is_export or fold(to) in map(fold, options.columns) or (sender and to == "addressee"):
+            return self
+        # Beside “Корреспондент”, “Кому” is a person there.
+        beside = re.search("корреспондент|correspondent", fold(sender))
+        changed = {"addressee": CUSTOM} if beside else {"addressee": "recipients", "correspondent": CUSTOM}
+        return replace(self, columns=[changed.get(column, column) for column in self.columns])
+
+    def titles(self, sheet: Sheet) -> list[str]:
+        above = (cells for number, cells in islice(sheet.lines(), self.row) if number < self.row)
+        return [one_line(filled[0][:LONGEST_NAME]) for cells in above if len(filled := [*filter(None, cells)]) == 1]
+
+    def first_rows(self, sheet: Sheet) -> list[list[str]]:
+        lines = (cells for _number, cells in islice(self.lines_of(sheet), HEADER_WITHIN))
+        return [cells for cells in lines if sum(map(bool, cells)) > 1 and not self.is_repeated_by(cells)]
 
     def lines_of(self, sheet: Sheet) -> Iterator[Line]:
         return (line for line in sheet.lines() if line[0] > self.row)
@@ -53,9 +83,7 @@ class Header:
             seen[fold(target)] = heading
 
     def described(self, sheet: Sheet) -> dict[str, Any]:
-        lines = (cells for _number, cells in islice(self.lines_of(sheet), HEADER_WITHIN))
-        rows = [cells for cells in lines if sum(map(bool, cells)) > 1 and not self.is_repeated_by(cells)]
-        columns = []
+        rows, columns = self.first_rows(sheet), []
         for position, (heading, column) in enumerate(zip(self.headings, self.columns, strict=True)):
             cells = (one_line(cell[:LONGEST_SAMPLE]) for row in rows for cell in row[position : position + 1])
             if heading:
@@ -66,17 +94,16 @@ class Header:
 def find_header(sheet: Sheet, vocabulary: Vocabulary, options: ImportOptions) -> Header | None:
     """The first row with two known headings; or else the one that looks most like a header. None if empty."""
     chosen = {fold(heading): column for heading, column in options.columns.items()}
-    if unknown := set(chosen.values()) - {*vocabulary.columns, vocabulary.otherwise, IGNORED}:
+    if unknown := set(chosen.values()) - vocabulary.choices().keys():
         message = _("There is no column “%(name)s”. The columns are: %(columns)s.")
-        allowed = dict.fromkeys([*vocabulary.columns, vocabulary.otherwise, IGNORED])
-        raise ValidationError(message % {"name": min(unknown), "columns": ", ".join(allowed)})
+        raise ValidationError(message % {"name": min(unknown), "columns": ", ".join(vocabulary.choices())})
 
     def header(number: int, cells: list[str]) -> Header:
         headings = [one_line(unguarded(cell)[:LONGEST_NAME]) for cell in cells]
         return Header(number, headings, vocabulary.match(headings, chosen))
 
     def known(candidate: Header) -> int:
-        return len(set(candidate.columns) - {CUSTOM, IGNORED})
+        return len(set(candidate.columns) - {*KEPT_AS_CUSTOM, IGNORED})
 
     def width(candidate: Header) -> int:
         return sum(map(bool, candidate.headings))

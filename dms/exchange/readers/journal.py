@@ -1,23 +1,36 @@
 """Reading a journal as offices keep it: titles, a sheet per month, dividers, totals and ditto marks."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import islice
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from dms.documents.models import Journal
 from dms.exchange.options import ImportOptions
-from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
+from dms.exchange.readers.columns import (
+    ACCESS_MARK,
+    COMPLETION_MARK,
+    CUSTOM_PREFIX,
+    DAYS,
+    IGNORED,
+    JOURNAL,
+    MOMENTS,
+    SERIAL,
+)
 from dms.exchange.readers.dates import DATE_INSIDE, MONTH, DayOrMonth, is_date, orders_shown_by
+from dms.exchange.readers.destinations import Destinations
 from dms.exchange.readers.headers import Header, find_header
+from dms.exchange.readers.marks import Marks
 from dms.exchange.readers.names import CACHED_NAMES
 from dms.exchange.readers.rows import Row, typed_row
 from dms.exchange.readers.tables import HEADER_WITHIN, DateCell, Sheet, open_table
 from dms.exchange.report import ImportReport, quoted
-from dms.text.names import fold
+from dms.text.names import fold, one_line
 from dms.web.spreadsheets import unguarded
 
 DATES = (*MOMENTS, *DAYS)
@@ -56,6 +69,15 @@ def read_journal(path: Path) -> Iterator[Row]:
             raise ValidationError(list(report.problems))
 
 
+@dataclass
+class JournalSheet:
+    """`journal` is None where the rows are only read, not imported."""
+
+    sheet: Sheet
+    header: Header
+    journal: Journal | None
+
+
 class JournalFile:
     def __init__(self, sheets: list[Sheet], options: ImportOptions, *, every_row: bool = False) -> None:
         self.sheets, self.options, self.every_row = sheets, options, every_row
@@ -65,20 +87,46 @@ class JournalFile:
         tables = list(self._tables(report))
         if not tables and not report.problems:
             report.refuse("", _("The file has no journal in it."))
-        for sheet, header in tables:
-            yield from self._rows_of(sheet, header, report)
+        for table in tables:
+            yield from self._rows_of(table, report)
+            for number, stray in table.sheet.strays.items():
+                _leave_out(stray, table.sheet.place(number), report)
 
-    def _tables(self, report: ImportReport) -> Iterator[tuple[Sheet, Header]]:
-        previous = None
+    @cached_property
+    def _destinations(self) -> Destinations:
+        return Destinations(self.options)
+
+    def _routed(self, sheet: Sheet, header: Header, previous: JournalSheet | None) -> JournalSheet:
+        if self.every_row:
+            return JournalSheet(sheet, header, None)
+        heading = header.heading_of("number") or header.heading_of("number_and_date")
+        rows = (dict(zip(header.columns, cells, strict=False)) for cells in header.first_rows(sheet))
+        numbers = [number for row in rows if (number := row.get("number", "").strip())]
+        journal = self._destinations.of_sheet(sheet.name, header.titles(sheet), heading, numbers)
+        # Of a sheet for each month, only the first may have a title.
+        if journal is None and previous and previous.header.headings == header.headings and _is_period(sheet.name):
+            journal = previous.journal
+        return JournalSheet(sheet, header, journal or self._destinations.default)
+
+    def _header_for(self, table: JournalSheet, journal: str = "") -> Header:
+        """The header as it is read for a row that names this journal, or none."""
+        goes_to = self._destinations.named(journal) if journal and table.journal else table.journal
+        is_outgoing = goes_to and goes_to.type == Journal.Type.OUTGOING
+        return table.header.for_outgoing(self.options) if is_outgoing else table.header
+
+    def _tables(self, report: ImportReport) -> Iterator[JournalSheet]:
+        previous: JournalSheet | None = None
         for sheet in self.sheets:
             header = find_header(sheet, JOURNAL, self.options)
             if header is None:
                 continue
             place, dated = sheet.place(header.row), _is_dated(header)
-            if not dated and previous and _goes_on(sheet, previous):
-                header, dated = Header(0, previous.headings, previous.columns), True
+            if not dated and previous and _goes_on(sheet, previous.header):
+                header, dated = Header(0, previous.header.headings, previous.header.columns), True
                 report.warn(place, _("The sheet has no header, and is read with that of the sheet before."))
-            report.sheets.append(header.described(sheet))
+            table = self._routed(sheet, header, previous)
+            journal = table.journal.name if table.journal and dated else ""
+            report.sheets.append(self._header_for(table).described(sheet) | {"journal": journal})
             if sheet.name in self.options.skipped_sheets:
                 continue
             if causes := self._faults_of(header, dated, sheet):
@@ -89,8 +137,8 @@ class JournalFile:
                     report.warn(place, _("The sheet is hidden, and is read like the others."))
                 if not previous and {*IDENTIFIERS, "number_and_date"}.isdisjoint(header.columns):
                     report.warn(place, _("No column holds the registration number, so new numbers are issued."))
-                previous = header
-                yield sheet, header
+                previous = table
+                yield table
             else:
                 report.warn(place, _("The sheet has no dates, so it is not a journal and is left out."))
 
@@ -104,8 +152,11 @@ class JournalFile:
             return [_("The journal needs at least one column besides the registration date.")]
         return list(header.doubles())
 
-    def _rows_of(self, sheet: Sheet, header: Header, report: ImportReport) -> Iterator[Row]:
-        targets, above = header.targets(), dict[str, str]()
+    def _rows_of(self, table: JournalSheet, report: ImportReport) -> Iterator[Row]:
+        sheet, header, above = table.sheet, table.header, dict[str, str]()
+        targets, read_marks = header.targets(), self._marks_reader(table, report)
+        targets_in = cache(lambda journal: self._header_for(table, journal).targets())
+        prefixed = _prefixed_columns(table)
         blank: list[Row] = []
         told_of_short_rows = False
         for number, line in header.lines_of(sheet):
@@ -117,6 +168,8 @@ class JournalFile:
             yield from blank
             blank = []
             try:
+                for position in (one for one in prefixed if one < len(line)):
+                    line[position] = line[position].removeprefix("'")
                 cells = _by_target(targets, line, sheet)
                 if not self.every_row and _is_no_document(header, line, cells, place, report):
                     continue
@@ -124,14 +177,32 @@ class JournalFile:
                     report.warn(place, _("The row has fewer cells than the header. Missing cells are read as empty."))
                     told_of_short_rows = True
                 above = _unmarked(cells, above, guarded=not sheet.name)
-                row = self._typed(above, place)
+                meant = dict(zip(targets, targets_in(one_line(above.get("journal", ""))), strict=True))
+                row = self._typed({meant.get(target, target): cell for target, cell in above.items()}, place)
+                row.sheet, row.journal = sheet.name, table.journal.name if table.journal else ""
+                read_marks(row, above)
             except ValidationError as error:
                 for column, causes in error.update_error_dict({}).items():
                     label = f"{JOURNAL.label(column)}: " if column in targets or column in JOURNAL.columns else ""
                     report.refuse(place, label + " ".join(ValidationError(causes).messages))
             else:
-                row.sheet = sheet.name
                 yield row
+
+    def _marks_reader(self, table: JournalSheet, report: ImportReport) -> Callable[[Row, dict[str, str]], None]:
+        header, marks = table.header, Marks(self.options, report)
+        of_access = {target.removeprefix(CUSTOM_PREFIX) for target in header.targets_of(ACCESS_MARK)}
+        of_completion = header.targets_of(COMPLETION_MARK)[:1]
+        title = " ".join([table.sheet.name, *header.titles(table.sheet)]).strip()
+
+        def read(row: Row, cells: dict[str, str]) -> None:
+            if self.every_row:
+                return
+            if not cells.get("access", "").strip():
+                marks.read_access(row, of_access, title)
+            for target in of_completion:
+                marks.read_completion(row, target)
+
+        return read
 
     def _typed(self, cells: dict[str, str], place: str) -> Row:
         try:
@@ -145,11 +216,30 @@ class JournalFile:
     def _day_first_shown(self) -> bool | None:
         """The order of slashed dates, if those that can be read only one way all agree."""
         orders: set[bool] = set()
-        for sheet, header in self._tables(ImportReport()):
-            for _number, cells in header.lines_of(sheet):
+        for table in self._tables(ImportReport()):
+            header = table.header
+            for _number, cells in header.lines_of(table.sheet):
                 dates = (cell for column, cell in zip(header.columns, cells, strict=False) if column in DATES)
                 orders = orders.union(*map(orders_shown_by, dates))
         return orders.pop() if len(orders) == 1 else None
+
+
+def _is_period(text: str) -> bool:
+    return len(text) <= 2 * LONGEST_MARK and bool(DIVIDER.fullmatch(fold(text)) or re.fullmatch(r"Лист\d+|\d+", text))
+
+
+def _prefixed_columns(table: JournalSheet) -> list[int]:
+    """Some systems start every text with an apostrophe, which tells Excel that it is text and is no part of it."""
+    columns = zip_longest(*table.header.first_rows(table.sheet), fillvalue="")
+    return [
+        position
+        for position, cells in enumerate(() if table.header.is_export else columns)
+        if any(cells) and all(re.fullmatch(r"(?:'(?!['=+\-@])[^']*)?", cell) for cell in cells)
+    ]
+
+
+def _leave_out(text: str, place: str, report: ImportReport) -> None:
+    report.warn(place, _("“%(value)s” is not a document, and is left out.") % quoted(text))
 
 
 def _is_dated(header: Header) -> bool:
@@ -189,6 +279,9 @@ def _is_no_document(header: Header, line: list[str], cells: dict[str, str], plac
     first = next(cell for cell in line if cell.strip()).strip()
     if len(written) > 1 and len(dated) > len("dd.mm") and dated[0].isdigit():
         return False
+    if not any(map(str.strip, line[: len(header.columns)])):
+        _leave_out(" ".join(line).strip(), place, report)
+        return True
     if header.is_repeated_by(line) or (not written and first.rstrip(".").isdigit()):
         return True
     if is_date(dated):
@@ -202,7 +295,7 @@ def _is_no_document(header: Header, line: list[str], cells: dict[str, str], plac
         return True
     # Alone in a column of text, it may be the rest of the row above, and that must not be lost.
     if written.keys() <= {*IDENTIFIERS} or (not others and line[0].strip() and written.keys().isdisjoint(FREE_TEXT)):
-        report.warn(place, _("“%(value)s” is not a document, and is left out.") % quoted(" ".join([first, *others])))
+        _leave_out(" ".join([first, *others]), place, report)
         return True
     return False
 

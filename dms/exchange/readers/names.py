@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dms.text.names import fold, one_line
+from dms.text.words import lemma, morphology, words
 
 CACHED_NAMES = 20_000
 
@@ -30,7 +31,15 @@ PERSON_SHAPES = [
     )
 ]
 LATIN_TWINS = str.maketrans("abcehkmoptxy", "авсенкмортху")
-QUOTES = str.maketrans("«»“”„", '"""""')
+UNIT_WORDS = {
+    *("отдел", "отделение", "управление", "департамент", "комитет", "сектор", "служба", "бюро", "группа", "аппарат"),
+    *("бухгалтерия", "канцелярия", "приемная", "секретариат", "архив", "комиссия", "совет", "инспекция", "дирекция"),
+    *("кафедра", "факультет", "деканат", "ректорат", "институт", "лаборатория", "центр", "библиотека", "филиал"),
+    *("администрация", "министерство", "агентство", "прокуратура", "правительство", "юротдел", "орготдел"),
+}
+BETWEEN_PEOPLE = re.compile(r"[,\n/+]| и |(?<=[А-ЯЁ]\.[А-ЯЁ]\.) (?=[А-ЯЁ][а-яё-]+ [А-ЯЁ]\.)")
+LEAD_NOTE = re.compile(r"^отв\b[.:]+ ?| ?\((?:отв|свод)\w*\.?\)| [-–—] отв\w*\.?$", re.IGNORECASE)
+DATIVE_PATRONYMIC = re.compile(r"(?<=ич)у$|(?<=[вч]н)е$")
 
 
 class Person(NamedTuple):
@@ -59,7 +68,46 @@ def parse_person(name: str) -> Person | None:
 def spelling_key(name: str) -> str:
     """Equal for `Иванова А.П.` and `А. П. Иванова`, and for either kind of quotes around a firm's name."""
     person = parse_person(name)
-    return "\n".join(person) if person else fold(name).translate(QUOTES)
+    return "\n".join(person) if person else fold(name)
+
+
+def is_unit_name(name: str) -> bool:
+    return not UNIT_WORDS.isdisjoint(words(name)) or bool(re.fullmatch("[А-Я]{2,5}", name))
+
+
+@lru_cache(CACHED_NAMES)
+def nominative(name: str) -> tuple[str, bool]:
+    """`Ким В.С.` for `Киму В.С.`, and whether that is sure: `Чебану` may be a surname as it stands."""
+    pieces = re.split("([А-Яа-яЁё]{3,})", name)
+    if len(pieces) == 1:
+        return name, True
+    first = pieces[1].lower()
+    if not pieces[0] and first.endswith(("у", "ю", "е", "ии")) and lemma(first) in UNIT_WORDS - {first}:
+        return pieces[1][0] + lemma(first)[1:] + "".join(pieces[2:]), True
+    in_full = len(name.split()) == len(Person._fields) and any(map(DATIVE_PATRONYMIC.search, name.split()))
+    if not (in_full or parse_person(name)):
+        return name, True
+    forms = list(map(_nominative_word, pieces[1::2]))
+    pieces[1::2] = [form for form, _sure in forms]
+    return "".join(pieces), in_full or all(sure for _form, sure in forms)
+
+
+def _nominative_word(word: str) -> tuple[str, bool]:
+    if DATIVE_PATRONYMIC.search(word):
+        return word[:-1] + ("а" if word.endswith("е") else ""), True
+    if not word.endswith(("у", "ю", "е", "ой", "ии")):
+        return word, True
+    readings = [(tag, normal) for _word, tag, normal, *_rest in morphology().parse(word) if tag.number == "sing"]
+    datives = [(tag, normal) for tag, normal in readings if tag.case == "datv"]
+    named = [(tag, normal) for tag, normal in datives if "Surn" in tag or "Name" in tag]
+    if not datives:
+        return word, True
+    if word.endswith("ой"):
+        form = word[:-2] + ("а" if re.search("(?:[оеё]в|[иы]н)ой$", word) else "ая")
+    else:
+        form = word[0] + (named or datives)[0][1][1:]
+    is_known = morphology().word_is_known(word.lower()) or re.search("(?:[оеё]в|[иы]н|[сц]к)(?:у|ой|ому)$", word)
+    return form, bool(named and is_known) and all(tag.case != "nomn" for tag, _normal in readings)
 
 
 def tagged(name: str, tag: str) -> str:
@@ -85,10 +133,18 @@ def _split(cell: str, tokens: re.Pattern[str]) -> list[list[str]]:
 
 
 @lru_cache(CACHED_NAMES)
-def _people(typed: str) -> tuple[str, ...]:
-    """Commas and line breaks separate names only where every piece is a person: units have commas of their own."""
-    pieces = [name for name in map(one_line, re.split("[,\n]", typed)) if name]
-    if len(pieces) > 1 and all((person := parse_person(piece)) and person.given for piece in pieces):
+def _people(typed: str, of_staff: bool = False) -> tuple[str, ...]:
+    """Commas, “и” and the like part names only where each piece is a person or a unit: units have commas too."""
+    pieces = [name for name in map(one_line, BETWEEN_PEOPLE.split(typed)) if name]
+    pieces.sort(key=lambda piece: not LEAD_NOTE.search(piece))
+    pieces = [LEAD_NOTE.sub("", piece) for piece in pieces]
+    people = [parse_person(nominative(piece)[0]) for piece in pieces] if len(pieces) > 1 or of_staff else [None]
+    surnames = [piece for piece, person in zip(pieces, people, strict=False) if person and piece.istitle()]
+    are_people = any(one and (one.given or (of_staff and re.fullmatch(TYPICAL_SURNAME, one.surname))) for one in people)
+    if are_people and all(
+        (person and person.given) or (of_staff and (piece in surnames or is_unit_name(nominative(piece)[0])))
+        for piece, person in zip(pieces, people, strict=True)
+    ):
         return tuple(pieces)
     return tuple(filter(None, [one_line(typed)]))
 
@@ -101,7 +157,7 @@ def parse_chains(cell: str) -> list[list[str]]:
     """`A > B; C` is two chains from the top of the tree: A passed the work to B, and C is a co-executor."""
     chains: list[list[str]] = []
     for chain in _split(cell, CHAIN_TOKEN):
-        levels = list(filter(None, map(_people, chain)))
+        levels = list(filter(None, (_people(typed, of_staff=True) for typed in chain)))
         leads = [names[0] for names in levels]
         if leads:
             chains.append(leads)
@@ -111,7 +167,7 @@ def parse_chains(cell: str) -> list[list[str]]:
 
 def reads_back(name: str) -> bool:
     """Whether the name, written in a cell as it is, would be read as this one name."""
-    return _people(name) == (name,) and not untagged(name)[1]
+    return _people(name, of_staff=True) == (name,) and nominative(name)[0] == name and not untagged(name)[1]
 
 
 def _escaped(name: str) -> str:

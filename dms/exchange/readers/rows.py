@@ -1,27 +1,30 @@
 """One row of a journal, from its cells to typed values."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import time
-from functools import lru_cache
+from datetime import datetime, time
+from functools import cache, lru_cache
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db.models import TextChoices
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from dms.documents.card import sender_number_of
 from dms.documents.models import Access, Document, Result
-from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, MOMENTS, SERIAL
+from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, KEPT_AS_CUSTOM, MOMENTS, SERIAL
 from dms.exchange.readers.dates import DATE_INSIDE, parse_day, parse_moment
 from dms.exchange.readers.names import CACHED_NAMES, parse_chains, parse_names
-from dms.exchange.readers.task_trees import TASK_STATES, chains_of, parse_tree
+from dms.exchange.readers.task_trees import chains_of, parse_tree
 from dms.exchange.report import quoted
 from dms.text.names import clean, fold, one_line
 
 ACCESS = {"": Access.ORDINARY, "общий": Access.ORDINARY, "конфиденциально": Access.CONFIDENTIAL}
-ACCESS |= {"дсп": Access.RESTRICTED, "для служебного пользования": Access.RESTRICTED} | {a.value: a for a in Access}
+ACCESS |= {"дсп": Access.RESTRICTED, "для служебного пользования": Access.RESTRICTED}
 PAIRS = {"number_and_date": ("number", "registered_at"), "sender_number_and_date": ("sender_number", "sender_date")}
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -35,6 +38,8 @@ class Row:
     values: dict[str, Any] = field(default_factory=dict)
     custom: dict[str, str] = field(default_factory=dict)
     sheet: str = ""
+    # The name of the journal that its sheet goes to.
+    journal: str = ""
     files: dict[str, Opener] = field(default_factory=dict)
     # What else the source knows of the people and units that it tags, by tag.
     people: Mapping[str, "PartyDetails"] = field(default_factory=dict)
@@ -52,29 +57,40 @@ class PartyDetails:
 
 
 def parse_access(cell: str) -> str:
-    if (key := fold(cell)) not in ACCESS:
+    if (level := ACCESS.get(fold(cell)) or _spellings(Access).get(fold(cell))) is None:
         message = _("“%(value)s” is not an access level. Use Общий, Конфиденциально or ДСП, or leave it empty.")
         raise ValidationError(message % quoted(cell))
-    return ACCESS[key].value
+    return str(level)
 
 
-def _one_of(cell: str, allowed: Iterable[str]) -> str:
-    if (key := fold(cell)) and key not in allowed:
-        raise ValidationError(
-            _("“%(value)s” is not one of: %(allowed)s.") % (quoted(cell) | {"allowed": ", ".join(allowed)})
-        )
-    return key
+@cache
+def _spellings(choices: type[TextChoices]) -> dict[str, str]:
+    """The values by their own names and by their labels in every language. Drafts are never imported."""
+    allowed = [one for one in choices if one != Document.State.DRAFT]
+    spellings = {one.value: one.value for one in allowed}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            spellings |= {fold(str(one.label)): one.value for one in allowed}
+    return spellings
+
+
+def _choice(cell: str, choices: type[TextChoices]) -> str:
+    spellings = _spellings(choices)
+    if (key := fold(cell)) and key not in spellings:
+        allowed = ", ".join(dict.fromkeys(spellings.values()))
+        raise ValidationError(_("“%(value)s” is not one of: %(allowed)s.") % (quoted(cell) | {"allowed": allowed}))
+    return spellings.get(key, "")
 
 
 READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(["rubrics", "addressee", "co_applicants"], parse_names),
+    **dict.fromkeys(["rubrics", "addressee", "co_applicants", "recipients"], parse_names),
     **dict.fromkeys(["executors", "co_executors"], parse_chains),
     **dict.fromkeys(["number", "sender_number"], sender_number_of),
     **dict.fromkeys(["text", "annulment_reason"], clean),
     **dict.fromkeys(["external_id", "summary"], one_line),
     "access": parse_access,
-    "card_state": lambda cell: _one_of(cell, TASK_STATES),
-    "rubric_results": lambda cell: [_one_of(one, Result.values) for one in cell.split(";")] if cell.strip() else [],
+    "card_state": lambda cell: _choice(cell, Document.State),
+    "rubric_results": lambda cell: [_choice(one, Result) for one in cell.split(";")] if cell.strip() else [],
     "task_tree": parse_tree,
 }
 _name_in = lru_cache(CACHED_NAMES)(one_line)
@@ -82,7 +98,7 @@ _name_in = lru_cache(CACHED_NAMES)(one_line)
 
 def target_of(heading: str, column: str) -> str:
     """The column itself, or for a custom field its name after `CUSTOM_PREFIX`."""
-    return CUSTOM_PREFIX + one_line(heading.removeprefix(CUSTOM_PREFIX)) if column == CUSTOM else column
+    return CUSTOM_PREFIX + one_line(heading.removeprefix(CUSTOM_PREFIX)) if column in KEPT_AS_CUSTOM else column
 
 
 def read_row(cells: Mapping[str, str], place: str = "") -> Row:
@@ -134,13 +150,21 @@ def state_of(values: Mapping[str, Any]) -> str:
     return (Document.State.OPEN if is_open else Document.State.ARCHIVED).value
 
 
+def set_completion(values: dict[str, Any], completed: datetime | None) -> None:
+    """A bare date of completion means some time that day, not the midnight before the document came."""
+    registered = values.get("registered_at")
+    same_day = registered and completed and completed.time() == time.min and completed.date() == registered.date()
+    values["completed_at"] = registered if same_day else completed
+
+
 def _reconcile(values: dict[str, Any]) -> None:
     if "co_executors" in values:
         values["executors"] = values.get("executors", []) + values.pop("co_executors")
-    registered, completed = values.get("registered_at"), values.get("completed_at")
-    # A bare date of completion means some time that day, not the midnight before the document came.
-    if registered and completed and completed.time() == time.min and completed.date() == registered.date():
-        values["completed_at"] = registered
+    if recipients := values.pop("recipients", None):
+        values["correspondent"], *others = recipients
+        values |= {"co_applicants": others} if others else {}
+    if values.get("completed_at"):
+        set_completion(values, values["completed_at"])
     if tree := values.get("task_tree"):
         chains = chains_of(tree)
         if values.setdefault("executors", chains) != chains:

@@ -2,12 +2,13 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,14 +19,19 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange import limits
-from dms.exchange.readers import workbook_process
+from dms.exchange.readers import workbooks
 from dms.exchange.readers.columns import Vocabulary
 from dms.text.names import one_line
 
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MARKUP_START = re.compile(
+    r"[\s\ufeff]*<(?:[?!]|(?:html|head|meta|body|table|style|div|h\d|p|(?:ss:)?workbook)\b)", re.I
+)
 ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp866", "koi8_r"]
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50
+# This many cells of a row beyond the last column allowed are slips of the hand; more make too wide a table.
+MOST_STRAYS = 3
 # A text too long for one cell of a workbook goes on in the row below, between these marks.
 GOES_ON, CONTINUED = "⤶", "⤷"
 
@@ -49,6 +55,8 @@ class Sheet:
     name: str
     lines: Callable[[], Iterator[Line]]
     hidden: bool = False
+    # What has been met far to the right of the table, by row.
+    strays: dict[int, str] = field(default_factory=dict)
 
     def place(self, number: int) -> str:
         if self.name:
@@ -61,13 +69,18 @@ def open_table(path: Path, vocabulary: Vocabulary) -> Iterator[list[Sheet]]:
     """The format is told from the content, since files are often misnamed."""
     with path.open("rb") as file:
         start = file.read(len(ZIP_START))
-    if start in (ZIP_START, OLD_EXCEL_START):
+    encoding = "" if start in (ZIP_START, OLD_EXCEL_START) else _encoding_of(path)
+    if not encoding or _is_markup(path, encoding):
         with TemporaryFile() as spool:
-            yield _workbook_sheets(path, spool)
+            yield _workbook_sheets(path, encoding, spool)
     else:
-        encoding = _encoding_of(path)
         delimiter = max(DELIMITERS, key=partial(_header_shown, path, encoding, vocabulary))
         yield [Sheet("", partial(_csv_lines, path, encoding, delimiter))]
+
+
+def _is_markup(path: Path, encoding: str) -> bool:
+    with path.open(encoding=encoding, errors="replace") as file:
+        return bool(MARKUP_START.match(file.read(1000)))
 
 
 def _encoding_of(path: Path) -> str:
@@ -77,7 +90,11 @@ def _encoding_of(path: Path) -> str:
         blocks = iter(partial(file.read, limits.MEGABYTE), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     if len(sample) == limits.MEGABYTE:
-        sample = sample[: sample.rfind(b"\n")]
+        sample = sample[: max(sample.rfind(b"\n"), sample.rfind(b" "))]
+    # Nothing else is valid UTF-8 by chance, while rare characters can make the library prefer a code page.
+    with suppress(UnicodeError):
+        sample.decode()
+        return "utf-8"
     found = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1).best()
     if found is None:
         raise ValidationError(_("The file is not a CSV, XLSX, XLS or ODS table."))
@@ -119,15 +136,18 @@ def _csv_lines(path: Path, encoding: str, delimiter: str) -> Iterator[Line]:
 
 
 def _within_limits(sheet: Sheet, number: int, cells: list[str]) -> Line:
-    if number > limits.MOST_ROWS + HEADER_WITHIN or any(cells[limits.MOST_COLUMNS :]):
+    beyond = list(filter(str.strip, cells[limits.MOST_COLUMNS :]))
+    if beyond and sheet.name and len(beyond) <= MOST_STRAYS and not cells[limits.MOST_COLUMNS - 1]:
+        sheet.strays[number] = " ".join(beyond)
+    elif beyond or number > limits.MOST_ROWS + HEADER_WITHIN:
         message = _("A table may have at most %(rows)d rows and %(columns)d columns.")
         message %= {"rows": limits.MOST_ROWS, "columns": limits.MOST_COLUMNS}
         raise ValidationError(f"{sheet.place(number)}: {message}")
     return number, cells[: limits.MOST_COLUMNS]
 
 
-def _workbook_sheets(path: Path, spool: IO[bytes]) -> list[Sheet]:
-    _unpack(path, spool)
+def _workbook_sheets(path: Path, encoding: str, spool: IO[bytes]) -> list[Sheet]:
+    _unpack(path, encoding, spool)
     spool.seek(0)
     sheets, offset = [], 0
     for line in spool:
@@ -140,19 +160,22 @@ def _workbook_sheets(path: Path, spool: IO[bytes]) -> list[Sheet]:
     return sheets
 
 
-def _unpack(path: Path, spool: IO[bytes]) -> None:
+def _unpack(path: Path, encoding: str, spool: IO[bytes]) -> None:
     unreadable = _("The workbook is damaged, or too large to read. Save it again, or save it as CSV.")
     # What is no zip at all is left to the library: it may be an old workbook.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.LARGEST_UNPACKED_WORKBOOK:
             message = _("The workbook unpacks to more than %(limit)d MB. Save it as CSV.")
             raise ValidationError(message % {"limit": limits.LARGEST_UNPACKED_WORKBOOK // limits.MEGABYTE})
-    command = [sys.executable, "-P", workbook_process.__file__, str(path), str(limits.WORKBOOK_MEMORY)]
+    command = [sys.executable, "-m", workbooks.__name__, str(path.absolute()), str(limits.WORKBOOK_MEMORY), encoding]
+    root = Path(__file__).parents[3]
     try:
-        ended = subprocess.run(command, stdout=spool, stderr=subprocess.DEVNULL, timeout=limits.WORKBOOK_SECONDS)
+        ended = subprocess.run(
+            command, cwd=root, stdout=spool, stderr=subprocess.DEVNULL, timeout=limits.WORKBOOK_SECONDS
+        )
     except subprocess.TimeoutExpired:
         raise ValidationError(unreadable) from None
-    if ended.returncode == workbook_process.PROTECTED:
+    if ended.returncode == workbooks.PROTECTED:
         raise ValidationError(_("The workbook is protected by a password. Save a copy without one."))
     if ended.returncode:
         raise ValidationError(unreadable)

@@ -2,23 +2,16 @@ import csv
 
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from dms.db.transaction import change
-from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.registration import register_document
-from dms.documents.models import Batch, Counter, CustomField, Document, Kind, Rubric
-from dms.exchange.exporter.journal import export_to_path
+from dms.documents.models import Batch, Counter, Document, Kind
 from dms.exchange.importer import pipeline, validation
 from dms.exchange.importer.pipeline import import_rows
-from dms.exchange.importer.sources import import_path
-from dms.exchange.options import ImportOptions
 from dms.exchange.readers.rows import read_row
 from dms.exchange.report import ImportRefused
 from dms.history.actions import Action
-from dms.people.models import Correspondent, Party, operator
+from dms.people.models import Party, operator
 
 HEAD = "external_id,registered_at,summary,kind,executors,completed_at\n"
 
@@ -118,55 +111,3 @@ def test_a_killed_import_leaves_nothing(installation, tmp_path):
     assert installation.run("import", "small.csv").startswith("Added: 1.")
     installation.run("export", "out.csv")
     assert [line.split(",")[2] for line in (tmp_path / "out.csv").read_text().splitlines()[1:]] == ["01-12/1"]
-
-
-AWKWARD = ["то же", "-", "=1+1", "'=a", "a; b > c\\", "Ким В.С.", "Ким", "Ким В.С., Ли А.А.", "x {#1}", "#N/A", "007"]
-names = st.sampled_from(AWKWARD) | st.text('аб1 ;>\\",', min_size=1, max_size=5).map(
-    lambda s: " ".join(s.split()) or "я"
-)
-cards = st.fixed_dictionaries(
-    {
-        "summary": names,
-        "text": st.text(max_size=30) | st.just("длинно \n" * 9000),
-        "sender": names,
-        "rubrics": st.lists(names, max_size=2),
-        "executors": st.lists(names, max_size=3),
-        "access": st.sampled_from(["ordinary", "restricted"]),
-    }
-)
-
-
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(written=st.lists(cards, min_size=2, max_size=4))
-def test_an_export_imports_back_to_the_same_journal(journal, tmp_path, suffix, written):
-    path = tmp_path / f"journal.{suffix}"
-    with transaction.atomic():
-        CustomField.objects.create(name="Исполнитель")
-        for one in written:
-            card = {name: one[name] for name in ("summary", "text", "access")}
-            card["correspondent"] = Correspondent.objects.create(name=one["sender"], address=one["summary"])
-            card["rubrics"] = [Rubric.objects.get_or_create(name=name)[0] for name in one["rubrics"]]
-            card |= {"custom": {"Исполнитель": one["sender"]}, "sender_number": "07/1"}
-            register_and_assign(operator(), card, [Party.objects.create(name=name) for name in one["executors"]])
-        before = journal()
-        export_to_path(operator(), path, restricted=True)
-        again = import_path(operator(), path, ImportOptions())
-        assert (again.problems, again.warnings, again.unchanged) == ([], [], len(written))
-        transaction.set_rollback(True)
-    with transaction.atomic():
-        assert import_path(operator(), path, ImportOptions()).problems == []
-        assert journal() == before
-        transaction.set_rollback(True)
-
-
-def test_a_rubric_list(bring):
-    rows = "Код;Наименование;Ключевые слова\n01.02;Прочее;\n01;Дороги;яма, асфальт\n02;Жильё;\n02.02;Прочее;\n"
-    assert bring(rows, rubric_list=True).added == 4
-    assert set(Rubric.objects.values_list("code", "parent__code")) == {
-        ("01", None), ("02", None), ("01.02", "01"), ("02.02", "02")
-    }  # fmt: skip
-    assert Rubric.objects.get(code="01").keywords == "яма, асфальт"
-    assert bring(rows, rubric_list=True).unchanged == 4
-    assert len(bring("name,parent\nА,Б\nБ,А\nВ,Прочее\nГ,\n", rubric_list=True).problems) == 3
-    assert Rubric.objects.count() == 4

@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import pytest
+from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from dms.documents.actions.registration import register_document
-from dms.documents.models import Viewing
+from dms.documents.models import Document, Viewing
 from dms.exchange.models import Upload
 from dms.jobs.runner import run_queued
 from dms.notices.models import Notice
@@ -15,6 +18,7 @@ from tests.exchange.conftest import workbook
 
 
 def test_first_day(office, browse, tmp_path, time_machine):
+    time_machine.move_to("2027-03-01")
     anna, _olga = (Party.objects.create(name=name) for name in ("Орлова А.П.", "Орлова О.И."))
     rows = [["Журнал"], ["Вх. №", "Дата", "О чём речь", "Исполнитель", "Дата исполнения"]]
     rows += [["01-12/40", "01.01.2027", "О кровле", "Орлова"], ["01-12/41", "-//-", "О котле", "Орлова"]]
@@ -35,10 +39,11 @@ def test_first_day(office, browse, tmp_path, time_machine):
     assert "Sheet “Январь”, row 5" in page.inner_text("#problems")
     upload()
     assert "Header in row 2" in page.inner_text("#upload")
-    page.get_by_label("Who is “Орлова”?").select_option("Орлова А.П.")
+    page.get_by_label("Which of these is “Орлова”?").select_option("Орлова А.П.")
     page.get_by_label("О чём речь").select_option("summary")
     press("Check again")
     assert not Task.objects.exists()
+    assert "01-12/42" in page.inner_text("#journals") and "2\nIn progress" in page.inner_text("#states")
     press("Start the import")
     assert {(task.document.summary, task.appointed) for task in Task.objects.all()} == {
         ("О кровле", anna),
@@ -48,8 +53,9 @@ def test_first_day(office, browse, tmp_path, time_machine):
     upload()
     page.get_by_label("О чём речь").select_option("summary")
     press("Start the import")
+    assert Upload.objects.latest("id").state == "ready", "a changed option is shown before it is used"
+    press("Start the import")
     assert Upload.objects.latest("id").report["unchanged"] == 2
-    time_machine.move_to("2027-03-01")
     assert register_document(office.clerk, {"summary": "Next"}).number == "01-12/42"
 
 
@@ -72,6 +78,47 @@ def test_over_rest(office):
     assert send(client_of(office.clerk)).status_code == 403
     Upload.objects.update(owner=office.clerk)
     assert client.get(url).status_code == 404
+
+
+def test_a_keyed_upload_is_written_outside_the_lock_and_kept_once(office, monkeypatch):
+    depths, save = [], FileSystemStorage._save
+
+    def watched(*arguments):
+        depths.append(len(connection.atomic_blocks))
+        return save(*arguments)
+
+    monkeypatch.setattr(FileSystemStorage, "_save", watched)
+    outside, client = len(connection.atomic_blocks), client_of(office.admin)
+    send(client, idempotency_key="k")
+    kept = set(Path(Upload.objects.get().file.path).parent.iterdir())
+    send(client, idempotency_key="k")
+    assert depths == [outside, outside]
+    assert set(Path(Upload.objects.get().file.path).parent.iterdir()) == kept
+
+
+@pytest.mark.parametrize("prefix", ["/import", "/api/v1/imports"])
+def test_undo(office, prefix):
+    client, file = client_of(office.admin), SimpleUploadedFile("old.csv", b"registered_at,kind\n01.02.2026,Memo\n")
+    pk = client.post("/api/v1/imports/", {"file": file}, format="multipart").json()["id"]
+    run_queued()
+    assert f"/import/{pk}/undo/" in client.get(f"/import/{pk}/").content.decode()
+    client.post(f"{prefix}/{pk}/undo/")
+    assert client.get("/api/v1/documents/").json()["results"] == []
+    run_queued()
+    assert not Document.objects.exists() and client.get(f"/api/v1/imports/{pk}/").json()["state"] == "undone"
+    assert client.post(f"/api/v1/imports/{pk}/undo/").status_code == 400
+
+
+def test_a_sheet_is_sent_to_another_journal(office, tmp_path):
+    rows = [["Дата", "Кому", "Содержание"], ["01.02.2026", "Школа № 4", "О кровле"]]
+    with workbook(tmp_path / "j.xlsx", Входящие=rows[:1], Прочее=rows).open("rb") as file:
+        url = client_of(office.admin).post("/import/", {"file": file}, format="multipart").url
+    for _showing in range(2):
+        run_queued()
+        assert not Document.objects.exists()
+        client_of(office.admin).post(url, {"import": "", "sheet_1": "Исходящие"}, format="multipart")
+    run_queued()
+    assert list(Document.objects.values_list("journal__type", "correspondent__name")) == [("outgoing", "Школа № 4")]
 
 
 @pytest.mark.parametrize("url", ["/export/journal.csv", "/api/v1/export/journal.csv"])

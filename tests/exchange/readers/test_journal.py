@@ -1,4 +1,3 @@
-import zipfile
 from datetime import date
 
 import pytest
@@ -10,7 +9,7 @@ from odf import opendocument
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from dms.documents.models import Document
+from dms.documents.models import CustomField, Document
 from dms.exchange import limits
 from dms.exchange.readers.dates import parse_day
 from dms.exchange.readers.journal import read_journal
@@ -103,12 +102,8 @@ def test_suggestions_get_one_row_for_each_row(tmp_path):
 
 
 def test_limits(bring, tmp_path, monkeypatch):
-    book = workbook(tmp_path / "j.xlsx", Лист=[HEADER])
-    with zipfile.ZipFile(book) as source, zipfile.ZipFile(tmp_path / "far.xlsx", "w") as far:
-        corner = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
-        for name in source.namelist():
-            far.writestr(name, source.read(name).replace(b"</sheetData>", corner))
-    assert "too large" in bring(tmp_path / "far.xlsx").problems[0]
+    wide = workbook(tmp_path / "j.xlsx", Лист=[HEADER, ["x"] * (limits.MOST_COLUMNS + 1)])
+    assert "500 columns" in bring(wide).problems[0]
     monkeypatch.setattr(limits, "MOST_ROWS", 2)
     assert "at most 2" in bring("registered_at,summary\n" + "01.02.2026,a\n" * 3).problems[0]
 
@@ -160,3 +155,15 @@ def test_a_cell_merged_downwards_in_an_open_document_table(bring, journal, tmp_p
     book.save(tmp_path / "j.ods")
     bring(tmp_path / "j.ods")
     assert journal("summary", "executors") == [("Крыша", "Отдел ЖКХ"), ("Подвал", "Отдел ЖКХ"), ("Двор", "")]
+
+
+def test_valid_utf8_is_never_taken_for_a_code_page(bring, journal):
+    bring("registered_at,summary,text\n01.02.2026,\\то же,A¿\n")
+    assert journal("text") == [("A¿",)]
+
+
+def test_another_systems_headings_and_text_prefixes(bring, journal):
+    head = "Номер заявки;Дата подачи;Дата окончания;Тема;Текст заявки;Первый ответ\n"
+    bring(head + "5;01.02.2026;03.02.2026;'Снег' во дворе;'Не чистят;'Почистили\n")
+    assert journal("number", "card_state", "summary", "text") == [("5", "completed", "'Снег' во дворе", "Не чистят")]
+    assert CustomField.objects.get().filled_later
