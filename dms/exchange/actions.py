@@ -15,11 +15,12 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from dms.db.transaction import Conflict, change
-from dms.exchange.importer.batches import clear_leftovers, has_leftovers
+from dms.exchange.importer.batches import clear_leftovers
 from dms.exchange.importer.sources import import_path
 from dms.exchange.importer.undo import undo_import
 from dms.exchange.models import Upload
 from dms.exchange.options import ImportOptions
+from dms.exchange.selectors import has_unfinished_import, uploads_of
 from dms.files.storage import file_name, require_size
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
@@ -28,10 +29,6 @@ from dms.people.models import Role, User
 from dms.people.permissions import require_role
 
 KEPT_FOR = timedelta(days=7)
-
-
-def uploads_of(user: User) -> QuerySet[Upload]:
-    return Upload.objects.filter(owner=require_role(user, Role.ADMIN)).select_related("job")
 
 
 @contextmanager
@@ -104,7 +101,7 @@ def _expired() -> QuerySet[Upload]:
 
 
 def needs_cleanup() -> bool:
-    return has_leftovers() or _expired().exists()
+    return has_unfinished_import() or _expired().exists()
 
 
 def clean_up(progress: Progress) -> None:

@@ -13,9 +13,9 @@ class ExchangeConfig(AppConfig):
     name = "dms.exchange"
 
     def ready(self) -> None:
-        from dms.exchange.importer.batches import refuse_merge_during_import
+        from dms.exchange.permissions import require_no_import
 
-        merge_requested.connect(refuse_merge_during_import)
+        merge_requested.connect(require_no_import)
         declare(JobKind("exchange.import", "dms.exchange.actions.run_upload", "files", time_limit=timedelta(hours=6)))
         declare(
             JobKind(

@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from dms.documents.search.selectors import filtered
-from dms.exchange.actions import receive_upload, start_upload, undo_upload, uploads_of
+from dms.exchange.actions import receive_upload, start_upload, undo_upload
 from dms.exchange.exporter.download import journal_download
 from dms.exchange.exporter.journal import count_exported
 from dms.exchange.forms import PreviewForm, UploadForm
 from dms.exchange.options import ImportOptions
+from dms.exchange.selectors import uploads_of
 from dms.exchange.tables import UploadTable, preview_tables
 from dms.people.permissions import current_user
 from dms.web.forms import form_page, posted, refusals_shown_on

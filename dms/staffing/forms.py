@@ -46,3 +46,8 @@ class HandoverForm(forms.Form):
 
     def chosen(self) -> dict[int, Party]:
         return {task.pk: party for task in self.tasks if (party := self.cleaned_data[task_field(task.pk)])}
+
+
+class MergeForm(forms.Form):
+    extra = _party(_("The extra entry"), "parties")
+    into = _party(_("The entry that stays"), "parties")

@@ -2,19 +2,20 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from dms.people.models import Party, Role
 from dms.people.permissions import current_user, present_parties, require_role
-from dms.staffing.actions import departures, substitutions
-from dms.staffing.forms import HandoverForm, LeaverForm, SubstitutionForm
+from dms.staffing.actions import departures, merges, substitutions
+from dms.staffing.forms import HandoverForm, LeaverForm, MergeForm, SubstitutionForm
 from dms.staffing.models import Departure
 from dms.staffing.permissions import in_charge_of
 from dms.staffing.selectors import custodian_is_needed, held_tasks, visible_substitutions
 from dms.staffing.tables import DepartureTable, HandoverTable, SubstitutionTable
-from dms.web.forms import refusals_shown_on
+from dms.web.forms import form_page, posted, refusals_shown_on
 
 # Each task that can be given to someone else is a field of the form. Any further ones go to the successor.
 MOST_CHOICES = 300
@@ -85,3 +86,24 @@ def undo_leaving(request: HttpRequest, pk: int) -> HttpResponse:
     departures.undo_leaving(user, get_object_or_404(Departure, pk=pk))
     messages.success(request, _("The leaving has been undone. API tokens and substitutions must be made anew."))
     return redirect("staffing:departures")
+
+
+def merge(request: HttpRequest) -> HttpResponse:
+    user = require_role(current_user(request), Role.ADMIN)
+
+    def act(extra: Party, into: Party) -> None:
+        merges.merge_parties(user, extra, into)
+        messages.success(request, _("“%(extra)s” has been merged into “%(into)s”.") % {"extra": extra, "into": into})
+
+    return form_page(
+        request,
+        MergeForm(posted(request)),
+        act,
+        _("Merge employees or units"),
+        reverse("admin:people_party_changelist"),
+        submit=_("Merge"),
+        lead=_(
+            "For one person or unit entered twice. All cards, tasks and logins of the extra entry move to the one "
+            "that stays, and so does its access to restricted cards. This cannot be undone."
+        ),
+    )

@@ -199,6 +199,8 @@ PEOPLE = {
     API + "/departures/": get(ADMIN) + post(ADMIN, {"employee": "{executor}", **LEAVING}),
     "/departures/{departure}/undo/": post(ADMIN),
     API + "/departures/{departure}/undo/": post(ADMIN),
+    "/employees/merge/": form(ADMIN, {"extra": "{party}", "into": "{executor}"}),
+    API + "/employees/{party}/merge/": post(ADMIN, {"into": "{executor}"}),
     "/employees/{executor}/handover/": shows(ADMIN) + post(ADMIN, LEAVING),
     API + "/employees/{executor}/handover/": shows(ADMIN),
 }
@@ -266,6 +268,9 @@ EXCHANGE = {
     API + "/imports/": get(ADMIN) + post(ADMIN, JOURNAL_FILE),
     API + "/imports/{import}/": get(ADMIN),
     API + "/imports/{import}/run/": post(ADMIN),
+    "/import/{imported}/undo/": form(ADMIN),
+    API + "/imports/{imported}/undo/": post(ADMIN),
+    "/export/menu/": get(),
     "/export/journal.xlsx?restricted=1": shows(),
     API + "/export/journal.csv?restricted=1": shows(),
 }

@@ -15,7 +15,7 @@ from dms.documents.actions.links import link_documents
 from dms.documents.actions.registration import save_draft
 from dms.documents.models import Access, CustomField, Journal, Kind, Link, Rubric, Urgency
 from dms.documents.numbers import continue_counter_after
-from dms.exchange.actions import receive_upload
+from dms.exchange.actions import receive_upload, run_upload
 from dms.exchange.options import ImportOptions
 from dms.files.actions.attachments import attach_file
 from dms.files.actions.uploads import keep_upload
@@ -150,12 +150,19 @@ class World:
             "import": receive_upload(
                 admin, text_file("журнал.csv", "Дата;Содержание\n01.02.2027;Письмо\n"), ImportOptions()
             ),
+            "imported": self.finished_import(name),
             "concept": save_concept(admin, {"labels": {"ru": [f"Понятие {number}"]}}),
             "axis": axis,
             "class": save_class(admin, axis, name, {"high": [concept]}),
             "proposal": Proposal.objects.create(name=f"Тема {number}", source="term", origin=name, documents=1),
         }
         return {key: entry.pk for key, entry in entries.items()}
+
+    def finished_import(self, name):
+        file = text_file("старый.csv", f"Дата;Содержание\n01.02.2020;{name}\n")
+        upload = receive_upload(self.office.admin, file, ImportOptions(), dry_run=False)
+        run_upload(lambda share, step: None, upload.pk)
+        return upload
 
     def add_case(self, case, clerk, manager, executor, journals=None, **card):
         words, (appeals, outgoing) = f"{COMMON_WORD} {case.marker}", journals or self.journals

@@ -12,11 +12,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from dms.exchange.actions import queue_upload, start_upload, stored_upload, undo_upload, uploads_of
+from dms.exchange.actions import queue_upload, start_upload, stored_upload, undo_upload
 from dms.exchange.exporter.download import journal_download
 from dms.exchange.exporter.journal import FORMATS
 from dms.exchange.models import Upload
 from dms.exchange.options import ImportOptions
+from dms.exchange.selectors import uploads_of
 from dms.people.permissions import current_user
 from dms.text.names import one_line
 from dms.web.api import validated

@@ -14,7 +14,7 @@ from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from dms.db.locks import try_lock
-from dms.db.transaction import Conflict, change
+from dms.db.transaction import change
 from dms.documents.actions.numbering import raised_to
 from dms.documents.models import Batch, Counter, Document, Journal
 from dms.documents.numbers import continue_counter_after, highest_count
@@ -44,16 +44,6 @@ def exclusive_import(progress: Progress) -> Iterator[None]:
                 return
         progress(0, _("Waiting for another import"))
         time.sleep(WAIT_SECONDS)
-
-
-def has_leftovers() -> bool:
-    return Batch.objects.filter(published=False).exists() or PendingUpdate.objects.exists()
-
-
-def refuse_merge_during_import(**signal: object) -> None:
-    """An import holds the ids of directory entries, and would put cards on one that was merged away."""
-    if has_leftovers():
-        raise Conflict(_("An import is under way. Try again when it has finished."))
 
 
 def clear_leftovers(progress: Progress) -> None:

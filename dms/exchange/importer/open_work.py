@@ -12,8 +12,8 @@ from dms.documents.models import Document, Journal
 from dms.exchange.importer.stored import Values, stamp, tree_of, unstamp
 from dms.people.models import Party
 from dms.people.permissions import present_parties
+from dms.resolutions.deadlines import DeadlineRules
 from dms.resolutions.models import Task, Term
-from dms.resolutions.terms import Rules
 
 
 def set_appeal_deadlines(cards: Mapping[int, Values]) -> list[Term]:
@@ -25,7 +25,7 @@ def set_appeal_deadlines(cards: Mapping[int, Values]) -> list[Term]:
         at = unstamp(registered)
         assert isinstance(at, datetime)
         appeal = Document(journal=journals[journal], kind_id=kind, urgency_id=urgency, registered_at=at)
-        return Rules(appeal).document_term()
+        return DeadlineRules(appeal).document_deadline()
 
     for pk, card in cards.items():
         if card["journal"] not in journals or card["card_state"] != Document.State.OPEN or card["due_on"]:

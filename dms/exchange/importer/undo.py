@@ -9,9 +9,9 @@ from dms.db.transaction import Conflict, change
 from dms.documents.actions.refiling import REFILED
 from dms.documents.models import Batch, Document, Link, Viewing
 from dms.documents.visibility import visible_to
-from dms.exchange.importer.batches import has_leftovers
 from dms.exchange.importer.updates import IMPORTED, MERGED, UPDATED
 from dms.exchange.models import Upload
+from dms.exchange.permissions import require_no_import
 from dms.history.actions import Action
 from dms.history.models import Event
 from dms.people.models import Role, User, operator
@@ -44,8 +44,7 @@ def undo_import(actor: User, batch_id: int | None) -> int:
     The batch is then an unfinished one, which `clear_leftovers` removes with its new names and numbers.
     """
     require_role(actor, Role.ADMIN)
-    if has_leftovers():
-        raise Conflict(_("An import is under way. Try again when it has finished."))
+    require_no_import()
     batch, cards = Batch.objects.filter(pk=batch_id or 0).first(), Document.objects.filter(batch=batch_id or 0)
     if batch is None or not (count := cards.count()):
         raise ValidationError(_("This import added no cards, or has already been undone."))

@@ -28,6 +28,7 @@ from dms.exchange.readers.rows import Row, state_of
 from dms.exchange.readers.task_trees import too_many_tasks
 from dms.exchange.report import ImportReport, quoted
 from dms.people.models import Party, User, operator
+from dms.resolutions.models import MOST_TASK_LEVELS, MOST_TASKS
 from dms.text.names import fold
 
 ROWS_A_CHUNK = 200
@@ -123,7 +124,7 @@ class Validator:
                 message = _("“%(column)s” is longer than %(limit)d characters.")
                 causes.append(message % {"column": JOURNAL.label(column), "limit": limit})
         lengths = list(map(len, values.get("executors", ())))
-        if max(lengths, default=0) > limits.MOST_TASK_LEVELS or len(lengths) > limits.MOST_TASKS:
+        if max(lengths, default=0) > MOST_TASK_LEVELS or len(lengths) > MOST_TASKS:
             causes += too_many_tasks().messages
         if values.get("correspondent_address") and not values.get("correspondent"):
             self.report.warn(row.place, _("The address has no correspondent, and is not kept."))

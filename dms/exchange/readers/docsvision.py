@@ -20,7 +20,7 @@ from dms.exchange.readers.task_trees import BLANK_RESOLUTION, BLANK_TASK, Node, 
 from dms.exchange.report import ImportReport, quoted
 from dms.files.storage import file_name, too_large_message
 from dms.people.models import Party
-from dms.resolutions.models import Task
+from dms.resolutions.models import MOST_TASK_LEVELS, MOST_TASKS, Task
 from dms.text.names import fold, one_line
 
 # The keys under which an employee or a unit may stand.
@@ -165,7 +165,7 @@ class _TreeReader:
 
     def add(self, task: Record, given: Node, level: int) -> None:
         """`given` is what the part above says of the task."""
-        if level > limits.MOST_TASK_LEVELS or max(len(self.tasks), given["item"]) >= limits.MOST_TASKS:
+        if level > MOST_TASK_LEVELS or max(len(self.tasks), given["item"]) >= MOST_TASKS:
             raise too_many_tasks()
         executor = self.label(task.child("Executes")) or None
         appointed = self.label(task.child("Appointed")) or given["appointed"] or executor

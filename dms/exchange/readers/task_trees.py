@@ -7,9 +7,9 @@ from typing import Any, TypedDict
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from dms.exchange.limits import LONGEST_ID, MOST_TASK_LEVELS, MOST_TASKS
+from dms.exchange.limits import LONGEST_ID
 from dms.exchange.readers.dates import parse_day, parse_moment
-from dms.resolutions.models import Task
+from dms.resolutions.models import MOST_TASK_LEVELS, MOST_TASKS, Task
 from dms.text.names import clean, one_line
 
 Node = dict[str, Any]

@@ -15,6 +15,7 @@ from dms.people.models import Party, Role, Substitution
 from dms.people.permissions import current_user, require_role, substitutions_on
 from dms.resolutions.models import Task
 from dms.staffing.actions.departures import record_leaving, undo_leaving
+from dms.staffing.actions.merges import merge_parties
 from dms.staffing.actions.substitutions import end_substitution, name_substitute
 from dms.staffing.models import Departure
 from dms.staffing.selectors import held_tasks, visible_substitutions
@@ -138,3 +139,16 @@ class Handover(generics.ListAPIView[Task]):
     def get_queryset(self) -> QuerySet[Task]:
         user = require_role(current_user(self.request), Role.ADMIN)
         return prefetch_for_list(held_tasks(user, get_object_or_404(Party, pk=self.kwargs["pk"], is_unit=False)))
+
+
+class PartyMergeSerializer(serializers.Serializer[Any]):
+    into = Reference(queryset=Party.objects.all())
+
+
+class Merge(APIView):
+    @extend_schema(request=PartyMergeSerializer, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Merge an employee or a unit that was entered twice into the entry that stays. For administrators."""
+        user = require_role(current_user(request), Role.ADMIN)
+        merge_parties(user, get_object_or_404(Party, pk=pk), validated(PartyMergeSerializer, request)["into"])
+        return Response(status=204)

@@ -14,9 +14,8 @@ from dms.exchange.options import DATE_ORDERS, ImportOptions
 from dms.exchange.readers.columns import JOURNAL, RUBRIC_LIST
 from dms.exchange.report import ImportReport
 from dms.exchange.tables import state_counts
-from dms.files.jobs import has_backlog
+from dms.files.jobs import read_imported_files
 from dms.jobs.progress_bar import progress_bar
-from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 
@@ -84,9 +83,9 @@ class Command(OfficeCommand):
         report.require_clean()
         if dry_run:
             self.stdout.write(_("Nothing was saved."))
-        elif has_backlog():
+        else:
             with progress_bar() as progress:
-                run_now("files.backlog", progress)
+                read_imported_files(progress)
 
     def _undo(self, path: Path) -> None:
         with progress_bar() as progress:
