@@ -11,7 +11,8 @@ from dms.documents.actions.numbering import check_next_count, raise_counter
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.documents.numbers import last_count, next_number
 from dms.documents.visibility import known_correspondents
-from dms.people.admin import EntryForm, NamedAdmin
+from dms.people.admin import NamedAdmin
+from dms.people.directory_admin import EntryForm
 from dms.people.models import Correspondent
 from dms.people.permissions import current_user
 

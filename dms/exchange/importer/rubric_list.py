@@ -166,7 +166,7 @@ def _by_level(listed: list[RubricRow], report: ImportReport) -> list[list[Rubric
     levels: list[list[RubricRow]] = [[] for _level in range(MOST_RUBRIC_LEVELS)]
     for row in listed:
         level, above = 0, row.parent
-        while isinstance(above, RubricRow) and level < MOST_RUBRIC_LEVELS:
+        while above and level < MOST_RUBRIC_LEVELS:
             level, above = level + 1, above.parent
         if level < MOST_RUBRIC_LEVELS:
             levels[level].append(row)

@@ -23,7 +23,7 @@ BESIDE_A_MARK = re.compile(r"(?:гриф|пометка|экз\w*|[\W\d])*")
 APART_BEFORE, APART_AFTER = re.compile(r"(?:^|[(\[.,;:—–-] ?|гриф\w* |пометк\w+ )$"), re.compile(r"$| ?[^\w\s]")
 REMARKS = re.compile("пометк|отметк|примеч")
 UNRESTRICTED = re.compile(
-    r"\W*|нет|0|false|общ\w+(?: доступ)?|открыт\w*|обычн\w+|несекретно|без \w+|не \w+|отсутствует"
+    r"[-–— ]*|нет|0|false|общ\w+(?: доступ)?|открыт\w*|обычн\w+|несекретно|без \w+|не \w+|отсутствует"
 )
 
 IN_PROGRESS = re.compile(

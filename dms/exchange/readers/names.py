@@ -99,7 +99,7 @@ def _nominative_word(word: str) -> tuple[str, bool]:
         return word, True
     readings = [(tag, normal) for _word, tag, normal, *_rest in morphology().parse(word) if tag.number == "sing"]
     datives = [(tag, normal) for tag, normal in readings if tag.case == "datv"]
-    named = [(tag, normal) for tag, normal in datives if "Surn" in tag or "Name" in tag]
+    named = [(tag, normal) for tag, normal in datives if ("Surn" in tag or "Name" in tag) and normal != word.lower()]
     if not datives:
         return word, True
     if word.endswith("ой"):

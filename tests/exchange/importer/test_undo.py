@@ -47,7 +47,7 @@ def test_names_and_numbers_used_since_stay(office, imported):
 def test_work_on_one_card_keeps_the_import(office, imported):
     with pytest.raises(PermissionDenied):
         undo_import(office.clerk, Batch.objects.get().pk)
-    correct_card(office.clerk, Document.objects.get(number="01-12/40"), {"summary": "О крыше"})
+    correct_card(office.clerk, Document.objects.get(number="01-12/40"), {"summary": "О крыше"}, version=None)
     with pytest.raises(Conflict, match=r"worked on: 1\. 01-12/40"):
         undo_import(office.admin, Batch.objects.get().pk)
     assert Batch.objects.get().published

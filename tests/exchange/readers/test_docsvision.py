@@ -48,7 +48,7 @@ def test_an_export(bring, tmp_path, zipped):
     (export / "d1" / "own.txt").symlink_to(tmp_path / "own.txt") if not zipped else None
     source = tmp_path / shutil.make_archive(tmp_path / "export", "zip", export) if zipped else export
     report = bring(source)
-    assert report.added == 1 and "own.txt” is not in the export" in report.warnings[0]
+    assert report.added == 1 and "own.txt” is not in the export" in report.warnings[-1]
     document = Document.objects.get()
     assert (document.access, str(document.due_on), document.addressees[0].name) == (
         "restricted",
