@@ -23,7 +23,6 @@ DECISIONS = ["tasks/to-review", "documents/asking-for-time", "tasks/returned-to-
 USUAL: dict[str, list[str]] = {
     Role.CLERK: [
         *("documents/unassigned", "tasks/returned", "tasks/ownerless", "documents/drafts"),
-        *("documents/awaiting-reply", "documents/to-dispatch"),
         *("documents/overdue", "tasks/overdue", "documents/due-soon"),
     ],
     Role.MANAGER: ["documents/awaiting-resolution", *DECISIONS, "tasks/overdue", "tasks/due-soon"],
@@ -34,8 +33,8 @@ OCCASIONAL = [
     *(*OWN_WORK, *DECISIONS, "tasks/to-read"),
     *("documents/awaiting-resolution", "documents/to-answer", "documents/extension-untold", "documents/drafts"),
 ]
-# A restricted card may have no clerk left among its participants.
-CUSTODY = [
+# For clerks, and for custodians, since a restricted card may have no clerk left among its participants.
+NOBODY_AT_WORK = [
     *("documents/unassigned", "documents/awaiting-reply", "documents/to-dispatch"),
     *("tasks/returned", "tasks/ownerless"),
 ]
@@ -57,7 +56,8 @@ class Panel:
 
 def worklists_for(user: User) -> list[str]:
     """The lists that may appear on this user's start page."""
-    return list(dict.fromkeys([*USUAL[user.role], *OCCASIONAL, *(CUSTODY if user.is_custodian else ())]))
+    idle = NOBODY_AT_WORK if user.role == Role.CLERK or user.is_custodian else []
+    return list(dict.fromkeys([*USUAL[user.role], *OCCASIONAL, *idle]))
 
 
 def panels_for(user: User) -> list[Panel]:
