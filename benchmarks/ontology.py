@@ -84,18 +84,18 @@ def term_frequency() -> float:
     from benchmarks.jobs import timed
     from dms.documents.visibility import learnable
     from dms.text.words import lemma
+    from recommender.data.documents import cases_of
     from rubrics.ontology.models import TermStatistics
     from rubrics.ontology.semantics.methods import Centres
     from rubrics.ontology.semantics.terms import words_of
-    from rubrics.ontology.semantics.vectors import Statistics, significance
-    from rubrics.ontology.texts import with_files
+    from rubrics.ontology.semantics.vectors import Statistics, vectorize
 
     stored = TermStatistics.objects.get()
     counted, known = Statistics(stored.documents, stored.frequencies), stored.frequencies
-    cases, parts, rubrics = with_files(learnable()), [], []
+    cases, parts, rubrics = cases_of(learnable()), [], []
     while chunk := list(islice(cases, CHUNK)):
         texts = [list(map(lemma, words_of(case))) for case in chunk]
-        parts.append(significance(texts, counted, known)[:, : len(known)].astype(np.float32))
+        parts.append(vectorize(texts, counted, known)[:, : len(known)].astype(np.float32))
         rubrics += (case.rubrics for case in chunk)
     vectors = sparse.vstack(parts, format="csr")
     centres = Centres(vectors, rubrics)

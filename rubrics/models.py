@@ -20,20 +20,35 @@ def _between(least: float, most: float) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+class ReviewMethod(models.TextChoices):
+    DYAK = "dyak", _("Dyak's own: tests on groups of documents")
+    PAPER = "paper", _("The five conditions of Borisov, Dli and Kozlov")
+
+
 class ReviewRules(models.Model):
     """The office's one set of thresholds and costs."""
 
+    method = models.CharField(
+        _("method"),
+        max_length=10,
+        choices=ReviewMethod,
+        default=ReviewMethod.DYAK,
+        help_text=_("In tests Dyak's own method found several times as many changes."),
+    )
     alpha = models.FloatField(
         _("alpha"),
         default=0.4,
         validators=_between(0.01, 0.99),
-        help_text=_("Below this degree a document does not belong to a rubric."),
+        help_text=_(
+            "Alpha and beta decide which documents are doubtful, and set the five conditions. "
+            "Dyak's own method does not use them."
+        ),
     )
     beta = models.FloatField(
         _("beta"),
         default=0.7,
         validators=_between(0.01, 0.99),
-        help_text=_("From this degree it clearly belongs."),
+        help_text=_("Below alpha a document does not belong to a rubric; from beta it clearly does."),
     )
     fewest_documents = models.PositiveIntegerField(
         _("fewest documents"),
@@ -187,6 +202,7 @@ class Suggestion(models.Model):
 
     change = models.CharField(max_length=10, choices=Change)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    method = models.CharField(max_length=10, choices=ReviewMethod, default=ReviewMethod.DYAK)
     rubrics = models.ManyToManyField(Rubric, related_name="+")
     strength = models.FloatField()
     certainty = models.FloatField()

@@ -21,6 +21,8 @@ Matrix: TypeAlias = Any
 T = TypeVar("T")
 
 STEM_LETTERS = 5
+# A dense block holds no more numbers than this, however many rubrics there are.
+BLOCK_CELLS = 500_000
 
 
 def count_terms(documents: Iterable[Iterable[T]], vocabulary: dict[T, int]) -> Matrix:
@@ -39,6 +41,11 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> Matrix:
     ends = np.cumsum([0, *map(len, rows)])
     columns = np.fromiter(chain.from_iterable(rows), np.int32, ends[-1])
     return sparse.csr_array((np.ones(ends[-1], np.float32), columns, ends.astype(np.int32)), shape=(len(rows), width))
+
+
+def blocks(rows: Array, width: int) -> list[Array]:
+    """The rows in parts small enough to be made dense at this width."""
+    return np.array_split(rows, len(rows) * width // BLOCK_CELLS + 1)
 
 
 def scale_rows(matrix: Matrix, factors: Array) -> Matrix:

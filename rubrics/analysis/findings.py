@@ -19,6 +19,7 @@ Change = Literal["junction", "split", "new", "retire", "merge"]
 class Rules:
     """The thresholds, and the costs in minutes of work."""
 
+    method: str = "dyak"
     alpha: float = 0.4
     beta: float = 0.7
     fewest_documents: int = 8

@@ -1,15 +1,14 @@
 """How far a document belongs to a rubric: the formulas of Borisov, Dli and Kozlov, and their calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from rubrics.analysis.archive import Archive, Array, Matrix, largest, scale_rows
+from rubrics.analysis.archive import Archive, Array, Matrix, blocks, largest, scale_rows
 
 NEAREST = 5
-BLOCK = 4000
 FEWEST_TO_CALIBRATE = 30
 MOST_TO_CALIBRATE = 10_000
 
@@ -51,16 +50,20 @@ class Calibration:
         return np.where(rho1 > 1e-6, 1 / (1 + np.exp(-_features(rho1) @ self.coefficients)), 0)
 
     @classmethod
-    def fit(cls, rho1: Array, filed: Array) -> Self:
-        """Learn from filed documents that the thesaurus has not seen; both arrays are documents by rubrics."""
+    def fit(cls, batches: Iterable[tuple[Array, Array]]) -> Self:
+        """Learn from filed documents that the thesaurus has not seen: rho1 and filings, as documents by rubrics."""
         from scipy.optimize import minimize
         from scipy.special import expit
 
-        if len(rho1) < FEWEST_TO_CALIBRATE:
+        samples, answers = [], []
+        for rho1, filed in batches:
+            nearest = largest(rho1, NEAREST)
+            samples.append(_features(np.take_along_axis(rho1, nearest, 1)))
+            answers.append(np.take_along_axis(filed, nearest, 1))
+        if sum(map(len, samples)) < FEWEST_TO_CALIBRATE:
             return cls()
-        nearest = largest(rho1, NEAREST)
-        features = np.take_along_axis(_features(rho1), nearest[..., None], 1).reshape(-1, 3).astype(float)
-        right, usual = np.take_along_axis(filed, nearest, 1).ravel(), np.array(cls().coefficients)
+        features = np.concatenate(samples).reshape(-1, 3).astype(float)
+        right, usual = np.concatenate(answers).ravel(), np.array(cls().coefficients)
 
         def loss(coefficients: Array) -> tuple[float, Array]:
             odds, shift = features @ coefficients, coefficients - usual
@@ -85,7 +88,8 @@ class Memberships:
 
     @classmethod
     def of(cls, archive: Archive, folds: Sequence[tuple[Array, Matrix]]) -> Self:
-        places = min(NEAREST, archive.filed.shape[1])
+        width = archive.filed.shape[1]
+        places = min(NEAREST, width)
         nearest, degrees = np.zeros((len(archive), places), int), np.zeros((len(archive), places))
         own, teaches = np.zeros(len(archive)), archive.has_text & (np.diff(archive.filed.indptr) > 0)
 
@@ -94,11 +98,12 @@ class Memberships:
 
         samples = [(rows[teaches[rows]][-MOST_TO_CALIBRATE // len(folds) :], weights) for rows, weights in folds]
         calibration = Calibration.fit(
-            np.concatenate([rho1(rows, weights) for rows, weights in samples]),
-            np.concatenate([archive.filed[rows].toarray() for rows, _ in samples]),
+            (rho1(rows, weights), archive.filed[rows].toarray())
+            for part, weights in samples
+            for rows in blocks(part, width)
         )
         for part, weights in folds:
-            for rows in np.array_split(part, len(part) // BLOCK + 1):
+            for rows in blocks(part, width):
                 found = calibration(rho1(rows, weights))
                 nearest[rows] = largest(found, places)
                 degrees[rows] = np.take_along_axis(found, nearest[rows], 1)

@@ -8,8 +8,12 @@ from zipfile import BadZipFile
 import numpy as np
 from scipy import sparse
 
+from dms.text.stop_words import STOP_WORDS
 from rubrics.analysis.archive import Array, Matrix, count_terms
 from rubrics.analysis.terms import digest, terms
+
+# Counts made with other stop words are stale.
+RECIPE = " ".join(sorted(STOP_WORDS))
 
 
 def counted(documents: Iterable[tuple[int, str]], cache: Path) -> tuple[Matrix, list[str]]:
@@ -20,7 +24,7 @@ def counted(documents: Iterable[tuple[int, str]], cache: Path) -> tuple[Matrix, 
 
     def unread() -> Iterator[list[str]]:
         for pk, text in documents:
-            keys.append((pk, digest(text)))
+            keys.append((pk, digest(RECIPE + text)))
             if keys[-1] not in row_of:
                 row_of[keys[-1]] = len(row_of)
                 yield terms(text)

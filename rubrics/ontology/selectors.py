@@ -4,7 +4,9 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
+from django.utils import translation
 
 from dms.documents.directories import MOST_WORDS
 from dms.documents.models import Document
@@ -12,6 +14,7 @@ from dms.documents.visibility import learnable, visible_to
 from dms.history.selectors import documents_changed
 from dms.people.models import User
 from dms.text.names import fold
+from recommender.data.documents import cases_of
 from rubrics.ontology.models import (
     Axis,
     Concept,
@@ -26,8 +29,7 @@ from rubrics.ontology.models import (
 )
 from rubrics.ontology.semantics.graph import Hierarchy
 from rubrics.ontology.semantics.levels import Level, level_of
-from rubrics.ontology.semantics.terms import words_behind, words_of
-from rubrics.ontology.texts import with_files
+from rubrics.ontology.semantics.terms import SAMPLE, words_behind, words_of
 
 Documents = QuerySet[Document]
 
@@ -54,6 +56,11 @@ def likeliest_concepts(query: str) -> QuerySet[Concept]:
 def with_definitions(classes: QuerySet[DocumentClass]) -> QuerySet[DocumentClass]:
     conditions = Condition.objects.select_related("concept").defer("concept__context", "concept__terms")
     return classes.select_related("axis").prefetch_related(Prefetch("conditions", conditions))
+
+
+def newest_sample() -> Documents:
+    """The documents that statistics and proposals are drawn from."""
+    return Document.objects.filter(pk__in=learnable().order_by("-registered_at", "-id")[:SAMPLE])
 
 
 def possible_examples(user: User) -> Documents:
@@ -100,7 +107,7 @@ def concepts_of(document: Document) -> list[ConceptDegree]:
     )
     if not concepts:
         return []
-    text = [word for case in with_files(Document.objects.filter(pk=document.pk)) for word in words_of(case)]
+    text = [word for case in cases_of(Document.objects.filter(pk=document.pk)) for word in words_of(case)]
     found = words_behind(text, [one.terms for one in concepts], WORDS_SHOWN)
     return [
         ConceptDegree(one, degrees[one.pk] / Profile.SCALE, words) for one, words in zip(concepts, found, strict=True)
@@ -166,3 +173,17 @@ def definitions_on(axis: Axis) -> dict[int, dict[int, Level]]:
 
 def open_proposals() -> QuerySet[Proposal]:
     return Proposal.objects.filter(declined=False)
+
+
+def own_classes() -> QuerySet[DocumentClass]:
+    """Those that an admin has made or changed: all that ask anything but High of a proposed concept of their name."""
+    as_proposed = Q(level=Condition.Level.HIGH, concept__key=F("document_class__key")) & ~Q(concept__origin="")
+    by_hand = Condition.objects.exclude(as_proposed).values("document_class")
+    return DocumentClass.objects.filter(pk__in=by_hand).select_related("axis").order_by("axis__key", "key")
+
+
+def classes_affected_by(proposals: QuerySet[Proposal]) -> list[DocumentClass]:
+    """The admin's own classes whose concepts would have to compete with these for documents."""
+    with translation.override(settings.LANGUAGE_CODE):
+        schemes = [str(Proposal.Source(one).label) for one in proposals.values_list("source", flat=True).distinct()]
+    return list(own_classes().filter(conditions__concept__scheme__in=schemes).distinct())

@@ -48,7 +48,7 @@ class RubricChangeSerializer(serializers.ModelSerializer[Suggestion]):
     class Meta:
         model = Suggestion
         fields = [
-            *("id", "change", "state", "version", "headline", "explanation", "rubrics", "groups"),
+            *("id", "change", "method", "state", "version", "headline", "explanation", "rubrics", "groups"),
             *("strength", "certainty", "saving", "misfiled", "hard", "raised_at", "decided_at", "postponed_until"),
         ]
 
@@ -97,6 +97,9 @@ class RubricTargetSerializer(serializers.Serializer[Any]):
 class RubricPreviewSerializer(serializers.Serializer[Any]):
     targets = RubricTargetSerializer(many=True)
     retired = Reference(many=True, read_only=True)
+    left_behind = serializers.IntegerField(
+        allow_null=True, help_text="For a split: how many of the documents that you see are in neither group."
+    )
 
 
 class SeenVersionSerializer(Strict):

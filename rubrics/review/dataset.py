@@ -6,23 +6,23 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from django.conf import settings
 from django.db.models import F, Q
-from django.db.models.functions import Left, TruncDate
+from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from dms.documents.models import Document, Filing
 from dms.documents.models.deadlines import overdue_now
 from dms.documents.visibility import learnable
 from dms.resolutions.models import Extension, Task
+from dms.text.batches import batched
 from recommender.data.documents import in_days
+from recommender.data.texts import stored_texts
 from rubrics.analysis.archive import Archive, incidence
 from rubrics.analysis.term_cache import counted
-from rubrics.analysis.terms import READ_CHARACTERS, readable
+from rubrics.analysis.terms import readable
 
-CHUNK = 2000
+CHUNK = 1000
 # Time and memory stay bounded in any archive.
 MOST_DOCUMENTS = 150_000
-# As much of the text as is analysed.
-OPENING = Left("body__text", READ_CHARACTERS)
 
 
 def load_archive(rubrics: Sequence[int], last_document: int) -> Archive:
@@ -33,10 +33,12 @@ def load_archive(rubrics: Sequence[int], last_document: int) -> Archive:
 
     def texts() -> Iterator[tuple[int, str]]:
         cards = documents.filter(pk__in=newest).order_by("registered_at", "id")
-        for pk, at, summary, text in cards.values_list("id", "registered_at", "summary", OPENING).iterator(CHUNK):
-            ids.append(pk)
-            moments.append(in_days(at))
-            yield pk, readable(summary, text)
+        for chunk in batched(cards.values_list("id", "registered_at", "summary").iterator(CHUNK), CHUNK):
+            stored = stored_texts([pk for pk, _at, _summary in chunk])
+            for pk, at, summary in chunk:
+                ids.append(pk)
+                moments.append(in_days(at))
+                yield pk, readable(summary, stored[pk])
 
     counts, vocabulary = counted(texts(), settings.HOME / "cache" / "rubric-terms.npz")
     column_of, filed = {pk: column for column, pk in enumerate(rubrics)}, defaultdict(list)

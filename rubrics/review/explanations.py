@@ -8,7 +8,7 @@ from dms.documents.models import Rubric
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
 from dms.web.charts import Chart, scatter_chart
-from rubrics.models import Group, Suggestion
+from rubrics.models import Group, ReviewMethod, Suggestion
 from rubrics.review.selectors import evidence_for
 from rubrics.trends import Trend, trend
 
@@ -36,7 +36,19 @@ def headline(suggestion: Suggestion) -> str:
     return wording[Change(suggestion.change)] % {"first": first, "second": second, "name": name}
 
 
+def _condition_met(change: Suggestion.Change) -> str:
+    return {
+        Change.JUNCTION: _("These documents belong in part to both rubrics, and to no other."),
+        Change.SPLIT: _("The documents of the second group belong to the rubric only in part, and to no other."),
+        Change.NEW: _("These recent documents belong to no rubric. They may well be about different things."),
+        Change.RETIRE: _("Practically all recent documents lie outside this rubric."),
+        Change.MERGE: _("These documents belong fully to both rubrics, and to no other."),
+    }[change]
+
+
 def explanation(suggestion: Suggestion) -> str:
+    if suggestion.method == ReviewMethod.PAPER:
+        return _condition_met(Change(suggestion.change))
     facts = suggestion.facts
     figures = {name: round(value) for name, value in facts.items()}
     figures |= {"percent": round(100 * facts.get("overlap", facts.get("separation", 0)))}

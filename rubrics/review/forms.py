@@ -31,11 +31,11 @@ class GroupsForm(forms.Form):
 
 
 class MoveForm(forms.Form):
-    documents = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick some documents.")})
+    ids = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick some documents.")})
     group = forms.IntegerField(required=False)
 
-    def clean_documents(self) -> list[int]:
-        return [forms.IntegerField(min_value=1, max_value=2**63 - 1).clean(pk) for pk in self.cleaned_data["documents"]]
+    def clean_ids(self) -> list[int]:
+        return [forms.IntegerField(min_value=1, max_value=2**63 - 1).clean(pk) for pk in self.cleaned_data["ids"]]
 
 
 class PostponeForm(forms.Form):

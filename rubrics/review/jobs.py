@@ -19,7 +19,7 @@ from dms.people.named import LONGEST_NAME
 from dms.people.permissions import present_parties
 from dms.resolutions.models import Task
 from rubrics.analysis import descriptions, thesaurus
-from rubrics.analysis.archive import Archive, Array, Matrix
+from rubrics.analysis.archive import Archive, Array, Matrix, blocks
 from rubrics.analysis.findings import Finding, RubricField, Rules
 from rubrics.analysis.lexicon import Lexicon
 from rubrics.analysis.membership import FEWEST_TO_CALIBRATE, Calibration, Memberships, rho
@@ -37,7 +37,8 @@ MOST_PARSED_SAMPLES = 2000
 ROUTES_CONSULTED = 500
 
 
-def run_review(progress: Progress) -> dict[str, int]:
+def run_review(progress: Progress, method: str | None = None) -> dict[str, int]:
+    """Without a `method`, by the one that the admin has chosen."""
     cursor, last_document = latest_cursor(), Document.objects.aggregate(last=Max("id"))["last"] or 0
     withheld, rubrics = Review.closed_documents(last_document), list(Rubric.objects.order_by("id"))
     ids = [rubric.pk for rubric in rubrics]
@@ -49,7 +50,7 @@ def run_review(progress: Progress) -> dict[str, int]:
     lexicon = Lexicon(ids, {term: place for place, term in enumerate(archive.vocabulary)}, list(learned))
     in_force = lexicon.with_words(manual_weights())
     folds = [fold[: len(ids), : len(archive.vocabulary)] for fold in in_force.folds]
-    field = _field(archive, Memberships.of(archive, list(zip(parts, folds, strict=True))), rubrics)
+    field = _field(archive, Memberships.of(archive, list(zip(parts, folds, strict=True))), rubrics, method)
     outcome = Review(
         documents=len(archive),
         last_document=last_document,
@@ -92,8 +93,9 @@ def run_review(progress: Progress) -> dict[str, int]:
     return {"documents": len(archive), "suggestions": len(drafts)}
 
 
-def _field(archive: Archive, memberships: Memberships, rubrics: Sequence[Rubric]) -> RubricField:
+def _field(archive: Archive, memberships: Memberships, rubrics: Sequence[Rubric], method: str | None) -> RubricField:
     stored = ReviewRules.current()
+    stored.method = method or stored.method
     rules = Rules(**{name: getattr(stored, name) for name in ReviewRules.names()})
     parents = {rubric.parent_id for rubric in rubrics if not rubric.retired}
     active = np.array([not rubric.retired for rubric in rubrics], bool)
@@ -108,8 +110,12 @@ def _parsed_calibration(archive: Archive, lexicon: Lexicon) -> Calibration | Non
     samples = {pk: roles for pk, roles in parsed if roles and pk in row_of}
     if len(samples) < FEWEST_TO_CALIBRATE:
         return None
-    rho1 = rho(lexicon.mus(list(samples), list(samples.values())), 1)[:, : archive.filed.shape[1]]
-    return Calibration.fit(rho1, archive.filed[[row_of[pk] for pk in samples]].toarray())
+
+    def batch(ids: list[int]) -> tuple[Array, Array]:
+        rho1 = rho(lexicon.mus(ids, [samples[pk] for pk in ids]), 1)[:, : archive.filed.shape[1]]
+        return rho1, archive.filed[[row_of[pk] for pk in ids]].toarray()
+
+    return Calibration.fit(batch(ids.tolist()) for ids in blocks(np.array(list(samples)), len(lexicon.rubrics)))
 
 
 def _by_term(archive: Archive, weights: Matrix) -> list[dict[str, float]]:
@@ -126,6 +132,7 @@ def _draft(field: RubricField, proposal: CostedFinding, rubrics: Sequence[Rubric
     series, neighbour = descriptions.picture(field, found)
     suggestion = Suggestion(
         change=found.change,
+        method=field.rules.method,
         strength=proposal.strength,
         certainty=found.certainty,
         saving=proposal.saving,

@@ -30,6 +30,7 @@ from rubrics.review.actions.triage import (
 )
 from rubrics.review.forms import GroupsForm, MoveForm, PostponeForm, RulesForm
 from rubrics.review.selectors import evidence_rows, latest_job, page_of_suggestions, suggestion_for
+from rubrics.review.tables import EvidenceTable, PreviewTable, SuggestionTable
 from rubrics.trends import trend_chart
 
 
@@ -45,14 +46,13 @@ def review(request: HttpRequest) -> HttpResponse:
     if state not in Suggestion.State.values:
         raise Http404
     page = page_of_suggestions(user, state, request.GET.get("cursor"))
-    rows = [(suggestion, explanations.headline(suggestion)) for suggestion in page.rows]
     context = {
         "state": state,
         "states": Suggestion.State.choices,
         "review": Review.latest(),
         "job": latest_job(),
     }
-    return render(request, "rubrics/review.html", {"page": page, "rows": rows, **context})
+    return render(request, "rubrics/review.html", {"page": page, "table": SuggestionTable(page.rows), **context})
 
 
 def suggestion(request: HttpRequest, pk: int) -> HttpResponse:
@@ -91,7 +91,8 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     except (ValidationError, Conflict) as refusal:
         messages.error(request, " ".join(getattr(refusal, "messages", [str(refusal)])))
         return redirect(found)
-    return render(request, "rubrics/preview.html", context)
+    table = PreviewTable([*context["targets"], *({"rubric": one, "retired": True} for one in context["retired"])])
+    return render(request, "rubrics/preview.html", {"table": table, **context})
 
 
 def evidence(request: HttpRequest, pk: int) -> HttpResponse:
@@ -99,14 +100,15 @@ def evidence(request: HttpRequest, pk: int) -> HttpResponse:
     form = MoveForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
-            move_documents(user, found, **form.cleaned_data)
+            move_documents(user, found, form.cleaned_data["ids"], form.cleaned_data["group"])
             return redirect(request.get_full_path())
     groups = {str(group.pk): explanations.group_label(group) for group in found.groups.all()}
     shown = request.GET.get("group", next(iter(groups)))
     rows = evidence_rows(user, found).filter(group=int(shown) if shown in groups else None)
     page = page_of(rows, request.GET.get("cursor"), rising=True)
     context = {"suggestion": found, "title": explanations.headline(found), "groups": groups, "shown": shown}
-    return render(request, "rubrics/evidence.html", {"form": form, "page": page, **context})
+    table = EvidenceTable([row.document for row in page.rows], selectable=found.pending and found.regroupable)
+    return render(request, "rubrics/evidence.html", {"form": form, "table": table, "page": page, **context})
 
 
 def postpone(request: HttpRequest, pk: int) -> HttpResponse:

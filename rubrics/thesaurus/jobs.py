@@ -16,14 +16,14 @@ from dms.history.selectors import documents_changed
 from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
 from dms.people.models import operator
-from rubrics.analysis.archive import Array, largest
+from recommender.data.texts import stored_texts
+from rubrics.analysis.archive import BLOCK_CELLS, Array, largest
 from rubrics.analysis.lexicon import Lexicon
 from rubrics.analysis.membership import NEAREST, Calibration, rho
 from rubrics.analysis.syntax import parse, unparsed
 from rubrics.analysis.terms import digest, readable
 from rubrics.apps import REVIEW
 from rubrics.models import Bookmark, Reading, Review, ReviewRules
-from rubrics.review.dataset import OPENING
 from rubrics.thesaurus.selectors import manual_weights
 
 SLICE_SECONDS = 10
@@ -123,11 +123,13 @@ def _follow_history() -> Bookmark:
 
 
 def _read(waiting: QuerySet[Document], scorer: Scorer, *, parsing: bool) -> int:
-    ids = list(waiting.values_list("id", flat=True)[: PARSED_AT_ONCE if parsing else SCORED_AT_ONCE])
+    most = min(PARSED_AT_ONCE if parsing else SCORED_AT_ONCE, BLOCK_CELLS // (len(scorer.offered) + 1))
+    ids = list(waiting.values_list("id", flat=True)[:most])
     if not ids:
         return 0
-    cards = Document.objects.filter(pk__in=ids).values_list("id", "summary", OPENING)
-    texts, stored = {pk: readable(summary, text) for pk, summary, text in cards}, Reading.objects.in_bulk(ids)
+    summaries = dict(Document.objects.filter(pk__in=ids).values_list("id", "summary"))
+    texts = {pk: readable(summaries[pk], text) for pk, text in stored_texts(ids).items()}
+    stored = Reading.objects.in_bulk(ids)
     rewritten = [pk for pk in stored if stored[pk].text_digest != digest(texts[pk])]
     readings = [
         stored[pk] if pk in stored and pk not in rewritten else Reading(pk, text_digest=digest(text))

@@ -13,12 +13,12 @@ from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
 from dms.text.names import fold
 from dms.web.forms import form_page, refusals_shown_on
-from dms.web.paging import page_of
 from rubrics.models import Reading
 from rubrics.permissions import CURATORS
 from rubrics.thesaurus.actions import confirm_filing, create_rubric, release_word, set_word
 from rubrics.thesaurus.forms import NewRubricForm, WordForm
 from rubrics.thesaurus.selectors import KEY_WORD_WEIGHT, membership_of, misfits_for, with_nearest, words_of
+from rubrics.thesaurus.tables import MisfitTable, RubricTable, WordTable
 from rubrics.trends import trend_chart, volume_of
 
 WORDS_SHOWN = 30
@@ -28,11 +28,11 @@ NOTICEABLE_SHIFT = 0.05
 
 def rubrics(request: HttpRequest) -> HttpResponse:
     user = require_role(current_user(request), *CURATORS)
-    found = Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))).select_related("parent", "responsible")
-    page = page_of(found, request.GET.get("cursor"), "key", rising=True)
+    table = RubricTable(Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))), request)
     counts = {one["id"]: one["count"] for one in facets(visible_to(user, counting=True))["rubric"]}
-    rows = [(rubric, counts.get(rubric.pk, 0)) for rubric in page.rows]
-    return render(request, "rubrics/rubrics.html", {"page": page, "rows": rows})
+    for row in table.current_page().rows:
+        row.size = counts.get(row.pk, 0)
+    return render(request, "rubrics/rubrics.html", {"table": table})
 
 
 def new_rubric(request: HttpRequest) -> HttpResponse:
@@ -60,7 +60,7 @@ def rubric(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "rubric": found,
         "form": form,
-        "words": present if "all" in request.GET else shown,
+        "table": WordTable(present if "all" in request.GET else shown),
         "more": "all" not in request.GET and len(present) > len(shown),
         "risen": [word for word in moved[::-1][:MOVERS_SHOWN] if (word.shift or 0) >= NOTICEABLE_SHIFT],
         "faded": [word for word in moved[:MOVERS_SHOWN] if (word.shift or 0) <= -NOTICEABLE_SHIFT],
@@ -79,9 +79,9 @@ def misfits(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", Reading.Verdict.MISFILED)
     if verdict not in Reading.Verdict.values:
         raise Http404
-    page = page_of(misfits_for(current_user(request), verdict), request.GET.get("cursor"))
-    rows = with_nearest(page.rows)
-    context = {"page": page, "rows": rows, "verdict": verdict, "verdicts": Reading.Verdict.choices}
+    table = MisfitTable(misfits_for(current_user(request), verdict), request)
+    with_nearest(table.current_page().rows)
+    context = {"table": table, "verdict": verdict, "verdicts": Reading.Verdict.choices}
     return render(request, "rubrics/misfits.html", context)
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubrics.analysis.archive import Array, largest
+from rubrics.analysis.archive import Array, blocks, largest
 from rubrics.analysis.findings import Finding, RubricField, certainty, surge
-from rubrics.analysis.membership import BLOCK
 
 PARTNERS = 12
 LARGEST_GROUP = 500
@@ -94,7 +93,7 @@ def _subject_scores(field: RubricField) -> list[Array]:
     archive, found = field.archive, []
     for part, thesaurus in field.earlier_folds:
         weights = thesaurus.power(EMPHASIS)
-        for block in np.array_split(part, len(part) // BLOCK + 1):
+        for block in blocks(part, archive.filed.shape[1]):
             filings = archive.filed[block].tocoo()
             rows, own = block[filings.row], filings.col
             said = archive.counts[rows].log1p()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rubrics.analysis.archive import incidence, scale_rows
+from rubrics.analysis.archive import Archive, Array, Matrix, blocks, incidence, scale_rows
 from rubrics.analysis.findings import Finding, RubricField, certainty
 
 DOUBTFUL, CLEAR = 0.78, 0.93
@@ -21,15 +21,8 @@ def merges(field: RubricField) -> Iterator[Finding]:
     groups = [archive.sole_members[rubric] for rubric in rubrics]
     sizes = np.array([len(rows) for rows in groups])
     means = scale_rows(incidence(groups, len(archive)), 1 / sizes) @ archive.vectors
-    # The mean likeness of two different documents, over what any two documents of the office have in common.
-    likeness = (means @ means.T).toarray()
-    np.fill_diagonal(likeness, (likeness.diagonal() * sizes - 1) / (sizes - 1))
-    likeness -= means @ archive.centre
-    likeness -= (means @ archive.centre)[:, None] - archive.centre @ archive.centre
-    within = likeness.diagonal().clip(0.01)
-    overlap = np.triu(2 * likeness / np.add.outer(within, within), 1)
-    for first, second in np.argwhere(overlap >= DOUBTFUL):
-        smaller, shared = min(sizes[first], sizes[second]), min(overlap[first, second], 1)
+    for first, second, overlap in _overlaps(archive, means, sizes):
+        smaller, shared = min(sizes[first], sizes[second]), min(overlap, 1)
         pair = sorted((first, second), key=lambda place: -sizes[place])
         yield Finding(
             "merge",
@@ -39,3 +32,16 @@ def merges(field: RubricField) -> Iterator[Finding]:
             smaller,
             {"overlap": shared},
         )
+
+
+def _overlaps(archive: Archive, means: Matrix, sizes: Array) -> Iterator[tuple[int, int, float]]:
+    """The pairs whose documents are nearly as alike across the two rubrics as within each."""
+    # Likeness is that of two different documents, over what any two documents of the office have in common.
+    common = means @ archive.centre - archive.centre @ archive.centre / 2
+    within = ((means.power(2).sum(axis=1) * sizes - 1) / (sizes - 1) - 2 * common).clip(0.01)
+    by_term = means.T.tocsr()
+    for some in blocks(np.arange(len(sizes)), len(sizes)):
+        across = (means[some] @ by_term).toarray() - np.add.outer(common[some], common)
+        overlap = 2 * across / np.add.outer(within[some], within)
+        for place, second in np.argwhere((overlap >= DOUBTFUL) & (some[:, None] < np.arange(len(sizes)))):
+            yield some[place], second, overlap[place, second]

@@ -18,6 +18,8 @@ STRANGER = 0.25
 # A misfit has less than this degree in its rubric, and the rubric has at least this many documents.
 FAR = 0.05
 WELL_KNOWN = 16
+# From this degree a document fits a rubric.
+FITS = 0.4
 # Surprise, as minus log10 of a chance, once the number of seeds tried is allowed for.
 DOUBTFUL, CLEAR = 3.7, 5.7
 
@@ -80,9 +82,9 @@ def _has_a_rubric(field: RubricField, rows: Array) -> bool:
     archive, memberships = field.archive, field.memberships
     if not archive.filed.shape[1]:
         return False
-    votes = np.bincount(memberships.nearest[rows, 0], memberships.degrees[rows, 0] >= field.rules.alpha)
+    votes = np.bincount(memberships.nearest[rows, 0], memberships.degrees[rows, 0] >= FITS)
     home = votes.argmax()
-    if memberships.own[rows].mean() >= field.rules.alpha and votes[home] < len(rows) / 2:
+    if memberships.own[rows].mean() >= FITS and votes[home] < len(rows) / 2:
         return True
     if votes[home] < len(rows) / 2 or not field.active[home]:
         return False

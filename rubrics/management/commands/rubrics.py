@@ -9,7 +9,7 @@ from dms.jobs.runner import run_now
 from dms.people.models import operator
 from dms.web.command import OfficeCommand
 from rubrics.apps import REVIEW
-from rubrics.models import Suggestion
+from rubrics.models import ReviewMethod, Suggestion
 from rubrics.review.explanations import headline
 from rubrics.review.selectors import evidence_for, suggestions_for
 
@@ -19,11 +19,16 @@ class Command(OfficeCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=["review"])
+        parser.add_argument(
+            "--method",
+            choices=ReviewMethod.values,
+            help=_("for this run, instead of the one that the admin has chosen"),
+        )
         parser.add_argument("--json", action="store_true", dest="as_json", help=_("print JSON, with the evidence"))
 
-    def handle(self, *args: Any, as_json: bool, **options: Any) -> None:
+    def handle(self, *args: Any, as_json: bool, method: str | None, **options: Any) -> None:
         with progress_bar() as progress:
-            run_now(REVIEW, progress)
+            run_now(REVIEW, progress, method=method)
         suggestions = suggestions_for(operator()).filter(state=Suggestion.State.OPEN).order_by("-strength", "-id")
         if as_json:
             self.stdout.write(json.dumps(list(map(_described, suggestions)), ensure_ascii=False))
@@ -38,6 +43,7 @@ def _described(suggestion: Suggestion) -> dict[str, Any]:
     return {
         "id": suggestion.pk,
         "change": suggestion.change,
+        "method": suggestion.method,
         "rubrics": [rubric.name for rubric in suggestion.rubrics.all()],
         "strength": round(suggestion.strength, 3),
         "saving_minutes": round(suggestion.saving),

@@ -1,5 +1,7 @@
 """Asking for proposed concepts, and accepting or declining them."""
 
+from itertools import count
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -20,7 +22,7 @@ from rubrics.ontology.actions.concepts import add_links, clean_concept, new_conc
 from rubrics.ontology.actions.index import invalidate_classes, invalidate_index
 from rubrics.ontology.apps import PROPOSE
 from rubrics.ontology.models import Axis, Concept, Condition, DocumentClass, Link, Proposal
-from rubrics.ontology.selectors import open_proposals
+from rubrics.ontology.selectors import open_proposals, own_classes
 
 REQUESTED = Action("ontology.proposals_requested", gettext_lazy("Concept proposals requested"))
 ACCEPTED = Action("ontology.proposals_accepted", gettext_lazy("Proposed concepts accepted"))
@@ -68,7 +70,7 @@ def accept_proposals(actor: User, proposals: QuerySet[Proposal], *, with_classes
         _link_rubrics({concept.pk for concept in concepts})
         for source, name in axes.items():
             if of_source := [concept for one, concept in zip(chosen, concepts, strict=True) if one.source == source]:
-                _add_classes(Axis.objects.filter(key=fold(name)).first() or save_axis(actor, name), of_source)
+                _add_classes(_axis_for(actor, name), of_source)
         invalidate_index()
         ACCEPTED.record(actor, concepts=[concept.pk for concept in concepts], with_classes=with_classes)
     return concepts
@@ -92,6 +94,16 @@ def _link_rubrics(new: set[int]) -> None:
     rubrics = Rubric.objects.exclude(parent=None).values_list("id", "parent")
     pairs = [(ids.get(f"{source}:{child}"), ids.get(f"{source}:{parent}")) for child, parent in rubrics]
     add_links((part, Link.Relation.PART_OF, whole) for part, whole in pairs if part and whole and {part, whole} & new)
+
+
+def _axis_for(actor: User, name: str) -> Axis:
+    """Classes compete on their axis, so proposed ones never join an axis that has a class made by hand."""
+    for number in count(1):
+        numbered = name if number == 1 else f"{name} {number}"
+        axis = Axis.objects.filter(key=fold(numbered)).first() or save_axis(actor, numbered)
+        if not own_classes().filter(axis=axis).exists():
+            break
+    return axis
 
 
 def _add_classes(axis: Axis, concepts: list[Concept]) -> None:

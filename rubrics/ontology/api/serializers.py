@@ -99,6 +99,9 @@ class AcceptanceSerializer(ChosenProposalsSerializer):
 
 class OntologyAcceptedSerializer(serializers.Serializer[Any]):
     concepts = ConceptRowSerializer(many=True)
+    affected_classes = Reference(
+        many=True, read_only=True, help_text="Classes made by hand that may lose documents to the new concepts."
+    )
 
 
 class OntologyFileSerializer(serializers.Serializer[Any]):

@@ -24,6 +24,7 @@ from rubrics.ontology.api import serializers as shapes
 from rubrics.ontology.apps import PROPOSE
 from rubrics.ontology.models import Axis, Concept, DocumentClass, Proposal
 from rubrics.ontology.selectors import (
+    classes_affected_by,
     classes_are_behind,
     classes_of,
     concepts_named,
@@ -192,8 +193,9 @@ class Accept(ForAdmins):
         """Turn proposals into concepts."""
         given = validated(shapes.AcceptanceSerializer, request)
         chosen = Proposal.objects.filter(pk__in=given["ids"])
+        affected = classes_affected_by(chosen)
         concepts = accept_proposals(current_user(request), chosen, with_classes=given["with_classes"])
-        return Response(shapes.OntologyAcceptedSerializer({"concepts": concepts}).data)
+        return Response(shapes.OntologyAcceptedSerializer({"concepts": concepts, "affected_classes": affected}).data)
 
 
 class Decline(ForAdmins):

@@ -11,19 +11,20 @@ from dms.history.selectors import documents_changed, latest_cursor
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 from dms.text.words import lemma
+from recommender.data.documents import cases_of
 from rubrics.ontology.bulk import put_rows
 from rubrics.ontology.jobs.classify import classifier_of, placement_changes
 from rubrics.ontology.models import Axis, Concept, IndexState, Mention, Profile, TermStatistics
 from rubrics.ontology.profiles import packed, unpacked
-from rubrics.ontology.selectors import index_is_behind, index_state
+from rubrics.ontology.selectors import index_is_behind, index_state, newest_sample
 from rubrics.ontology.semantics.degrees import ConceptTerms, Indexer
 from rubrics.ontology.semantics.levels import MIDDLE
 from rubrics.ontology.semantics.terms import words_of
 from rubrics.ontology.semantics.vectors import Statistics
-from rubrics.ontology.texts import CHUNK, sample, with_files
 
 # Terms are counted again, and everything is indexed again, once the archive has grown or shrunk by this share.
 DRIFT = 0.25
+CHUNK = 1000
 
 
 def update_index(progress: Progress) -> int:
@@ -45,7 +46,7 @@ def _statistics(progress: Progress) -> Statistics:
     if stored and abs(archive - stored.archive) <= DRIFT * stored.archive:
         return Statistics(stored.documents, stored.frequencies)
     progress(0, _("Counting terms"))
-    counted = Statistics.of(list(map(lemma, words_of(case))) for case in sample())
+    counted = Statistics.of(list(map(lemma, words_of(case))) for case in cases_of(newest_sample()))
     with change():
         TermStatistics(pk=1, archive=archive, documents=counted.documents, frequencies=counted.frequencies).save()
         IndexState.objects.update(revision=F("revision") + 1)
@@ -77,7 +78,7 @@ def _index_changed(indexer: Indexer, state: IndexState) -> int:
 
 
 def _index(indexer: Indexer, ids: list[int]) -> None:
-    cases = list(with_files(visible_to(operator()).filter(pk__in=ids)))
+    cases = list(cases_of(visible_to(operator()).filter(pk__in=ids)))
     if not cases:
         return
     stored = dict(Profile.objects.filter(pk__in=ids).values_list("document", "degrees"))

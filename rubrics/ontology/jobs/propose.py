@@ -11,11 +11,12 @@ from dms.documents.models import Kind, Rubric
 from dms.jobs.kinds import Progress
 from dms.people.named import LONGEST_NAME
 from dms.text.words import lemma, words
+from recommender.data.documents import cases_of
 from rubrics.ontology.actions.concepts import MOST_WORDINGS
 from rubrics.ontology.models import Concept, Proposal
+from rubrics.ontology.selectors import newest_sample
 from rubrics.ontology.semantics.drafting import CONTEXT_SIZE, Corpus
 from rubrics.ontology.semantics.terms import term, words_of
-from rubrics.ontology.texts import sample
 
 MOST_TERMS = 50
 
@@ -25,7 +26,7 @@ def propose(progress: Progress) -> int:
     progress(0, _("Reading the archive"))
     spellings: dict[str, str] = {}
     texts, rubrics, kinds = [], [], []
-    for case in sample():
+    for case in cases_of(newest_sample()):
         # One copy of each word, rather than one for each time that it occurs.
         if text := [spellings.setdefault(word, word) for word in words_of(case)]:
             texts.append(text)

@@ -15,7 +15,7 @@ from rubrics.ontology.semantics.vectors import (
     matrix_of,
     row_maxima,
     rows_of,
-    significance,
+    vectorize,
     with_unit_rows,
 )
 
@@ -64,7 +64,7 @@ class Indexer:
 
     def matches(self, texts: Sequence[Sequence[str]]) -> Matrix:
         """Documents by concepts, before any scaling. A text is a list of words."""
-        vectors = significance([self.phrases.terms_of(text) for text in texts], self.statistics, self.columns)
+        vectors = vectorize([self.phrases.terms_of(text) for text in texts], self.statistics, self.columns)
         if not self.by_distance:
             return vectors[:, : len(self.columns)] @ self.by_term
         # When each side's weights sum to 1, one minus half the summed differences is the sum of the smaller weights.

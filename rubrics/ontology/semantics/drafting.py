@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 
 from dms.text.words import lemma, morphology
 from rubrics.ontology.semantics.terms import HEAVIEST
-from rubrics.ontology.semantics.vectors import Array, Statistics, matrix_of, significance
+from rubrics.ontology.semantics.vectors import Array, Statistics, matrix_of, vectorize
 
 CONTEXT_SIZE = 100
 SMOOTHING = 0.5
@@ -36,7 +36,7 @@ class Corpus:
         wordlike = (term for term in self.statistics.frequencies if term.isalpha() and len(term) > 1)
         self.terms = [term for term in wordlike if not _tags(term) & NO_SUBJECT]
         self.wordings = [term if lemma(term) == term else spelled[term] for term in self.terms]
-        self.vectors = significance(terms, self.statistics, self.terms)[:, : len(self.terms)]
+        self.vectors = vectorize(terms, self.statistics, self.terms)[:, : len(self.terms)]
 
     def contexts(self, subjects: Sequence[Collection[int]]) -> dict[int, dict[str, float]]:
         """For each subject, the terms that best tell its documents from the rest, on one scale for all subjects.

@@ -12,7 +12,7 @@ from rubrics.ontology.semantics.degrees import ConceptTerms, Indexer
 from rubrics.ontology.semantics.drafting import Corpus
 from rubrics.ontology.semantics.graph import Hierarchy
 from rubrics.ontology.semantics.terms import SAMPLE, weighted_terms, words_of
-from rubrics.ontology.semantics.vectors import Array, Matrix, Statistics, matrix_of, significance, with_unit_rows
+from rubrics.ontology.semantics.vectors import Array, Matrix, Statistics, matrix_of, vectorize, with_unit_rows
 
 RANKED = 5
 
@@ -58,10 +58,10 @@ def fit_term_frequency(task: Task, history: History) -> RankFunction:
     terms = [list(map(lemma, text)) for text in texts]
     statistics = Statistics.of(terms)
     known = statistics.frequencies
-    centres = Centres(significance(terms, statistics, known)[:, : len(known)], subjects)
+    centres = Centres(vectorize(terms, statistics, known)[:, : len(known)], subjects)
 
     def rank(cases: Sequence[Case]) -> list[Ranking]:
-        vectors = significance([list(map(lemma, words_of(case))) for case in cases], statistics, known)
+        vectors = vectorize([list(map(lemma, words_of(case))) for case in cases], statistics, known)
         return [_ranking(centres.ids, scores) for scores in centres.likeness(vectors[:, : len(known)])]
 
     return rank

@@ -16,7 +16,6 @@ STRONG = 0.5
 LIKELY = 0.45
 MOST_VARIANTS = 16
 DECLINED = {"NOUN", "ADJF"}
-READ_CHARACTERS = 30_000
 # Statistics and contexts are drawn from this many of the newest documents.
 SAMPLE = 20_000
 # Thesauri tell namesakes apart in brackets, which no document repeats.
@@ -27,7 +26,7 @@ Context = Mapping[str, float]
 
 
 def words_of(case: Case) -> list[str]:
-    return words(f"{case.summary}\n{case.text[:READ_CHARACTERS]}")
+    return words(f"{case.summary}\n{case.text}")
 
 
 def term(wording: str) -> str:

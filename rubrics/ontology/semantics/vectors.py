@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from recommender.learning.tfidf import inverse_document_frequency, tfidf
+
 Array = NDArray[Any]
 Matrix = Any
 """A `scipy.sparse.csr_array`."""
@@ -33,13 +35,13 @@ class Statistics:
             documents += 1
         return cls(documents, {term: met for term, met in counts.most_common(MOST_TERMS) if met > 1})
 
-    def rarity(self, terms: Iterable[str]) -> Array:
-        """Smoothed inverse document frequency. A phrase is as rare as its rarest word."""
+    def idf(self, terms: Iterable[str]) -> Array:
+        """A phrase is as rare as its rarest word."""
         met = np.array([min(self.frequencies.get(word, 1) for word in term.split()) for term in terms])
-        return np.asarray(1 + np.log((1 + max(self.documents, 1)) / (1 + met)))
+        return inverse_document_frequency(met, max(self.documents, 1))
 
 
-def significance(texts: Sequence[Sequence[str]], statistics: Statistics, first: Iterable[str] = ()) -> Matrix:
+def vectorize(texts: Sequence[Sequence[str]], statistics: Statistics, first: Iterable[str] = ()) -> Matrix:
     """TF-IDF rows of unit length. The columns are the terms `first`, then any others that the texts hold."""
     numbers = count()
     columns = defaultdict(numbers.__next__, zip(first, numbers, strict=False))
@@ -47,8 +49,7 @@ def significance(texts: Sequence[Sequence[str]], statistics: Statistics, first: 
     starts = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     matrix = sparse.csr_array((np.ones(len(found)), found, starts), shape=(len(texts), len(columns)))
     matrix.sum_duplicates()
-    matrix.data = (1 + np.log(matrix.data)) * statistics.rarity(columns)[matrix.indices]
-    return with_unit_rows(matrix, 2)
+    return tfidf(matrix, statistics.idf(columns)).astype(float)
 
 
 def with_unit_rows(matrix: Matrix, power: int) -> Matrix:

@@ -13,12 +13,12 @@ from dms.documents.search.selectors import as_rows
 from dms.documents.visibility import visible_to
 from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
-from dms.web.paging import page_of
 from rubrics.ontology.actions.classes import delete_axis, delete_class, save_axis, save_class
 from rubrics.ontology.forms import AxisForm, ClassForm, DefinitionForm, ExamplesForm
 from rubrics.ontology.models import Axis, DocumentClass
 from rubrics.ontology.permissions import admin_required
 from rubrics.ontology.selectors import class_sizes, unclassified, with_definitions
+from rubrics.ontology.tables import AxisTable, ClassTable, UnclassifiedTable
 
 
 @admin_required
@@ -28,7 +28,7 @@ def axes(request: HttpRequest) -> HttpResponse:
         with refusals_shown_on(form):
             return redirect(save_axis(current_user(request), **form.cleaned_data))
     listed = Axis.objects.annotate(size=Count("classes")).order_by("key")
-    return render(request, "ontology/axes.html", {"form": form, "axes": listed})
+    return render(request, "ontology/axes.html", {"form": form, "table": AxisTable(listed)})
 
 
 @admin_required
@@ -39,13 +39,15 @@ def axis(request: HttpRequest, pk: int) -> HttpResponse:
         with refusals_shown_on(form):
             return redirect(save_axis(current_user(request), axis=stored, **form.cleaned_data))
     documents = visible_to(request.user)
-    page = page_of(with_definitions(stored.classes.all()), request.GET.get("cursor"), "key", rising=True)
-    sizes = class_sizes(documents, list(page.rows))
+    table = ClassTable(with_definitions(stored.classes.all()), request)
+    rows = table.current_page().rows
+    sizes = class_sizes(documents, list(rows))
+    for row in rows:
+        row.size = sizes.get(row.pk, 0)
     context = {
         "axis": stored,
         "form": form,
-        "page": page,
-        "rows": [(one, sizes.get(one.pk, 0)) for one in page.rows],
+        "table": table,
         "unclassified": unclassified(documents, stored).count(),
     }
     return render(request, "ontology/axis.html", context)
@@ -56,11 +58,12 @@ def unclassified_documents(request: HttpRequest, pk: int) -> HttpResponse:
     from rubrics.ontology.class_editor import ties_among
 
     stored = get_object_or_404(Axis, pk=pk)
-    documents = as_rows(unclassified(visible_to(request.user), stored))
-    page = page_of(documents, request.GET.get("cursor"), "registered_at")
-    ties = ties_among(stored, page.rows)
-    rows = [(document, ties.get(document.pk)) for document in page.rows]
-    return render(request, "ontology/unclassified.html", {"axis": stored, "page": page, "rows": rows})
+    table = UnclassifiedTable(as_rows(unclassified(visible_to(request.user), stored)), request)
+    rows = table.current_page().rows
+    ties = ties_among(stored, rows)
+    for row in rows:
+        row.tie = ties.get(row.pk)
+    return render(request, "ontology/unclassified.html", {"axis": stored, "table": table})
 
 
 @require_POST

@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 from dms.jobs.queue import latest_job
 from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
-from dms.web.paging import page_of
 from rubrics.ontology.actions.concepts import HIERARCHICAL, delete_concept, save_concept
 from rubrics.ontology.actions.proposals import accept_proposals, decline_proposals, request_proposals
 from rubrics.ontology.apps import PROPOSE
 from rubrics.ontology.forms import ConceptForm
-from rubrics.ontology.models import Concept, DocumentClass, Link, Proposal
+from rubrics.ontology.models import Axis, Concept, DocumentClass, Link, Proposal
 from rubrics.ontology.permissions import admin_required
-from rubrics.ontology.selectors import concepts_named, inclusions, open_proposals
+from rubrics.ontology.selectors import classes_affected_by, concepts_named, inclusions, open_proposals
+from rubrics.ontology.tables import ConceptTable, ProposalTable
 
 
 @admin_required
@@ -32,13 +32,13 @@ def concepts(request: HttpRequest) -> HttpResponse:
         found = found.filter(pk__in=inclusions().filter(target=parent).values("source"))
     elif not query and not layer:
         found = found.filter(~Exists(Link.objects.filter(source=OuterRef("pk"), relation__in=HIERARCHICAL)))
-    page = page_of(found, request.GET.get("cursor"), "key", rising=True)
-    below = dict(
-        inclusions().filter(target__in=page.rows).values_list("target").annotate(Count("source", distinct=True))
-    )
+    table = ConceptTable(found, request)
+    rows = table.current_page().rows
+    below = dict(inclusions().filter(target__in=rows).values_list("target").annotate(Count("source", distinct=True)))
+    for row in rows:
+        row.narrower = below.get(row.pk)
     context = {
-        "page": page,
-        "rows": [(one, below.get(one.pk)) for one in page.rows],
+        "table": table,
         "parent": parent,
         "above": inclusions().filter(source=parent).select_related("target") if parent else (),
         "layers": Concept.Layer.choices,
@@ -84,9 +84,15 @@ def proposals(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _settle(request)
         return redirect(f"{request.path}?source={source}")
-    page = page_of(offered, request.GET.get("cursor"), "documents")
-    context = {"page": page, "sources": sources, "source": source, "count": counts.get(source)}
-    return render(request, "ontology/proposals.html", context | {"job": latest_job(PROPOSE)})
+    context = {
+        "table": ProposalTable(offered, request),
+        "sources": sources,
+        "source": source,
+        "count": counts.get(source),
+        "affected": classes_affected_by(offered),
+        "job": latest_job(PROPOSE),
+    }
+    return render(request, "ontology/proposals.html", context)
 
 
 def _settle(request: HttpRequest) -> None:
@@ -105,3 +111,5 @@ def _settle(request: HttpRequest) -> None:
     else:
         added = accept_proposals(actor, chosen, with_classes="with_classes" in sent)
         messages.success(request, _("Concepts added: %(count)d.") % {"count": len(added)})
+        for axis in Axis.objects.filter(classes__conditions__concept__in=added).distinct():
+            messages.info(request, _("Their classes are on the axis “%(name)s”.") % {"name": axis})

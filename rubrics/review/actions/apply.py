@@ -149,7 +149,15 @@ def preview_of(actor: User, suggestion: Suggestion) -> dict[str, Any]:
         }
         for group, target in plan.targets
     ]
-    return {"targets": targets, "retired": plan.retired}
+    return {"targets": targets, "retired": plan.retired, "left_behind": _left_behind(actor, suggestion, plan)}
+
+
+def _left_behind(actor: User, suggestion: Suggestion, plan: Plan) -> int | None:
+    """The documents of a split rubric that are in neither group. Those hidden from the user go uncounted."""
+    if suggestion.change != Change.SPLIT:
+        return None
+    grouped = evidence_for(actor).filter(group__suggestion=suggestion).values("document")
+    return visible_to(actor).filter(filings__rubric__in=plan.sources).exclude(pk__in=grouped).count()
 
 
 @change()

@@ -17,7 +17,7 @@ RULES_SET = Action("rubrics.rules_set", gettext_lazy("Costs and thresholds of th
 
 
 @change()
-def set_rules(actor: User, values: Mapping[str, float]) -> ReviewRules:
+def set_rules(actor: User, values: Mapping[str, float | str]) -> ReviewRules:
     require_role(actor, Role.ADMIN)
     rules = ReviewRules.current()
     changes = {name: [getattr(rules, name), new] for name, new in values.items() if getattr(rules, name) != new}

@@ -12,7 +12,7 @@ from rubrics.models import Evidence, Group, Suggestion
 SAME_SUBJECT = 0.3
 # A dismissed suggestion returns when its evidence has grown by this share.
 NEW_EVIDENCE = 0.5
-FIGURES = ("strength", "certainty", "saving", "misfiled", "hard", "facts", "picture")
+FIGURES = ("method", "strength", "certainty", "saving", "misfiled", "hard", "facts", "picture")
 
 
 @dataclass

@@ -52,7 +52,7 @@ def test_a_degree_is_the_share_of_such_documents_filed_under_the_rubric():
     random = np.random.default_rng(0)
     right = np.eye(4)[random.integers(4, size=4000)]
     rho1 = 0.02 + 0.1 * random.random(right.shape) + 0.08 * right * random.random(right.shape)
-    degrees = Calibration.fit(rho1[:2000], right[:2000])(rho1[2000:])
+    degrees = Calibration.fit([(rho1[:2000], right[:2000])])(rho1[2000:])
     for low, high in ((0, 0.2), (0.2, 0.4), (0.4, 0.7), (0.7, 1)):
         band = (degrees >= low) & (degrees < high)
         assert right[2000:][band].mean() == pytest.approx(degrees[band].mean(), abs=0.1)

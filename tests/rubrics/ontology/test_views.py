@@ -38,7 +38,9 @@ def test_hidden_documents_do_not_show_through(office, town):
     assert ids(admin, f"class={town.warmth.pk}") == [town.cold.pk]
     assert admin.get(f"/api/v1/documents/{secret.pk}/concepts/").status_code == 404
     assert admin.get(f"/documents/{secret.pk}/concepts/").status_code == 404
-    assert dict(admin.get(town.axis.get_absolute_url()).context["rows"])[town.warmth] == 1
+    assert {one: one.size for one in admin.get(town.axis.get_absolute_url()).context["table"].page.rows}[
+        town.warmth
+    ] == 1
     assert admin.get("/ontology/choices/examples/?q=бункер").json()["results"] == []
     trial = {"axis": town.axis.pk, "definition": {"high": ["Отопление"]}, "instead_of": town.warmth.pk}
     catch = admin.post(f"{API}/classes/try/", trial).json()
@@ -126,7 +128,7 @@ def test_the_concept_form_reads_what_people_type_and_what_it_shows(office):
 
 def test_browsing_and_searching(office, town):
     def listed(query):
-        return [one.name for one, _ in client_of(office.admin).get(f"/ontology/?{query}").context["rows"]]
+        return [one.name for one in client_of(office.admin).get(f"/ontology/?{query}").context["table"].page.rows]
 
     assert listed("") == ["Отопление", "Транспорт"]
     assert listed(f"under={town.transport.pk}") == listed("q=ТРАСС") == ["Дороги"]

@@ -58,7 +58,7 @@ def test_rubric_review(office, browse):
     page.get_by_role("link", name="Split “Дворы”").click()
     split = page.url
     page.get_by_role("link", name="All documents: 30").click()
-    page.locator("[name=documents]").first.check()
+    page.locator("[name=ids]").first.check()
     press("Move to")
     page.get_by_role("link", name="Split “Дворы”").click()
     page.fill("[name=name0]", "Собаки")

@@ -1,0 +1,13 @@
+from django.db import migrations, models
+
+
+def index_again(apps, schema_editor):
+    """The text of attached files used to be counted twice."""
+    apps.get_model("ontology", "TermStatistics").objects.all().delete()
+    apps.get_model("ontology", "IndexState").objects.update(revision=models.F("revision") + 1)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("ontology", "0001_initial")]
+
+    operations = [migrations.RunPython(index_again, migrations.RunPython.noop)]
