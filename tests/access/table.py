@@ -320,7 +320,7 @@ RUBRICS = {
     API + "/rubrics/changes/": get(ADMIN),
     "/rubrics/review/{change}/": shows(ADMIN) + post(ADMIN, {"version": 1, "name0": "Котлы"}),
     API + "/rubrics/changes/{change}/": get(ADMIN) + put(ADMIN, {"groups": [NAME]}),
-    "/rubrics/review/{change}/documents/": shows(ADMIN) + post(ADMIN, MOVE),
+    "/rubrics/review/{change}/documents/": shows(ADMIN) + post(ADMIN, {"ids": MOVE["documents"]}),
     API + "/rubrics/changes/{change}/documents/": shows(ADMIN) + post(ADMIN, {**MOVE, "group": None}),
     "/rubrics/review/{change}/preview/": form(ADMIN, {"version": 1}),
     API + "/rubrics/changes/{change}/preview/": get(ADMIN),
