@@ -101,6 +101,7 @@ def test_a_wrongly_chosen_executor_loses_a_confidential_card(office, letter, res
         correct_card(office.clerk, letter, {"access": "confidential"}, None)
     [task] = give(office.manager, letter, office.outsider)
     delegate_task(office.outsider, task, Item([office.colleague.party]))
+    draft = prepare_reply(office.outsider, letter)
     reassign_task(office.manager, task, office.executor.party)
     if restricted == "after":
         correct_card(office.clerk, letter, {"access": "confidential"}, None)
@@ -109,6 +110,7 @@ def test_a_wrongly_chosen_executor_loses_a_confidential_card(office, letter, res
         False,
         True,
     ]
+    assert (can_see(office.outsider, draft), can_see(office.clerk, draft)) == (False, True)
 
 
 def test_a_custodian_removes_someone_whose_work_has_ended(office, appeal):
