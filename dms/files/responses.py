@@ -1,24 +1,15 @@
 """Giving a stored file to someone who may see it, in such a way that it cannot run in the site."""
 
-from django.http import FileResponse, Http404
-from django.shortcuts import get_object_or_404
+from django.http import FileResponse
 
 from dms.db.transaction import Conflict
 from dms.documents.actions.access import log_access
-from dms.documents.visibility import visible_to
 from dms.files.models import Attachment, Content
 from dms.files.problems import explain
+from dms.files.selectors import visible_file
 from dms.files.storage import path_of
 from dms.people.models import User
 from dms.text.files.results import Gap, Problem
-
-
-def visible_file(user: User, pk: int, **where: int) -> Attachment:
-    files = Attachment.objects.select_related("content", "document", "added_by__party")
-    attachment = get_object_or_404(files, pk=pk, removed=False, **where)
-    if not visible_to(user).filter(pk=attachment.document_id).exists():
-        raise Http404("No Attachment matches the given query.")
-    return attachment
 
 
 def opened_file(user: User, pk: int, **where: int) -> Attachment:

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.documents.visibility import visible_document
-from dms.files.actions.attachments import attach_file, distinct_names, files_of, remove_file
-from dms.files.actions.uploads import keep_upload, uploads_of
+from dms.files.actions.attachments import attach_file, distinct_names, remove_file
+from dms.files.actions.uploads import keep_upload
 from dms.files.permissions import can_remove
-from dms.files.responses import file_response, opened_file, visible_file
+from dms.files.responses import file_response, opened_file
+from dms.files.selectors import files_of, uploads_of, visible_file
 from dms.people.permissions import current_user
 
 

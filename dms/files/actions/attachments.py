@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.core.files import File
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -16,24 +15,19 @@ from dms.documents.models import Batch, Document
 from dms.documents.permissions import require_changeable_files
 from dms.documents.search.index import reindex
 from dms.documents.visibility import can_see
+from dms.files.actions.transcripts import queue_reading
 from dms.files.models import LONGEST_FILE_NAME, Attachment, Content
 from dms.files.permissions import can_remove
+from dms.files.selectors import files_of
 from dms.files.storage import file_name, receive
-from dms.files.texts import queue_reading
 from dms.history.actions import Action
 from dms.people.models import User
 
 ATTACHED = Action("file.attached", gettext_lazy("File attached"))
 REMOVED = Action("file.removed", gettext_lazy("File removed"))
-TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))
 
 # (name, content) pairs, whose bytes `store_file` has already taken in.
 Files = Sequence[tuple[str, Content]]
-
-
-def files_of(document: Document) -> QuerySet[Attachment]:
-    """Every version on a card that the caller has already found visible."""
-    return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
 
 
 def store_file(actor: User, name: str, file: "File[Any]") -> Content:

@@ -1,17 +1,48 @@
-"""Keeping the text that was read from a file."""
+"""Asking for a file to be read, and keeping its text."""
 
 from dataclasses import asdict
 
+from django.db.models import Q
+from django.utils.translation import gettext_lazy
+
 from dms.db.transaction import change
 from dms.documents.search.index import reindex
-from dms.files.actions.attachments import TEXT_READ
-from dms.files.models import Content, Transcript
-from dms.people.models import operator
+from dms.files.models import Attachment, Content, Transcript, Upload
+from dms.history.actions import Action
+from dms.jobs.queue import enqueue
+from dms.people.models import User, operator
 from dms.text.files.results import ExtractedText, Problem
 from dms.text.terms import terms_of
 
+TEXT_READ = Action("file.read", gettext_lazy("Text of a file read"))
+
+# Whoever already has this many files waiting is loading an archive, and must leave workers free for others.
+FRESH_AT_ONCE = 2
 # These say something of the server rather than of the file, so they do not cost it the text of an earlier reading.
 SETBACKS = {Problem.MISSING, Problem.NO_OCR, Problem.TIME, Problem.MEMORY}
+
+
+def queue_reading(actor: User, content: Content) -> None:
+    """Have the text read. A file that could not be read, or only in part, gets another try."""
+    if content.state == Content.State.READ and not content.problem:
+        return
+    if content.state != Content.State.WAITING and actor.is_operator:
+        return
+    content.state = Content.State.WAITING
+    content.save(update_fields=["state"])
+    if content.is_long:
+        enqueue("files.long")
+    elif actor.is_operator or _has_many_waiting(actor):
+        enqueue("files.backlog")
+    else:
+        enqueue("files.read", content=content.pk)
+
+
+def _has_many_waiting(user: User) -> bool:
+    attached = Attachment.objects.filter(added_by=user).values("content")
+    dropped = Upload.objects.filter(owner=user).values("content")
+    waiting = Content.objects.filter(Q(pk__in=attached) | Q(pk__in=dropped), state=Content.State.WAITING)
+    return waiting.filter(is_long=False)[FRESH_AT_ONCE - 1 :].exists()
 
 
 def save_text(content: Content, extracted: ExtractedText) -> None:

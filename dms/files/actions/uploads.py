@@ -1,39 +1,24 @@
 """Files dropped on the registration form: kept for their owner until the form is saved."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
-from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from dms.files.actions.attachments import store_file
 from dms.files.models import Content, Upload
+from dms.files.selectors import form_uploads
 from dms.files.storage import file_name
 from dms.people.models import User
-from dms.people.permissions import current_user
 
 
 def keep_upload(actor: User, name: str, file: "File[Any]") -> Upload:
     name = file_name(name)
     return Upload.objects.create(owner=actor, name=name, content=store_file(actor, name, file))
-
-
-def uploads_of(user: User) -> QuerySet[Upload]:
-    return Upload.objects.filter(owner=user).select_related("content")
-
-
-def form_uploads(request: HttpRequest) -> list[Upload]:
-    """The user's uploads that the posted form names."""
-    ids = []
-    for posted in request.POST.getlist("uploads"):
-        with suppress(ValueError):
-            ids.append(UUID(posted))
-    return list(uploads_of(current_user(request)).filter(pk__in=ids))
 
 
 @contextmanager

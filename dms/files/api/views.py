@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.documents.visibility import visible_document
-from dms.files.actions.attachments import attach_content, files_of, remove_file, store_file
+from dms.files.actions.attachments import attach_content, remove_file, store_file
 from dms.files.models import Attachment, Content
-from dms.files.responses import file_response, opened_file, visible_file
+from dms.files.responses import file_response, opened_file
+from dms.files.selectors import files_of, visible_file
 from dms.files.storage import file_name
 from dms.people.permissions import current_user
 from dms.web.api import Reference, validated

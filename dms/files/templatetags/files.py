@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
 from dms.documents.permissions import can_change_files
-from dms.files.actions.attachments import files_of
-from dms.files.actions.uploads import form_uploads
 from dms.files.models import Content
 from dms.files.problems import explain
+from dms.files.selectors import files_of, form_uploads
 from dms.files.storage import path_of, too_large_message
 from dms.text.files.results import Gap, Problem
 from dms.text.letters import read_letter

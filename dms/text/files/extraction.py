@@ -165,7 +165,10 @@ def _recognise(scan: Scan, place: Place) -> Iterator[str | Gap]:
     with _noting(problems):
         page = scan.render()
         found = ocr.recognise_words(pictures.straighten(page))
-        if not ocr.is_legible(found):
+        # A crisp stamp must not vouch for the handwriting under it.
+        typed = {*words(scan.text_layer)}
+        drawn = [word for word in found if not typed.issuperset(words(word.text))]
+        if not ocr.is_legible(drawn if len(drawn) > ORNAMENT_WORDS else found):
             if len(found) > ORNAMENT_WORDS or not (place.pasted or pictures.is_blank(page)):
                 problems.append(Problem.ILLEGIBLE)
             found = ocr.sure_words(found)

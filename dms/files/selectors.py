@@ -1,0 +1,38 @@
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from dms.documents.models import Document
+from dms.documents.visibility import visible_to
+from dms.files.models import Attachment, Upload
+from dms.people.models import User
+from dms.people.permissions import current_user
+
+
+def files_of(document: Document) -> QuerySet[Attachment]:
+    """Every version on a card that the caller has already found visible."""
+    return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
+
+
+def visible_file(user: User, pk: int, **where: int) -> Attachment:
+    files = Attachment.objects.select_related("content", "document", "added_by__party")
+    attachment = get_object_or_404(files, pk=pk, removed=False, **where)
+    if not visible_to(user).filter(pk=attachment.document_id).exists():
+        raise Http404("No Attachment matches the given query.")
+    return attachment
+
+
+def uploads_of(user: User) -> QuerySet[Upload]:
+    return Upload.objects.filter(owner=user).select_related("content")
+
+
+def form_uploads(request: HttpRequest) -> list[Upload]:
+    """The user's uploads that the posted form names."""
+    ids = []
+    for posted in request.POST.getlist("uploads"):
+        with suppress(ValueError):
+            ids.append(UUID(posted))
+    return list(uploads_of(current_user(request)).filter(pk__in=ids))
