@@ -58,7 +58,9 @@ def run_now(kind: str, /, progress: Progress = unwatched, **arguments: Any) -> A
     # It starts with no attempts left: when the person who asked for it stops it, no worker should take it up.
     job = Job.objects.create(kind=kind, arguments=arguments, state=Job.State.RUNNING, attempts=100)
     with _heartbeat(job):
-        perform(job, progress)
+        outage = perform(job, progress)
+    if outage:
+        raise outage
     if job.state != Job.State.DONE:
         raise ValidationError(job.error)
     return job.result
@@ -89,7 +91,8 @@ def _this_run(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
 
 
-def perform(job: Job, watcher: Progress = unwatched) -> None:
+def perform(job: Job, watcher: Progress = unwatched) -> Exception | None:
+    """Returns the database's failure, if one kept the outcome from being written."""
     last_written = 0.0
 
     def progress(share: float, step: str) -> None:
@@ -106,13 +109,14 @@ def perform(job: Job, watcher: Progress = unwatched) -> None:
     except (InterfaceError, OperationalError) as outage:
         # The job stays as it is: without a heartbeat it is soon run again.
         logger.exception("%s lost the database", job)
-        job.error = type(outage).__name__
+        return outage
     except Exception as failure:
         logger.exception("%s failed", job)
         # Admins read this, and an exception's message may quote a restricted document.
         _finish(job, (isinstance(failure, OSError) and failure.strerror) or type(failure).__name__)
     else:
         _finish(job)
+    return None
 
 
 def _finish(job: Job, error: str = "") -> None:

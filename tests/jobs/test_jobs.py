@@ -96,3 +96,9 @@ def test_the_office_is_verified_once_a_week_at_night(time_machine):
         run_queued()
         runs.append(Job.objects.filter(kind=VERIFY, state="done").count())
     assert runs == [0, 1, 1, 2]
+
+
+def test_a_command_learns_why_its_job_lost_the_database():
+    kinds.KINDS["divide"] = kinds.JobKind("divide", f"{__name__}.loses_the_database")
+    with pytest.raises(OperationalError):
+        run_now("divide")
