@@ -11,8 +11,7 @@ from dms.documents.actions.numbering import check_next_count, raise_counter
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.documents.numbers import last_count, next_number
 from dms.documents.visibility import known_correspondents
-from dms.people.admin import NamedAdmin
-from dms.people.directory_admin import EntryForm
+from dms.people.directory_admin import EntryForm, NamedAdmin
 from dms.people.models import Correspondent
 from dms.people.permissions import current_user
 
@@ -32,8 +31,9 @@ class JournalForm(EntryForm):
 
 @admin.register(Journal)
 class JournalAdmin(NamedAdmin):
+    icon = "book-open"
+    description = _("Number patterns, next numbers, and who keeps each journal.")
     list_display = ["name", "type", "pattern", "next_number"]
-    autocomplete_fields = ["keepers"]
     form = JournalForm
     fields = ["name", "type", "pattern", "next_number", "next_count", "keepers"]
     readonly_fields = ["next_number"]
@@ -51,30 +51,39 @@ class JournalAdmin(NamedAdmin):
 
 @admin.register(Urgency)
 class UrgencyAdmin(NamedAdmin):
+    icon = "siren"
+    description = _("The marks of urgency, from the lowest to the highest.")
     list_display = ["name", "rank"]
 
 
 @admin.register(Rubric)
 class RubricAdmin(NamedAdmin):
+    icon = "tags"
+    description = _("The subjects that documents are filed under.")
     list_display = ["name", "code", "parent", "responsible", "retired"]
-    list_filter = ["retired"]
     list_select_related = ["parent", "responsible"]
     search_fields = ["key", "code"]
-    autocomplete_fields = ["parent", "responsible", "maps_to"]
 
 
 @admin.register(CustomField)
 class CustomFieldAdmin(NamedAdmin):
+    icon = "text-cursor-input"
+    description = _("The office's own fields on the card.")
     list_display = ["name", "filled_later"]
 
 
 @admin.register(Correspondent)
 class CorrespondentAdmin(NamedAdmin):
+    icon = "contact"
+    description = _("The organisations and citizens that the office writes to and hears from.")
     list_display = ["name", "is_citizen", "address", "email"]
-    list_filter = ["is_citizen"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Correspondent]:
         return known_correspondents(current_user(request))
 
 
-admin.site.register(Kind, NamedAdmin)
+@admin.register(Kind)
+class KindAdmin(NamedAdmin):
+    icon = "files"
+    description = _("Letters, orders, complaints and the like.")
+    list_display = ["name"]
