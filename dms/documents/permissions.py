@@ -64,7 +64,7 @@ def can_manage_access(user: User, document: Document) -> bool:
 def can_change_files(user: User, document: Document) -> bool:
     if document.state == Document.State.DRAFT:
         return can_edit_draft(user, document)
-    return document.in_force and not document.dispatched_at
+    return document.in_force and not document.dispatched_at and not is_complained_of(user, document)
 
 
 def require_in_force(document: Document) -> None:
@@ -111,6 +111,7 @@ def require_changeable_files(actor: User, document: Document) -> None:
     stored = Document.objects.get(pk=document.pk)
     if can_change_files(actor, stored):
         return
+    require_impartial(actor, stored)
     if stored.state == Document.State.ANNULLED:
         raise Conflict(_("The files of an annulled document cannot be changed."))
     if stored.dispatched_at:

@@ -208,7 +208,7 @@ class World:
         author, words = self.office.executor, f"{COMMON_WORD} {case.marker}"
         card = {"summary": words, "text": words, "journal": self.journals[1], "correspondent": self.sender}
         draft = save_draft(author, {**card, "addressees": [self.office.manager.party], "rubrics": [self.rubric]})
-        link = link_documents(author, draft, Link.Type.REPLY, self.appeal)
+        link = link_documents(author, draft, Link.Type.INTERIM_REPLY, self.appeal)
         case.ids = {"document": draft.pk, "letter": draft.pk, "link": link.pk, "marker": case.marker}
         case.ids["file"] = self.attach(author, draft, words).pk
 

@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from dms.desk.actions.cards import correct_card, register_and_assign
 from dms.desk.actions.replies import dispatch, prepare_reply
+from dms.documents.permissions import require_changeable_files
 from dms.documents.visibility import can_see
 from dms.people.models import Party, Role
 from dms.resolutions.actions.assignments import Item, delegate_task
@@ -79,6 +80,7 @@ def test_an_author_later_named_as_complained_of_decides_nothing_more(office, app
         lambda: accept_report(office.manager, task),
         lambda: cancel_task(office.manager, task, "Не надо"),
         lambda: prepare_reply(office.manager, appeal),
+        lambda: require_changeable_files(office.manager, appeal),
     ):
         with pytest.raises(PermissionDenied):
             attempt()
