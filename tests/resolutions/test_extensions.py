@@ -57,7 +57,8 @@ def test_the_legal_extension_is_spent_knowingly_and_the_citizen_gets_no_private_
     [lead] = give(office.manager, appeal, office.executor)
     grant = f"/extensions/{ask_extension(office.executor, lead, MoreTime('Болею', days=14)).pk}/grant/"
     manager = client_of(office.manager)
-    assert "only extension, to 15.04.2027" in manager.post(grant, format="multipart").text
+    page = manager.post(grant, format="multipart").text
+    assert ("only extension, to 15.04.2027" in page, "Awaiting a decision" in page) == (True, True)
     assert deadline_of(appeal) == deadline_of(lead) == "01.04"
     manager.post(grant, {"notice_reason": "Запрошены сведения"}, format="multipart")
     text = Extension.objects.get(statutory=True).notice.body.text

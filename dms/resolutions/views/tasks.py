@@ -26,7 +26,8 @@ from dms.web.idempotency import submit_once
 
 def _run_once(request: HttpRequest, act: Callable[..., object], subject: Any, **fields: Any) -> None:
     def run() -> Any:
-        act(current_user(request), subject, **fields)
+        # On a copy: a refused action may have changed its object, and the page goes on to show ours.
+        act(current_user(request), type(subject).objects.get(pk=subject.pk), **fields)
         return subject
 
     submit_once(request, run)
