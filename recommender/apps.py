@@ -35,7 +35,9 @@ class RecommenderConfig(AppConfig):
                 "recommender.selectors.has_forecasts",
             )
         )
-        register(Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit"))
+        register(
+            Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit", title=_("Dyak"))
+        )
         serving_started.connect(warm_up)
         form_saved.connect(note_form)
         fill("form.end", "recommender/form_hook.html")

@@ -1,6 +1,6 @@
 """The methods that `evaluate` scores. Each part registers its own in `AppConfig.ready`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from recommender.learning.cases import Task
 
@@ -17,9 +17,16 @@ class Method:
     options: tuple[tuple[str, object], ...] = ()
     # Whether `recommender.published.storage` can keep what it learns, so that an admin may choose it to serve.
     servable: bool = False
+    # What pages call it: a string, or a lazy translation.
+    title: object = field(default="", compare=False)
 
 
 METHODS: dict[str, Method] = {}
+
+
+def method_title(name: str) -> str:
+    """A stored result may name a method of an add-on that has since been switched off."""
+    return str(METHODS[name].title or name) if name in METHODS else name
 
 
 def register(method: Method) -> None:

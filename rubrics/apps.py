@@ -37,8 +37,16 @@ class RubricsConfig(AppConfig):
                 when="rubrics.schedule.reading_is_due",
             )
         )
-        register(Method("fuzzy", ("rubric",), "rubrics.analysis.classifier.fit"))
-        register(Method("fuzzy-one-role", ("rubric",), "rubrics.analysis.classifier.fit", (("roles", False),)))
+        register(Method("fuzzy", ("rubric",), "rubrics.analysis.classifier.fit", title=_("Borisov: fuzzy membership")))
+        register(
+            Method(
+                "fuzzy-one-role",
+                ("rubric",),
+                "rubrics.analysis.classifier.fit",
+                (("roles", False),),
+                title=_("Borisov: fuzzy membership, without syntax"),
+            )
+        )
         fill("nav.admin", "rubrics/nav_admin.html")
         fill("nav", "rubrics/nav.html", 80)
         fill("card.side", "rubrics/card_hook.html", 70)

@@ -1,9 +1,12 @@
+from dataclasses import replace
 from datetime import timedelta
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
+from recommender.evaluation.wording import published_title
 from recommender.methods import METHODS, Method, register
 from recommender.published.catalogue import PUBLISHED
 
@@ -12,9 +15,16 @@ COMPARE = "evaluation.compare"
 
 OWN = "dyak"
 BASELINES = (
-    Method("most-frequent", ("kind", "rubric", "executor"), "recommender.evaluation.baselines.most_frequent"),
-    Method("addressee", ("executor",), "recommender.evaluation.baselines.addressee"),
-    Method("median", ("days",), "recommender.evaluation.baselines.median"),
+    Method(
+        "most-frequent",
+        ("kind", "rubric", "executor"),
+        "recommender.evaluation.baselines.most_frequent",
+        title=_("The most frequent answer"),
+    ),
+    Method(
+        "addressee", ("executor",), "recommender.evaluation.baselines.addressee", title=_("Send it to the addressee")
+    ),
+    Method("median", ("days",), "recommender.evaluation.baselines.median", title=_("The median duration")),
 )
 
 
@@ -27,8 +37,10 @@ class EvaluationConfig(AppConfig):
     name = "recommender.evaluation"
 
     def ready(self) -> None:
-        for method in BASELINES + PUBLISHED:
+        for method in BASELINES:
             register(method)
+        for method in PUBLISHED:
+            register(replace(method, title=published_title(method)))
         declare(
             JobKind(
                 EVALUATE,

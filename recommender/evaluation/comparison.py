@@ -15,6 +15,8 @@ from recommender.methods import Method
 
 @dataclass
 class Comparison:
+    # Called after each row is added.
+    on_row: Callable[["Comparison"], None] = lambda comparison: None
     rows: list[dict[str, Any]] = field(default_factory=list)
     # Each has `task`, `method` and `reason`.
     skipped: list[dict[str, str]] = field(default_factory=list)
@@ -26,6 +28,11 @@ class Comparison:
         rounded = {name: None if value is None else round(value, 4) for name, value in figures.items()}
         row = {"task": task, "method": method, "asked": len(answers), **rounded, "seconds": round(seconds, 3)}
         self.rows.append(row | more)
+        self.on_row(self)
+
+    def best_first(self) -> list[dict[str, Any]]:
+        tasks = list(SCORED)
+        return sorted(self.rows, key=lambda row: (tasks.index(row["task"]), row.get("log_mae", -row.get("top1", 0))))
 
     def skip(self, tasks: Sequence[str], method: str, reason: str) -> None:
         self.skipped += [{"task": task, "method": method, "reason": reason} for task in tasks]
@@ -38,8 +45,9 @@ def compare(
     steps: int = STEPS,
     progress: Callable[[float, str], None] = lambda share, step: None,
     keep_answers: bool = False,
+    on_row: Callable[[Comparison], None] = lambda comparison: None,
 ) -> Comparison:
-    comparison = Comparison()
+    comparison = Comparison(on_row)
     spans = periods(len(history.cases), steps)
     newest = history.cases[spans[0][0] :] if spans else []
     askable = {name for task in set(SCORED.values()) for name, _, _ in questions(newest, task)}
@@ -70,5 +78,5 @@ def compare(
                     comparison.answers[task, method.name] = trial.answers[task]
             else:
                 comparison.skip([task], method.name, "it has no answer for this task")
-    comparison.rows.sort(key=lambda row: (list(SCORED).index(row["task"]), row.get("log_mae", -row.get("top1", 0))))
+    comparison.rows = comparison.best_first()
     return comparison

@@ -1,6 +1,7 @@
 """Evaluations as background jobs."""
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -32,7 +33,8 @@ def compare_all(progress: Progress) -> None:
     from recommender.evaluation.comparison import compare
 
     history = office_history()
-    _store(True, len(history.cases), compare(history, list(METHODS.values()), progress=progress), {})
+    store = partial(_store, True, len(history.cases), details={})
+    store(compare(history, list(METHODS.values()), progress=progress, on_row=partial(store, complete=False)))
 
 
 def _day(days_since_1970: float) -> str:
@@ -40,8 +42,10 @@ def _day(days_since_1970: float) -> str:
 
 
 @change()
-def _store(all_methods: bool, documents: int, comparison: "Comparison", details: dict[str, Any]) -> None:
-    results = {"rows": comparison.rows, "skipped": comparison.skipped, "details": details}
+def _store(
+    all_methods: bool, documents: int, comparison: "Comparison", details: dict[str, Any], complete: bool = True
+) -> None:
+    results = {"rows": comparison.best_first(), "skipped": comparison.skipped, "details": details, "complete": complete}
     Evaluation.objects.update_or_create(
         all_methods=all_methods, defaults={"finished_at": timezone.now(), "documents": documents, **results}
     )

@@ -37,17 +37,13 @@ def calibration_error(answers: Sequence[Answer]) -> float:
 
 
 def ranking_figures(answers: Sequence[Answer]) -> dict[str, float]:
-    """Precision, recall and F1 are means over the classes that occur among the right answers."""
+    """Precision, recall and F1 are means over the classes among the right answers: plain, and weighted by size."""
     right, chosen = [expected(answer) for answer in answers], [first_choice(answer) for answer in answers]
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        right, chosen, labels=sorted(set(right)), average="macro", zero_division=0
-    )
-    return {f"top{among}": share_right(answers, among) for among in (1, 3, 5)} | {
-        "precision": float(precision),
-        "recall": float(recall),
-        "f1": float(f1),
-        "calibration": calibration_error(answers),
-    }
+    *by_class, sizes = precision_recall_fscore_support(right, chosen, labels=sorted(set(right)), zero_division=0)
+    figures = {f"top{among}": share_right(answers, among) for among in (1, 3, 5)}
+    for name, values in zip(("precision", "recall", "f1"), by_class, strict=True):
+        figures |= {name: float(values.mean()), f"weighted_{name}": float(np.average(values, weights=sizes))}
+    return figures | {"calibration": calibration_error(answers)}
 
 
 def is_covered(answer: Answer) -> bool:

@@ -6,6 +6,8 @@ class Evaluation(models.Model):
 
     all_methods = models.BooleanField(unique=True)
     finished_at = models.DateTimeField()
+    # False while the rows of some methods are still to come.
+    complete = models.BooleanField(default=True)
     documents = models.PositiveIntegerField()
     # As `dyak evaluate --json` prints them.
     rows = models.JSONField()

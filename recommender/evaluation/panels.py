@@ -12,14 +12,9 @@ from dms.web.charts import Chart, line_chart, scatter_chart
 from recommender.evaluation.apps import OWN
 from recommender.evaluation.models import Evaluation
 from recommender.evaluation.wording import TASKS, figure, percent, table_of
+from recommender.methods import method_title
 from recommender.selectors import Rate
 
-METHOD_NAMES = {
-    OWN: gettext_lazy("Dyak"),
-    "most-frequent": gettext_lazy("The most frequent answer"),
-    "addressee": gettext_lazy("Send it to the addressee"),
-    "median": gettext_lazy("The median duration"),
-}
 CHOICES = {"kind": TASKS["kind"], "rubric": TASKS["rubric"], "executor": gettext_lazy("Executor")}
 # A few documents take years, and would squeeze the rest of the chart into a corner.
 PLOTTED_SHARE = 0.9
@@ -42,7 +37,7 @@ def tiles(evaluation: Evaluation) -> list[dict[str, Any]]:
 
 def task_panels(evaluation: Evaluation, task: str) -> dict[str, Any]:
     details = evaluation.details[task]
-    rows = [row | {"method": METHOD_NAMES[row["method"]]} for row in evaluation.rows if row["task"] == task]
+    rows = [row for row in evaluation.rows if row["task"] == task]
     return {
         "totals": table_of(task, rows),
         "over_time": _over_time(task, details),
@@ -55,9 +50,8 @@ def task_panels(evaluation: Evaluation, task: str) -> dict[str, Any]:
 def _over_time(task: str, details: Mapping[str, Any]) -> Chart:
     scale, unit = (1, "") if task == "days" else (100, "%")
     series = {
-        name: [None if value is None else round(value * scale, 1) for value in details["over_time"][method]]
-        for method, name in METHOD_NAMES.items()
-        if method in details["over_time"]
+        method_title(method): [None if value is None else round(value * scale, 1) for value in values]
+        for method, values in sorted(details["over_time"].items(), key=lambda item: item[0] != OWN)
     }
     return line_chart([f"{date.fromisoformat(day):%d.%m.%Y}" for day in details["starts"]], series, unit)
 

@@ -5,6 +5,7 @@ from dms.jobs import queue
 from dms.jobs.models import Job
 from recommender.evaluation.apps import COMPARE, EVALUATE, OWN
 from recommender.evaluation.models import Evaluation
+from recommender.methods import method_title
 from recommender.models import TASK_NAMES, serving_version
 
 
@@ -17,7 +18,9 @@ def stand_ins() -> list[str]:
     line = gettext("%(task)s: %(method)s is in service. The figures for Dyak are of its own method.")
     version = serving_version()
     methods = version.methods if version else {}
-    return [line % {"task": TASK_NAMES[task], "method": method} for task, method in methods.items() if method != OWN]
+    return [
+        line % {"task": TASK_NAMES[task], "method": method_title(one)} for task, one in methods.items() if one != OWN
+    ]
 
 
 def latest_job(all_methods: bool) -> Job | None:

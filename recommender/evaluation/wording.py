@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.utils.formats import number_format
+from django.utils.text import format_lazy
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from recommender.evaluation.replay import EVERY_METHOD
+from recommender.methods import Method, method_title
 
 TASKS = {
     "kind": _("Kind"),
@@ -34,6 +36,29 @@ REASONS = (
 )
 
 
+# By the value of a published method's option.
+VARIANTS: dict[tuple[str, object], Any] = {
+    ("model", "forest"): _("Churikov: random forest"),
+    ("model", "sgd"): _("Churikov: logistic regression"),
+    ("model", "linear"): _("Churikov: linear regression"),
+    ("encoding", "onehot"): _("one-hot fields"),
+    ("encoding", "embedded"): _("embedded fields"),
+    ("encoding", "embedded-word2vec"): _("Word2Vec embeddings"),
+    ("oversampled", True): _("oversampled"),
+    ("classifier", "naive-bayes"): _("Tkachenko: naive Bayes"),
+    ("classifier", "knn"): _("Tkachenko: nearest neighbours"),
+    ("classifier", "decision-tree"): _("Tkachenko: decision tree"),
+    ("classifier", "svm"): _("Tkachenko: support vector machine"),
+    ("classifier", "ensemble"): _("Tkachenko: ensemble"),
+    ("preprocessed", False): _("raw text"),
+}
+
+
+def published_title(method: Method) -> object:
+    parts = [VARIANTS[option] for option in method.options if option in VARIANTS]
+    return format_lazy(", ".join(["{}"] * len(parts)), *parts)
+
+
 def percent(share: float) -> str:
     return f"{figure(share * 100, 1)}%"
 
@@ -43,7 +68,7 @@ def figure(value: float, places: int = 2) -> str:
 
 
 COLUMNS: dict[str, tuple[Any, Any]] = {
-    "method": (_("Method"), str),
+    "method": (_("Method"), method_title),
     "band": (_("Tasks each"), str),
     "asked": (_("Asked"), str),
     "top1": (_("First"), percent),
@@ -52,6 +77,9 @@ COLUMNS: dict[str, tuple[Any, Any]] = {
     "precision": (_("Precision"), percent),
     "recall": (_("Recall"), percent),
     "f1": ("F1", percent),
+    "weighted_precision": (_("Weighted precision"), percent),
+    "weighted_recall": (_("Weighted recall"), percent),
+    "weighted_f1": (_("Weighted F1"), percent),
     "calibration": (_("Calibration error"), percent),
     "mae": (_("Error, days"), figure),
     "log_mae": (_("Log error"), lambda value: figure(value, 3)),
@@ -70,27 +98,38 @@ class Table:
     rows: list[list[str]]
 
 
-def table_of(task: str, rows: Sequence[Mapping[str, Any]]) -> Table:
+def table_of(task: str, rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> Table:
+    """With `codes`, methods go by the names that `--method` takes."""
     columns = {name: column for name, column in COLUMNS.items() if name in rows[0]}
+    if codes:
+        columns["method"] = _("Method"), str
     cells = [
         ["—" if row[name] is None else show(row[name]) for name, (_title, show) in columns.items()] for row in rows
     ]
     return Table(str(TASKS[task]), [str(title) for title, _show in columns.values()], cells)
 
 
-def tables(rows: Sequence[Mapping[str, Any]]) -> list[Table]:
-    return [table_of(task, own) for task in TASKS if (own := [row for row in rows if row["task"] == task])]
+def tables(rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> list[Table]:
+    by_task = {task: [row for row in rows if row["task"] == task] for task in TASKS}
+    return [table_of(task, own, codes=codes) for task, own in by_task.items() if own]
 
 
-def skipped_lines(skipped: Iterable[Mapping[str, str]]) -> list[str]:
+def row_line(row: Mapping[str, Any]) -> str:
+    """A row's chief figures, shown as soon as it is ready."""
+    chief = ("mae", "log_mae") if row["task"] == "days" else ("top1", "top3")
+    figures = "; ".join(f"{COLUMNS[name][0]}: {COLUMNS[name][1](row[name])}" for name in (*chief, "seconds"))
+    return f"{row['method']} ({row['task']}): {figures}"
+
+
+def skipped_lines(skipped: Iterable[Mapping[str, str]], *, codes: bool = False) -> list[str]:
     tasks: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for one in skipped:
         tasks[one["method"], one["reason"]][one["task"]] = None
     return [
         gettext("Skipped %(method)s (%(tasks)s): %(reason)s.")
         % {
-            "method": gettext("every method") if method == EVERY_METHOD else method,
-            "tasks": ", ".join(names),
+            "method": gettext("every method") if method == EVERY_METHOD else method if codes else method_title(method),
+            "tasks": ", ".join(names) if codes else "; ".join(str(TASKS[task]) for task in names),
             "reason": gettext(reason),
         }
         for (method, reason), names in tasks.items()

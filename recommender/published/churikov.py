@@ -23,6 +23,9 @@ MOST_OVERSAMPLED_ROWS = 60_000
 # Every node of a tree holds a number for each class. This keeps a forest of 100 trees under 320 MB.
 MOST_LEAVES_TIMES_CLASSES = 200_000
 MOST_REGRESSION_LEAVES = 10_000
+# SGD passes over all rows for each class, and on unscaled coordinates it does not settle.
+MOST_SGD_UPDATES = 25_000_000
+FEWEST_PASSES, MOST_PASSES = 5, 1000
 
 
 def fit(task: Task, history: History, model: str, encoding: str, oversampled: bool = False) -> "LevelRanker | Duration":
@@ -102,8 +105,8 @@ def fit_level(
         limit = leaves if leaves < len(cases) else None
         estimator = RandomForestClassifier(class_weight="balanced", max_leaf_nodes=limit, random_state=0)
     else:
-        estimator = SGDClassifier(loss="log_loss", class_weight="balanced", random_state=0)
-    # The thesis keeps the default number of passes, whether or not SGD has settled by then.
+        passes = int(np.clip(MOST_SGD_UPDATES // (len(labels) * classes), FEWEST_PASSES, MOST_PASSES))
+        estimator = SGDClassifier(loss="log_loss", class_weight="balanced", max_iter=passes, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return ExecutorModel(encoder, estimator.fit(features, labels))
 

@@ -6,13 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.dummy import DummyClassifier
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from dms.text.stop_words import is_stop_word
 from dms.text.words import lemma, words
 from recommender.learning.cases import Case, History, NotApplicable, Task
 from recommender.published.levels import Example, LevelRanker, bounded, chances_from, examples_by_level
@@ -24,24 +25,10 @@ MOST_WORDS = 50_000
 LONGEST_TEXT = 20_000
 NEIGHBOURS = 5
 
-# Prepositions, conjunctions, particles, pronouns and auxiliaries, in their dictionary forms.
-RUSSIAN_STOP_WORDS = frozenset(
-    """
-    без в для до за из к между на над о об от перед по под после при про с у через
-    а будто да если зато и или как когда но хотя чем что чтоб чтобы
-    бы ведь вот даже же лишь ли не нет ни ну разве только уж уже хоть еще
-    я ты он она оно они мы вы себя мой твой свой наш ваш его ее их сам весь все это этот тот то такой какой кто
-    один другой ничто быть можно надо нельзя
-    более вдруг всегда где зачем здесь иногда конечно куда наконец никогда опять потом потому почти сейчас
-    совсем так там теперь тогда тоже тут чуть
-    """.split()  # noqa: SIM905
-)
-
 
 def preprocess(text: str) -> str:
     """Lower case, split into words, drop stop words, and put the rest in their dictionary forms."""
-    forms = (lemma(word) for word in words(text) if word not in ENGLISH_STOP_WORDS)
-    return " ".join(form for form in forms if form not in RUSSIAN_STOP_WORDS)
+    return " ".join(lemma(word) for word in words(text) if not is_stop_word(word))
 
 
 def _texts(cases: Sequence[Case], preprocessed: bool) -> list[str]:

@@ -10,6 +10,7 @@ from dms.people.permissions import current_user
 from dms.web.forms import refusals_shown_on
 from recommender import actions
 from recommender.forms import MethodsForm
+from recommender.methods import method_title
 from recommender.models import TASK_NAMES, ModelVersion
 from recommender.permissions import require_model_admin
 from recommender.selectors import latest_runs
@@ -22,7 +23,14 @@ def models(request: HttpRequest) -> HttpResponse:
             actions.choose_methods(user, form.cleaned_data)
             return redirect("recommender:models")
     kept = [
-        (version, [(label, version.methods[task]) for task, label in TASK_NAMES.items() if task in version.methods])
+        (
+            version,
+            [
+                (label, method_title(version.methods[task]))
+                for task, label in TASK_NAMES.items()
+                if task in version.methods
+            ],
+        )
         for version in ModelVersion.objects.order_by("-id")
     ]
     runs = list(latest_runs())

@@ -29,13 +29,20 @@ class OntologyConfig(AppConfig):
         declare(JobKind(PROPOSE, f"{here}.jobs.propose.propose", "models", long))
 
         methods = f"{here}.semantics.methods"
-        for name, options in (
-            ("ontology", ()),
-            ("ontology-crisp", (("soft", False),)),
-            ("ontology-distance", (("by_distance", True),)),
+        for name, title, options in (
+            ("ontology", _("Zarubin: ontology"), ()),
+            ("ontology-crisp", _("Zarubin: ontology, crisp borders"), (("soft", False),)),
+            ("ontology-distance", _("Zarubin: ontology, distance between weights"), (("by_distance", True),)),
         ):
-            register(Method(name, ("kind", "rubric"), f"{methods}.fit_ontology", options))
-        register(Method("term-frequency", ("kind", "rubric"), f"{methods}.fit_term_frequency"))
+            register(Method(name, ("kind", "rubric"), f"{methods}.fit_ontology", options, title=title))
+        register(
+            Method(
+                "term-frequency",
+                ("kind", "rubric"),
+                f"{methods}.fit_term_frequency",
+                title=_("The nearest class by term frequency"),
+            )
+        )
 
         fill("nav.admin", "ontology/nav.html")
         fill("card.side", "ontology/card_hook.html", 80)

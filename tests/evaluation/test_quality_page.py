@@ -67,7 +67,7 @@ def test_comparison_through_rest(office, journal, few_methods):
         ("days", "median"),
     ]
     page = admin.get("/quality/methods/", headers={"Accept-Language": "en"}).text
-    assert "<td>knn</td>" in page
+    assert "<td>Tkachenko: nearest neighbours</td>" in page
     assert "no document has an addressee" in page
 
 

@@ -58,6 +58,7 @@ def test_ranking_figures():
     # Class 1: precision 1, recall 1/2. Class 2: precision 1/3, recall 1. Class 3: never suggested.
     assert ranking_figures(answers) == pytest.approx(
         {"top1": 0.4, "top3": 0.6, "top5": 0.8, "precision": 4 / 9, "recall": 0.5, "f1": 7 / 18, "calibration": 0}
+        | {"weighted_precision": 7 / 15, "weighted_recall": 0.4, "weighted_f1": 11 / 30}
     )
 
 

@@ -25,7 +25,7 @@ class EvaluationSerializer(serializers.ModelSerializer[Evaluation]):
 
     class Meta:
         model = Evaluation
-        fields = ["finished_at", "documents", "rows", "skipped", "details"]
+        fields = ["finished_at", "complete", "documents", "rows", "skipped", "details"]
 
 
 class EvaluationJobSerializer(serializers.Serializer[Any]):

@@ -1,9 +1,11 @@
 import json
 from argparse import ArgumentParser
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
+from tqdm import tqdm
 
 from dms.jobs.kinds import Progress
 from dms.jobs.progress_bar import progress_bar
@@ -12,7 +14,7 @@ from recommender.data.documents import office_history
 from recommender.evaluation.apps import usual_methods
 from recommender.evaluation.replay import SCORED, STEPS
 from recommender.evaluation.selectors import stand_ins
-from recommender.evaluation.wording import Table, skipped_lines, tables
+from recommender.evaluation.wording import Table, row_line, skipped_lines, tables
 from recommender.methods import METHODS, Method
 from recommender.published.catalogue import CHURIKOV
 
@@ -48,19 +50,27 @@ class Command(OfficeCommand):
             if options["bands"]:
                 comparison = _by_bands(methods, tasks, progress)
             else:
-                comparison = _replayed(methods, tasks, options["steps"], progress)
-        for line in (*skipped_lines(comparison.skipped), *stand_ins()):
+                comparison = _replayed(methods, tasks, options["steps"], progress, self.show_last_row)
+        for line in (*skipped_lines(comparison.skipped, codes=True), *stand_ins()):
             self.stderr.write(line, style_func=str)
         if options["json"]:
             self.stdout.write(json.dumps(comparison.rows, ensure_ascii=False))
         else:
-            self.stdout.write("\n\n".join(map(_aligned, tables(comparison.rows))) or _("There is nothing to score."))
+            self.stdout.write(
+                "\n\n".join(map(_aligned, tables(comparison.rows, codes=True))) or _("There is nothing to score.")
+            )
+
+    def show_last_row(self, comparison: "Comparison") -> None:
+        with tqdm.external_write_mode():
+            self.stderr.write(row_line(comparison.rows[-1]), style_func=str)
 
 
-def _replayed(methods: list[Method], tasks: list[str], steps: int, progress: Progress) -> "Comparison":
+def _replayed(
+    methods: list[Method], tasks: list[str], steps: int, progress: Progress, on_row: Callable[["Comparison"], None]
+) -> "Comparison":
     from recommender.evaluation.comparison import compare
 
-    return compare(office_history(), methods or usual_methods(), tasks, steps, progress)
+    return compare(office_history(), methods or usual_methods(), tasks, steps, progress, on_row=on_row)
 
 
 def _by_bands(methods: list[Method], tasks: list[str], progress: Progress) -> "Comparison":
