@@ -149,7 +149,7 @@ def test_a_complaint_with_two_files_of_one_name_outlives_the_session(office, bro
     page = browse(office.clerk)
     page.goto("/documents/new/")
     page.fill("#id_text", "Помогите, у нас вторую неделю нет воды.")
-    offer = page.locator("#hints-journal button")
+    offer = page.locator("#journal-hint button")
     expect(offer).to_have_text("Обращения граждан")
     expect(page.locator("#id_journal option:checked")).to_have_text("Входящие")
     offer.click()
