@@ -5,7 +5,7 @@ Names are first collected, then matched all together, so that the result does no
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -282,6 +282,17 @@ class Directory:
         if entry.pk is None and create:
             self._make(entry)
         return entry.pk or -id(entry)
+
+    def unlinked_new_entries(self) -> list[Entry]:
+        """Those that can be made many at once, in the order of their first use."""
+        entries = dict.fromkeys(self.found[label] for label in self.wanted)
+        return [] if any(one.links for one in entries) else [one for one in entries if one.pk is None]
+
+    def make_all(self, entries: Sequence[Entry]) -> None:
+        saved = self.model.objects.bulk_create(self.model(name=one.name, **one.fields) for one in entries)
+        for entry, one in zip(entries, saved, strict=True):
+            entry.pk = one.pk
+            self.made.append(one.pk)
 
     def _make(self, entry: Entry) -> None:
         waiting, made = [entry], []

@@ -97,6 +97,8 @@ class _Import:
                 counts = self.validator.preview.counts.items()
                 move_counters(self.batch, {(self._id(Journal, name), year): count for (name, year), count in counts})
                 self._note_new_entries()
+            if self.report.added == len(matches):
+                self._make_entries()
         # Nothing counts until the batch is published, and that commit is a usual one.
         with unsynced(), alongside() as start:
             for rows in batched(read(ImportReport()), ROWS_A_CHUNK):
@@ -133,6 +135,14 @@ class _Import:
             if value:
                 self._id(CustomField, name)
         return translated(values, self._id, stamp)
+
+    def _make_entries(self) -> None:
+        """When every row is new, every new name will be used, and need not wait for its row."""
+        for directory in self.directories.values():
+            for entries in batched(directory.unlinked_new_entries(), MANY_ROWS):
+                with change():
+                    directory.make_all(entries)
+                    self._note_new_entries()
 
     def _note_new_entries(self) -> None:
         made = self.directories.take_made()

@@ -155,7 +155,9 @@ class JournalFile:
     def _rows_of(self, table: JournalSheet, report: ImportReport) -> Iterator[Row]:
         sheet, header, above = table.sheet, table.header, dict[str, str]()
         targets, read_marks = header.targets(), self._marks_reader(table, report)
-        targets_in = cache(lambda journal: self._header_for(table, journal).targets())
+        targets_in = cache(
+            lambda name: dict(zip(targets, self._header_for(table, one_line(name)).targets(), strict=True))
+        )
         prefixed = _prefixed_columns(table)
         blank: list[Row] = []
         told_of_short_rows = False
@@ -177,7 +179,7 @@ class JournalFile:
                     report.warn(place, _("The row has fewer cells than the header. Missing cells are read as empty."))
                     told_of_short_rows = True
                 above = _unmarked(cells, above, guarded=not sheet.name)
-                meant = dict(zip(targets, targets_in(one_line(above.get("journal", ""))), strict=True))
+                meant = targets_in(above.get("journal", ""))
                 row = self._typed({meant.get(target, target): cell for target, cell in above.items()}, place)
                 row.sheet, row.journal = sheet.name, table.journal.name if table.journal else ""
                 read_marks(row, above)

@@ -1,7 +1,6 @@
 """What offices note beside a document in their own words: that it is restricted, and that it has been carried out."""
 
 import re
-from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -15,9 +14,11 @@ from dms.text.names import fold
 
 RESTRICTED = r"(?<![а-я])д\.?с\.?п(?![а-я])|для служ\w*\.? ?польз\w*"
 ACCESS_WORD = re.compile(
-    rf"(?P<restricted>{RESTRICTED})|(?P<confidential>\bконфиденциальн\w*|^конф\b)"
-    r"|\b(?:сов\.)?секретно\b|\b(?:коммерческ|служебн)\w+ тайн\w|\bограниченн\w+ (?:доступ|распространени)\w*"
+    rf"(?P<restricted>{RESTRICTED})|(?P<confidential>\bконфиденциальн\w*|^конф\.?$)"
+    r"|\b(?:сов\.)?секретно\b|\b(?:коммерческ|служебн)\w+ тайн\w|\bограниченн\w+ (?:доступ|распространени)\w*",
+    re.MULTILINE,
 )
+MAY_BE_MARKED = ("number", "sender_number", "kind", "urgency", "journal", "summary")
 BESIDE_A_MARK = re.compile(r"(?:гриф|пометка|экз\w*|[\W\d])*")
 # In a sentence ДСП may be chipboard, so a summary counts only where the word stands apart.
 APART_BEFORE, APART_AFTER = re.compile(r"(?:^|[(\[.,;:—–-] ?|гриф\w* |пометк\w+ )$"), re.compile(r"$| ?[^\w\s]")
@@ -37,9 +38,8 @@ FINISHED = re.compile(
 )
 
 
-@lru_cache(10_000)
 def _access_word(cell: str) -> re.Match[str] | None:
-    return ACCESS_WORD.search(cell.lower())
+    return None if cell.isascii() else ACCESS_WORD.search(cell.lower())
 
 
 def _stands_apart(word: re.Match[str]) -> bool:
@@ -55,9 +55,12 @@ class Marks:
 
     def read_access(self, row: Row, columns: set[str], title: str) -> None:
         """`columns` are the custom fields that hold nothing but access marks; `title` heads the whole sheet."""
+        own = {column: row.values.get(column) or "" for column in MAY_BE_MARKED}
+        if not (columns or _access_word("\n".join([title, *own.values(), *row.custom.values()]))):
+            return
         levels = {self._access_in(name, cell, name in columns, row) for name, cell in row.custom.items() if cell}
-        for column in ("number", "sender_number", "kind", "urgency", "journal", "summary"):
-            word = _access_word(row.values.get(column) or "")
+        for column, cell in own.items():
+            word = _access_word(cell)
             if word and column.endswith("number") and word.lastgroup:
                 levels.add(word.lastgroup)
             elif word and (column != "summary" or _stands_apart(word)):

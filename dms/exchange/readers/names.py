@@ -121,6 +121,8 @@ def untagged(label: str) -> tuple[str, str]:
 
 
 def _split(cell: str, tokens: re.Pattern[str]) -> list[list[str]]:
+    if not tokens.search(cell):
+        return [[cell]] if cell.strip() else []
     chains = [[""]]
     for position, piece in enumerate(tokens.split(cell)):
         if position % 2 == 0 or piece.startswith("\\"):
