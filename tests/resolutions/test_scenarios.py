@@ -151,7 +151,7 @@ def test_a_documents_extension_is_refused_asked_again_and_granted(office, appeal
     assert "Успеете" in card(office.executor, appeal)
     assert Task.objects.get().due_on == task.due_on
 
-    assert not do(office.manager, f"/extensions/{ask().json()['id']}/grant/")
+    assert not do(office.manager, f"/extensions/{ask().json()['id']}/grant/", notice_reason="Нужны сведения")
     task = Task.objects.get()
     assert str(task.due_on) == str(task.document.due_on) == "2027-04-15"
     assert "Open the notice" in client_of(office.clerk).get("/tasks/?tab=notices").text
