@@ -76,6 +76,7 @@ def test_a_failed_save_loses_no_typing(office, browse):
     Kind.objects.create(name="Письмо")
     page = browse(office.clerk)
     page.goto("/documents/new/")
+    expect(page.locator("#id_text")).to_be_focused()
     type_with_tabs(page, "Длинный текст", "", "Новый отправитель\n")
     expect(page.locator("#id_new_address")).to_be_visible()
     choose(page, "kind", "Письмо")

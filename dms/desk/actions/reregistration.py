@@ -49,7 +49,7 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
 
 def _carry_deadline(actor: User, former: Document, successor: Document) -> None:
     """A date that a person set stays, unless the law allows less. Otherwise the new journal's rules set it."""
-    by_rules = former.due_on in Term.objects.filter(document=former).values_list("due_on", flat=True)
+    by_rules = any(counted.due_on == former.due_on for counted in Term.objects.filter(document=former))
     legal = DeadlineRules(successor).legal()
     if former.due_on and not by_rules and not (legal and former.due_on > legal.due_on):
         return
