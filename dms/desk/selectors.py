@@ -32,7 +32,7 @@ def dispatch_outcomes(user: User, letter: Document) -> Iterator[DispatchOutcome]
 
 def removable_parties(document: Document) -> list[Party]:
     """Those whose access a custodian can withdraw: it was granted, or came with work that has ended."""
-    busy, reasons = parties_at_work(document), Participant.Reason
+    busy, reasons = parties_at_work(document.tasks.all()), Participant.Reason
     removable = [
         one.party
         for one in document.participants.all()

@@ -52,9 +52,9 @@ def holders(tasks: Sequence[Task]) -> dict[int, Party | None]:
     }
 
 
-def parties_at_work(document: Document) -> set[int | None]:
-    """The appointees and authors of its unfinished tasks."""
-    unfinished = document.tasks.filter(state__in=Task.UNFINISHED)
+def parties_at_work(tasks: QuerySet[Task]) -> set[int | None]:
+    """The appointees and authors of the unfinished ones among these tasks."""
+    unfinished = tasks.filter(state__in=Task.UNFINISHED)
     return {party for pair in unfinished.values_list("appointed", "author") for party in pair}
 
 

@@ -12,7 +12,7 @@ from dms.db.transaction import Conflict
 from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
 from dms.resolutions.permissions import require_resolver
-from dms.resolutions.selectors import visible_tasks
+from dms.resolutions.selectors import item_tasks, parties_at_work, visible_tasks
 from dms.web.paging import page_of
 from recommender.actions import note_shown
 from recommender.data.documents import case_of, executor_question
@@ -63,7 +63,8 @@ def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
     for task in ids_in(request.GET, "parent")[:1]:
         parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
     advice = advice_on(*executor_question(document, parent))
-    if advice is None or not (offers := advice.offers("executor")):
+    taken = parties_at_work(item_tasks(parent)) if parent else set()
+    if advice is None or not (offers := [one for one in advice.offers("executor") if one["id"] not in taken]):
         return HttpResponse()
     # An earlier choice at this place would pass for an answer to this suggestion.
     if not document.tasks.filter(parent=parent).exists():

@@ -97,4 +97,4 @@ def reopen_card(actor: User, document: Document, reason: str) -> None:
 @change()
 def remove_access(actor: User, document: Document, party: Party) -> None:
     """A custodian shuts someone out. Whoever still has unfinished work on the card loses only a grant."""
-    withdraw_access(actor, document, party, work_too=party.pk not in parties_at_work(document))
+    withdraw_access(actor, document, party, work_too=party.pk not in parties_at_work(document.tasks.all()))
