@@ -135,6 +135,7 @@ class PartyAdmin(NamedAdmin):
         ]
         if not entry.has_left:
             links.append((_("Add a login"), f"{reverse('admin:people_user_add')}?party={entry.pk}"))
+            links.append((_("Merge into another entry"), f"{reverse('staffing:merge')}?extra={entry.pk}"))
         if not (entry.has_left or entry.is_unit):
             links.append((_("Leaving and handover"), reverse("staffing:handover", args=[entry.pk])))
         return links

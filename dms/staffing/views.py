@@ -97,7 +97,7 @@ def merge(request: HttpRequest) -> HttpResponse:
 
     return form_page(
         request,
-        MergeForm(posted(request)),
+        MergeForm(posted(request), initial={"extra": request.GET.get("extra")}),
         act,
         _("Merge employees or units"),
         reverse("admin:people_party_changelist"),

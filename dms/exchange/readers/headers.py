@@ -1,6 +1,5 @@
 """Finding a sheet's header under its titles, and what each of its columns is."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
@@ -10,7 +9,16 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from dms.exchange.options import ImportOptions
-from dms.exchange.readers.columns import CUSTOM, CUSTOM_PREFIX, IGNORED, KEPT_AS_CUSTOM, SERIAL, Vocabulary, heading_key
+from dms.exchange.readers.columns import (
+    CUSTOM,
+    CUSTOM_PREFIX,
+    IGNORED,
+    JOURNAL,
+    KEPT_AS_CUSTOM,
+    SERIAL,
+    Vocabulary,
+    heading_key,
+)
 from dms.exchange.readers.rows import target_of
 from dms.exchange.readers.tables import HEADER_WITHIN, Line, Sheet
 from dms.people.named import LONGEST_NAME
@@ -44,13 +52,17 @@ class Header:
 
     def for_outgoing(self, options: ImportOptions) -> "Header":
         """An outgoing letter is addressed outside the office, and comes from one of its own people."""
-        to, sender = self.heading_of("addressee"), self.heading_of("correspondent")
-        if not to or self.is_export or fold(to) in map(fold, options.columns) or (sender and to == "addressee"):
+        chosen = {fold(heading): column for heading, column in options.columns.items()}
+        sender = self.heading_of("correspondent")
+        to = self.heading_of("addressee") or next((one for one in self.headings if fold(one).startswith("кому ")), "")
+        if not to or self.is_export or fold(to) in chosen or (sender and to == "addressee"):
             return self
-        # Beside “Корреспондент”, “Кому” is a person there.
-        beside = re.search("корреспондент|correspondent", fold(sender))
-        changed = {"addressee": CUSTOM} if beside else {"addressee": "recipients", "correspondent": CUSTOM}
-        return replace(self, columns=[changed.get(column, column) for column in self.columns])
+        if "корреспондент" in fold(sender) or fold(sender) in chosen or fold(sender) == "correspondent":
+            # Then “Кому” is a person at the correspondent's.
+            chosen[fold(to)] = CUSTOM
+        else:
+            chosen |= {fold(to): "recipients"} | ({fold(sender): CUSTOM} if sender else {})
+        return replace(self, columns=JOURNAL.match(self.headings, chosen))
 
     def titles(self, sheet: Sheet) -> list[str]:
         above = (cells for number, cells in islice(sheet.lines(), self.row) if number < self.row)

@@ -58,3 +58,8 @@ def test_the_same_rows_for_another_journal_are_asked_about(bring, rows):
     assert Document.objects.count() == 1
     assert bring(rows.replace("Яма", "Свет"), dry_run=True).added == 1
     assert bring(rows, answers={question["name"]: "new"}).added == 1
+
+
+def test_in_an_outgoing_journal_sent_to_is_no_executor(bring, journal):
+    bring("Исх. №;Дата;Кому направлен;Исполнитель\n5;01.02.2026;Школа № 4;Ким В.С.\n")
+    assert journal("correspondent", "executors") == [("Школа № 4", "Ким В.С.")]

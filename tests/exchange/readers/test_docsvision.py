@@ -2,12 +2,14 @@ import json
 import shutil
 
 import pytest
+from django.core.management import call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dms.documents.models import Document
 from dms.exchange.readers.docsvision_json import Record
 from dms.files.models import Attachment
+from dms.people.models import Party
 from dms.resolutions.models import Task
 
 AT = "2016-06-16T09:28:37.6113165+03:00"
@@ -62,6 +64,8 @@ def test_an_export(bring, tmp_path, zipped):
     again = bring(source)
     assert (again.unchanged, again.conflicts) == (1, 0)
     assert [one.name for one in Attachment.objects.all()] == ["Акт.txt"]
+    call_command("import", source, "--undo")
+    assert not (Attachment.objects.exists() or Party.objects.exists())
 
 
 def places(value):

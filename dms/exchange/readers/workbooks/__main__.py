@@ -25,7 +25,7 @@ def _worksheets(path: Path, encoding: str) -> Iterator[Worksheet]:
         if file.read(2) != b"PK":
             return read_xls(path)
     with ZipFile(path) as archive:
-        return read_ods(path) if "mimetype" in archive.namelist() else read_xlsx(path)
+        return read_ods(path) if "content.xml" in archive.namelist() else read_xlsx(path)
 
 
 def _unmerged(sheet: Worksheet) -> Rows:

@@ -26,7 +26,7 @@ def read_markup(path: Path, encoding: str) -> Iterator[Worksheet]:
 
 
 def _spreadsheet_ml(events: Iterator[tuple[str, Element]]) -> Iterator[Worksheet]:
-    formats = {}
+    formats: dict[Any, str] = {}
     for event, element in events:
         if (event, element.tag) == ("end", SS + "Style"):
             formats |= {element.get(SS + "ID"): one.get(SS + "Format", "") for one in element.iter(SS + "NumberFormat")}

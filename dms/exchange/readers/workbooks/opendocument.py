@@ -12,12 +12,13 @@ from dms.exchange.readers.workbooks.cells import Cell, Protected, Rows, Spans, W
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
+MANIFEST = "META-INF/manifest.xml"
 PLAIN_NUMBER = re.compile(r"(?:-?(?:0|[1-9][\d\s,]*)(?:[.,]\d+)?(?:E[-+]\d+)?|#*)")
 
 
 def read_ods(path: Path) -> Iterator[Worksheet]:
     with ZipFile(path) as archive:
-        if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        if MANIFEST in archive.namelist() and b"encryption-data" in archive.read(MANIFEST):
             raise Protected
         events, hiding_styles = iterparse(archive.open("content.xml"), ("start", "end")), set()
         for event, element in events:
