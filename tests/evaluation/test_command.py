@@ -25,6 +25,7 @@ def test_scores_dyak_beside_the_baselines_on_ordinary_documents_only(journal):
     assert {method for _, method in rows} == {"dyak", "most-frequent", "median"}
     assert (rows["executor1", "dyak"]["top1"], rows["executor1", "dyak"]["asked"]) == (1, 20)
     assert rows["executor1", "most-frequent"]["top1"] == 7 / 20
+    assert "dyak (executor1): First: 100.0%" in errors
     assert "Skipped addressee (executor1): no document has an addressee." in errors
 
 

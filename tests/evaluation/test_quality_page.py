@@ -109,3 +109,20 @@ def test_acceptance_is_charted_by_month():
     ]
     assert panels.acceptance_chart([]) is None
     assert sum(shown for _, shown, _ in panels.acceptance_totals(rates)) == sum(rate.shown for rate in rates)
+
+
+def test_an_interrupted_comparison_keeps_the_rows_that_were_ready(office, journal, few_methods):
+    def stop_at_the_last(share, method):
+        if method == "median":
+            raise TimeoutError
+
+    journal()
+    with pytest.raises(TimeoutError):
+        jobs.compare_all(stop_at_the_last)
+    page = client_of(office.admin).get("/quality/methods/", headers={"Accept-Language": "en"}).text
+    assert "Tkachenko: nearest neighbours" in page
+    assert "Not every method has been scored yet." in page
+
+
+def test_every_method_has_a_title_of_its_own():
+    assert len({str(method.title) for method in METHODS.values()} - {""}) == len(METHODS)

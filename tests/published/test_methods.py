@@ -139,3 +139,9 @@ def test_only_preprocessing_recognises_another_form_of_a_word():
     asked = [Case(summary="О дорогах")]
     assert tkachenko.fit("kind", history, "naive-bayes", preprocessed=True)(asked)[0][0][0] == 1
     assert tkachenko.fit("kind", history, "naive-bayes", preprocessed=False)(asked)[0][0][0] == 2
+
+
+def test_sgd_makes_fewer_passes_over_many_rows_and_classes(monkeypatch):
+    monkeypatch.setattr(churikov, "MOST_SGD_UPDATES", 100)
+    ranker = train(named("thesis-sgd-embedded-oversampled"), "executor", routine_history())
+    assert {model.estimator.n_iter_ for model in ranker.models.values()} == {churikov.FEWEST_PASSES}

@@ -21,6 +21,7 @@ from rubrics.ontology.jobs.index import update_index
 from rubrics.ontology.models import Axis, Concept, DocumentClass, Link, Profile, Proposal, TermStatistics
 from rubrics.ontology.selectors import (
     about,
+    classes_affected_by,
     classes_are_behind,
     concepts_of,
     in_class,
@@ -29,6 +30,7 @@ from rubrics.ontology.selectors import (
     relations_of,
     unclassified,
 )
+from tests.conftest import client_of
 
 
 def members(document_class):
@@ -225,3 +227,19 @@ def test_wordless_documents_and_an_emptied_ontology_are_indexed(office, formula)
     assert update_index(unwatched) == 1
     classify.reclassify(unwatched)
     assert list(unclassified(Document.objects.all(), axis)) == [document]
+
+
+def test_accepting_all_leaves_an_admins_own_class_its_documents(office, proposed):
+    [roads] = accept_proposals(office.admin, Proposal.objects.filter(name="Проезд"))
+    batteries = save_concept(office.admin, {"labels": {"ru": ["Батарея"]}})
+    own = save_class(office.admin, Axis.objects.get(), "Батареи", {"high": [batteries]})
+    run_queued()
+    before, rest = members(own), Proposal.objects.filter(source="rubric")
+    assert classes_affected_by(rest) == []
+    sharing = save_class(office.admin, save_axis(office.admin, "Своя"), "Дороги", {"high": [roads]})
+    assert client_of(office.admin).get("/ontology/proposals/?source=rubric").context["affected"] == [sharing]
+    accept_proposals(office.admin, rest)
+    run_queued()
+    warmth = DocumentClass.objects.get(name="Тепло")
+    assert members(own) == before == members(warmth) != set()
+    assert warmth.axis.name == f"{own.axis.name} 2"

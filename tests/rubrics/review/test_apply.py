@@ -18,6 +18,7 @@ from dms.jobs.models import Job
 from rubrics.review.actions import apply
 from rubrics.review.actions.apply import apply_suggestion, preview_of, undo_suggestion
 from rubrics.review.actions.triage import edit_groups, move_documents
+from tests.conftest import client_of
 from tests.rubrics.letters import CHANGES, every_change, letters, receive, reviewed, steady
 
 
@@ -153,3 +154,14 @@ def test_a_failure_or_a_refusal_changes_nothing(office, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         apply_suggestion(office.admin, split)
     assert everything() == before
+
+
+def test_a_split_says_how_many_documents_stay_behind(office):
+    split = reviewed(steady() + CHANGES["split"]())["split"]
+    assert preview_of(office.admin, split)["left_behind"] == 0
+    move_documents(office.admin, split, [split.evidence.first().document_id], None)
+    receive(letters("dogs", "Дворы", 2))
+    receive(letters("dogs", "Дворы", 4), access="restricted")
+    assert "<strong>3</strong>" in client_of(office.admin).get(f"{split.get_absolute_url()}preview/").text
+    apply_suggestion(office.admin, split)
+    assert Rubric.objects.get(name="Дворы").filings.count() == 3 + 4

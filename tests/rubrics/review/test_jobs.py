@@ -4,14 +4,17 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.utils import timezone
 
 from dms.db.transaction import Conflict
 from dms.documents.actions.corrections import correct_document
+from dms.documents.actions.registration import register_document
 from dms.documents.models import Document, Rubric
+from dms.files.actions.attachments import attach_file
 from dms.jobs.models import Job
-from dms.jobs.runner import run_now
+from dms.jobs.runner import run_now, run_queued
 from dms.people.models import operator
 from rubrics.models import Suggestion
 from rubrics.review import jobs
@@ -137,3 +140,27 @@ def test_the_review_is_due_at_night_and_after_a_large_import(office):
         receive(steady())
         assert review_is_due()
     assert not Suggestion.objects.exists()
+
+
+def test_the_papers_method_is_chosen_by_the_admin_or_for_one_run(office):
+    def methods(*options):
+        call_command("rubrics", "review", "--json", *options, stdout=(out := io.StringIO()))
+        return {one["method"] for one in json.loads(out.getvalue())}
+
+    receive(every_change())
+    assert (methods("--method=paper"), methods()) == ({"paper"}, {"dyak"})
+    admin = client_of(office.admin)
+    assert admin.patch("/api/v1/rubrics/review/rules/", {"method": "other"}).status_code == 400
+    admin.patch("/api/v1/rubrics/review/rules/", {"method": "paper"})
+    assert methods() == {"paper"}
+    assert "Practically all recent documents" in admin.get(reviewed()["retire"].get_absolute_url()).text
+
+
+def test_a_card_without_text_is_reviewed_by_its_file(office):
+    receive(steady())
+    for _ in range(3):
+        card = register_document(office.clerk, {"summary": "Письмо", "rubrics": [Rubric.objects.get(name="Свет")]})
+        attach_file(office.clerk, card, "письмо.txt", ContentFile("Сломан прожектор".encode()))
+    run_queued()
+    reviewed()
+    assert "прожектор" in [word.term for word in words_of(Rubric.objects.get(name="Свет"))]
