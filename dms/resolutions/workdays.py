@@ -39,10 +39,10 @@ def holidays_version() -> str:
 
 def federal_days(year: int) -> list[CalendarDay]:
     """The year's holidays and moved days: by the decree if `holidays` knows it, or else by the Labour Code."""
-    import holidays
+    from holidays.countries import Russia
 
-    decreed = year <= max(holidays.RU().special_public_holidays)
-    federal = holidays.RU(years=year, language="ru", observed=decreed)
+    decreed = year <= max(Russia().special_public_holidays)
+    federal = Russia(years=year, language="ru", observed=decreed)
     days_off = dict(sorted(federal.items()))
     # Article 112: a holiday on a weekend frees the next working day. Only a decree moves those of January.
     for day, name in list(days_off.items()):

@@ -135,7 +135,7 @@ def _counts(user: User, scope: TaskScope) -> Iterator[tuple[int, int, int, str, 
         yield party, unit, part, "late", count - from_above - in_time
     last_days = [one.last for one in period.parts().values()]
     unfinished = tasks_as_of(user, scope, unfinished_only=True).annotate(unit=task_unit).order_by()
-    by_outcome = unfinished.values_list("appointed", "unit", "due_then", "outcome")  # type: ignore[misc]
+    by_outcome = unfinished.values_list("appointed", "unit", "due_then", "outcome")
     for party, unit, due, outcome, count in by_outcome.annotate(Count("id")):
         yield party, unit, bisect_left(last_days, due), outcome, count
 

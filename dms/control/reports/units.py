@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db.models import BigIntegerField, Case, F, Value, When
 from django.db.models.functions import Coalesce
@@ -24,7 +24,8 @@ def _transfers() -> dict[int, list[tuple[datetime, int]]]:
 
     Being given a first unit is no transfer, nor is correcting it the same day: an imported office fills them in later.
     """
-    transfers, placed_on = defaultdict(list), {}
+    transfers = defaultdict(list)
+    placed_on: dict[int, date | None] = {}
     changes = STAFF_HISTORY.filter(action=ENTRY_SAVED.code, details__changes__has_key="unit")
     merges = Event.objects.filter(action=PARTIES_MERGED).values_list("details", flat=True)
     survivors = {details["extra"]: details["survivor"] for details in merges}
