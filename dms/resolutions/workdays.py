@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache, cached_property
 from importlib.metadata import version
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -39,10 +40,11 @@ def holidays_version() -> str:
 
 def federal_days(year: int) -> list[CalendarDay]:
     """The year's holidays and moved days: by the decree if `holidays` knows it, or else by the Labour Code."""
-    from holidays.countries import Russia
+    import holidays
 
-    decreed = year <= max(Russia().special_public_holidays)
-    federal = Russia(years=year, language="ru", observed=decreed)
+    russia: Any = holidays.country_holidays("RU")
+    decreed = year <= max(russia.special_public_holidays)
+    federal = holidays.country_holidays("RU", years=year, language="ru", observed=decreed)
     days_off = dict(sorted(federal.items()))
     # Article 112: a holiday on a weekend frees the next working day. Only a decree moves those of January.
     for day, name in list(days_off.items()):
