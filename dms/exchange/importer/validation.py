@@ -141,7 +141,7 @@ class Validator:
 
     def _new_content_key(self, row: Row, position: int) -> str:
         """Rows that are alike are told apart by their order."""
-        values = columns_of(row) | {"journal": self.journal_of(row).name}
+        values = columns_of(row) | row.unmarked | {"journal": self.journal_of(row).name}
         lasting = (
             one
             for one in values

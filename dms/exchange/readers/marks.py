@@ -68,6 +68,7 @@ class Marks:
         if word := _access_word(title):
             levels.add(self._ask_access(row.sheet or _("Title"), word[0], title, row))
         if level := next((one for one in (Access.RESTRICTED, Access.CONFIDENTIAL) if one in levels), None):
+            row.unmarked["access"] = row.values.get("access")
             row.values["access"] = level.value
 
     def _access_in(self, heading: str, cell: str, holds_marks: bool, row: Row) -> str:

@@ -40,6 +40,8 @@ class Row:
     sheet: str = ""
     # The name of the journal that its sheet goes to.
     journal: str = ""
+    # The values that a mark has replaced, as their own columns gave them.
+    unmarked: dict[str, Any] = field(default_factory=dict)
     files: dict[str, Opener] = field(default_factory=dict)
     # What else the source knows of the people and units that it tags, by tag.
     people: Mapping[str, "PartyDetails"] = field(default_factory=dict)

@@ -79,3 +79,10 @@ def test_an_unclear_mark_is_asked_about_and_a_later_one_completes_the_card(bring
     assert journal("card_state") == [("open",)]
     assert bring(rows.format("выполнено 05.12.2026")).updated == 1
     assert journal("card_state") == [("completed",)]
+
+
+def test_a_card_first_imported_as_ordinary_is_restricted_and_not_added_again(bring, journal):
+    rows = "Дата;Примечание\n01.02.2026;приложение ДСП\n"
+    for access in ("ordinary", "restricted"):
+        bring(rows, answers={"Примечание: дсп": access})
+        assert journal("access") == [(access,)]
