@@ -65,6 +65,11 @@ def _serve(actor: User, version: ModelVersion) -> None:
 def request_training(actor: User) -> Job:
     require_model_admin(actor)
     TRAINING_ASKED.record(actor)
+    return queue_retraining()
+
+
+def queue_retraining() -> Job:
+    """After a change that outdates what was learned. It skips the trial, which only new documents can hold."""
     return enqueue(TRAIN, forced=True)
 
 
@@ -76,7 +81,7 @@ def choose_methods(actor: User, methods: Mapping[str, str]) -> None:
         if task not in TASK_NAMES or method not in methods_for(task):
             raise ValidationError({task: _("This method cannot serve this task.")})
     if _store_choice(actor, methods):
-        enqueue(TRAIN, forced=True)
+        queue_retraining()
 
 
 def _store_choice(actor: User, methods: Mapping[str, str]) -> bool:
@@ -97,7 +102,7 @@ def note_shown(document: Document, task: str, suggested: int, parent: Task | Non
 
 
 def note_form(request: HttpRequest, document: Document, **signal: Any) -> None:
-    from recommender.data.unsaved import ids_in
+    from recommender.data.card_form import ids_in
 
     for task in RANKING_TASKS:
         for suggested in ids_in(request.POST, f"shown_{task}")[:1]:

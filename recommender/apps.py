@@ -23,7 +23,9 @@ class RecommenderConfig(AppConfig):
 
         hour = timedelta(hours=1)
         declare(
-            JobKind(TRAIN, "recommender.jobs.train", "models", 3 * hour, hour, "recommender.training.schedule.has_news")
+            JobKind(
+                TRAIN, "recommender.jobs.train", "models", 3 * hour, hour / 60, "recommender.training.schedule.is_due"
+            )
         )
         declare(
             JobKind(
@@ -36,7 +38,9 @@ class RecommenderConfig(AppConfig):
             )
         )
         register(
-            Method(OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.dyak.fit", title=_("Dyak"))
+            Method(
+                OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.bundle.fit", title=_("Dyak")
+            )
         )
         serving_started.connect(warm_up)
         form_saved.connect(note_form)

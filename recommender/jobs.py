@@ -48,7 +48,7 @@ def train(progress: Progress, *, forced: bool = False) -> dict[str, Any]:
             progress(0.95, _("Comparing with the version in service"))
             cases = list(cases_of(learnable().filter(pk__in=held_out)))
             version.rival_score = validation.score(rival.caught_up(champion.held_out, unseen=held_out), cases)
-            version.score = validation.score(Engine.load(version), cases)
+            version.score = validation.score(Engine.load(version).caught_up(unseen=held_out), cases)
         add_version(version)
         _remove_unused_folders()
     return {"version": version.pk, "documents": version.documents, "serving": version.state == version.State.SERVING}
@@ -84,7 +84,7 @@ def assess_risks(progress: Progress) -> dict[str, int]:
         documents = document_forecasts(engine, cases)
         risks += [_risk(pk, None, completion) for pk, completion in documents.items() if completion.at_risk]
         for task, (pk, completion) in task_forecasts(engine, cases).items():
-            # A task that shares its document's term and its risk would only repeat it.
+            # A task that shares its document's deadline and its risk would only repeat it.
             whole = documents.get(pk, replace(completion, risk=None))
             if completion.at_risk and not (whole.at_risk and whole.due_on == completion.due_on):
                 risks.append(_risk(pk, task, completion))

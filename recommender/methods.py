@@ -1,4 +1,4 @@
-"""The methods that `evaluate` scores. Each part registers its own in `AppConfig.ready`."""
+"""What other parts register in `AppConfig.ready`: methods for `evaluate` to score, and sources of words' weights."""
 
 from dataclasses import dataclass, field
 
@@ -31,3 +31,7 @@ def method_title(name: str) -> str:
 
 def register(method: Method) -> None:
     METHODS[method.name] = method
+
+
+WORD_WEIGHT_SOURCES: list[str] = []
+"""Add-ons list here the dotted paths of functions that give, by rubric, the weights that people set for lemmas."""

@@ -7,13 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Document
+from dms.people.models import Party
 from dms.resolutions.models import Task
 
 TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "days": _("Duration")}
 # With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
 UNCHECKED: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "related_name": "+"}
 # The number goes up whenever files written before can no longer be read.
-ADVISER_FILE = "adviser-2.npz"
+MODEL_FILE = "bundle-3.npz"
 
 
 class ModelVersion(models.Model):
@@ -38,6 +39,8 @@ class ModelVersion(models.Model):
     rival_score = models.FloatField(null=True)
     # The method that answers each task that it has learned.
     methods = models.JSONField(default=dict)
+    # The chosen methods that could not run: each one's `task`, `method` and `reason`.
+    skipped = models.JSONField(default=list)
     importances = models.JSONField(default=dict)
 
     class Meta:
@@ -53,13 +56,13 @@ class ModelVersion(models.Model):
         return models_folder() / self.folder_name
 
     @property
-    def adviser_file(self) -> Path:
-        return self.folder / ADVISER_FILE
+    def model_file(self) -> Path:
+        return self.folder / MODEL_FILE
 
     @property
     def is_outdated(self) -> bool:
         """Whether it was stored in a form that this release does not read."""
-        return not self.adviser_file.exists() and any(self.folder.glob("adviser*.npz"))
+        return not self.model_file.exists() and any(self.folder.glob("*.npz"))
 
     @property
     def trained_on(self) -> Path:
@@ -103,14 +106,20 @@ class Shown(models.Model):
 
 
 class Risk(models.Model):
-    """Open work that is likely to miss its term: a document, or one task on it. Rebuilt by a job."""
+    """Open work that is likely to miss its deadline: a document, or one task on it. Rebuilt by a job."""
 
     document = models.ForeignKey(Document, **UNCHECKED)
     task = models.ForeignKey(Task, null=True, **UNCHECKED)
-    # The term that the chance was worked out for.
+    # The deadline that the chance was worked out for.
     due_on = models.DateField()
     chance = models.FloatField(db_index=True)
     expected_on = models.DateField(null=True)
 
     def __str__(self) -> str:
         return f"{self.chance:.0%} by {self.due_on}"
+
+    @property
+    def executors(self) -> list[Party]:
+        """Whose work it is: for a whole document, all who have an open task on it. `risks_for` reads these."""
+        tasks = [self.task] if self.task else self.document.open_tasks  # type: ignore[attr-defined]
+        return list(dict.fromkeys(task.appointed for task in tasks))

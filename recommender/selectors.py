@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, DateField, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, DateField, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce, TruncMonth
 from django.utils import timezone
 
@@ -12,11 +12,12 @@ from dms.documents.visibility import learnable, visible_to
 from dms.jobs.models import Job
 from dms.people.models import User
 from dms.resolutions.models import Task
+from dms.resolutions.selectors import visible_tasks
 from recommender.apps import TRAIN
 from recommender.data.documents import MISTAKEN
 from recommender.methods import METHODS, OWN_METHOD
 from recommender.models import TASK_NAMES, ChosenMethod, Risk, Shown, serving_version
-from recommender.wording import choice_names, topic_names
+from recommender.wording import target_names, topic_names
 
 RUNS_SHOWN = 25
 
@@ -71,22 +72,27 @@ def has_forecasts() -> bool:
 
 
 def risks_for(user: User) -> QuerySet[Risk]:
-    """Work that has ended, been given another term or become overdue drops out at once."""
+    """Work that has ended, been given another deadline or become overdue drops out at once."""
     documents = visible_to(user).filter(pk=OuterRef("document"), state=Document.State.OPEN)
     task_stands = Task.objects.filter(pk=OuterRef("task"), state=Task.State.OPEN, due_on=OuterRef("due_on"))
     stands = Q(Exists(documents.filter(due_on=OuterRef("due_on"))), task=None) | Q(
         Exists(task_stands), Exists(documents)
     )
-    return Risk.objects.filter(stands, due_on__gte=timezone.localdate()).select_related("document", "task__appointed")
+    working = visible_tasks(user).filter(state=Task.State.OPEN).exclude(role=Task.Role.INFORMATION)
+    tasks = Prefetch(
+        "document__tasks", working.select_related("appointed").order_by("level", "id"), to_attr="open_tasks"
+    )
+    risks = Risk.objects.filter(stands, due_on__gte=timezone.localdate())
+    return risks.select_related("document", "task__appointed").prefetch_related(tasks)
 
 
 def feature_importances() -> dict[str, list[tuple[str, float]]]:
     """For each model in service, its signals with their shares of one, largest first."""
-    version, models, topics = serving_version(), choice_names(), topic_names()
+    version, models, topics = serving_version(), target_names(), topic_names()
     return {
-        models[choice]: sorted(
+        models[target]: sorted(
             ((topics[topic], share) for topic, share in shares.items() if topic in topics), key=lambda one: -one[1]
         )
-        for choice, shares in (version.importances if version else {}).items()
+        for target, shares in (version.importances if version else {}).items()
         if shares
     }

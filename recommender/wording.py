@@ -2,10 +2,13 @@
 
 from django.utils.translation import gettext as _
 
-from dms.documents.models import CustomField
+from dms.documents.models import CustomField, Rubric
+from dms.people.models import Party
+from recommender.methods import method_title
+from recommender.models import TASK_NAMES, ModelVersion
 
 
-def choice_names() -> dict[str, str]:
+def target_names() -> dict[str, str]:
     return {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "delegate": _("Lower executors")}
 
 
@@ -34,3 +37,20 @@ def topic_names() -> dict[str, str]:
         "route": _("the route so far"),
         "level": _("level"),
     }
+
+
+def qualifier(task: str, pk: int) -> str:
+    """What tells a rubric or a person from a namesake."""
+    if task == "rubric":
+        found = Rubric.objects.filter(pk=pk).values_list("parent__name", "code")
+    else:
+        found = Party.objects.filter(pk=pk).values_list("position", "unit__name")
+    return ", ".join(filter(None, found.first() or ())) if task != "kind" else ""
+
+
+def skipped_methods(version: ModelVersion) -> list[str]:
+    line = _("%(task)s: %(method)s cannot run, because %(reason)s. Dyak's own method answers instead.")
+    return [
+        line % {"task": TASK_NAMES[one["task"]], "method": method_title(one["method"]), "reason": _(one["reason"])}
+        for one in version.skipped
+    ]

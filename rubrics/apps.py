@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dms.jobs.kinds import JobKind, declare
 from dms.web.slots import fill
-from recommender.methods import Method, register
+from recommender.methods import WORD_WEIGHT_SOURCES, Method, register
 
 REVIEW = "rubrics.review"
 READ = "rubrics.read"
@@ -47,6 +47,7 @@ class RubricsConfig(AppConfig):
                 title=_("Borisov: fuzzy membership, without syntax"),
             )
         )
+        WORD_WEIGHT_SOURCES.append("rubrics.thesaurus.selectors.set_weights")
         fill("nav.admin", "rubrics/nav_admin.html")
         fill("nav", "rubrics/nav.html", 80)
         fill("card.side", "rubrics/card_hook.html", 70)

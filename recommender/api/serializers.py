@@ -14,6 +14,8 @@ class SubstituteSerializer(serializers.Serializer[Any]):
 
 class OfferSerializer(SubstituteSerializer):
     probability = serializers.FloatField()
+    sure = serializers.BooleanField(help_text="Offers like this one were right nine times in ten in this office.")
+    qualifier = serializers.CharField(required=False, allow_blank=True, help_text="Tells it from a namesake.")
     away = serializers.BooleanField(required=False)
     substitute = SubstituteSerializer(required=False)
 
@@ -61,19 +63,23 @@ class DocumentForecastSerializer(serializers.Serializer[Any]):
 class RiskSerializer(serializers.ModelSerializer[Risk]):
     number = serializers.CharField(source="document.number")
     executor = Reference(source="task.appointed", read_only=True, allow_null=True)
+    executors = Reference(many=True, read_only=True, help_text="For a whole document, all who have an open task on it.")
 
     class Meta:
         model = Risk
-        fields = ["document", "number", "task", "executor", "due_on", "expected_on", "chance"]
+        fields = ["document", "number", "task", "executor", "executors", "due_on", "expected_on", "chance"]
 
 
 class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
     state = serializers.CharField(help_text="serving, retired or rejected")
     methods = serializers.DictField(child=serializers.CharField())
+    skipped = serializers.ListField(
+        child=serializers.DictField(child=serializers.CharField()), help_text="Chosen methods that could not run."
+    )
 
     class Meta:
         model = ModelVersion
-        fields = ["id", "created_at", "state", "documents", "methods", "score", "rival_score"]
+        fields = ["id", "created_at", "state", "documents", "methods", "skipped", "score", "rival_score"]
 
 
 class TrainingRunSerializer(serializers.ModelSerializer[Job]):

@@ -18,7 +18,7 @@ from recommender import actions
 from recommender.api import serializers as shapes
 from recommender.apps import TRAIN
 from recommender.data.documents import case_of, executor_question
-from recommender.data.unsaved import RowReader
+from recommender.data.rows import RowReader
 from recommender.models import ModelVersion, Risk
 from recommender.permissions import require_model_admin
 from recommender.selectors import chosen_methods, risks_for
@@ -54,7 +54,7 @@ class DocumentSuggestions(APIView):
 class DocumentForecast(APIView):
     @extend_schema(responses=shapes.DocumentForecastSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """When an open document and its open tasks will be finished, and the risk of missing each term."""
+        """When an open document and its open tasks will be finished, and the risk of missing each deadline."""
         cases, engine = [case_of(visible_document(request.user, pk))], serving_engine()
         found = {
             "document": document_forecasts(engine, cases).get(pk) if engine else None,
@@ -64,7 +64,7 @@ class DocumentForecast(APIView):
 
 
 class AtRisk(generics.ListAPIView[Risk]):
-    """Open work that is likely to miss its term, the likeliest first."""
+    """Open work that is likely to miss its deadline, the likeliest first."""
 
     queryset = Risk.objects.none()
     serializer_class = shapes.RiskSerializer

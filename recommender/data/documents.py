@@ -3,42 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time
-from functools import lru_cache
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from dms.documents.models import Document, FieldValue, Filing, Kind, Participant, Rubric, Urgency
+from dms.documents.models import Document, FieldValue, Filing, Participant, Urgency
 from dms.documents.visibility import learnable
-from dms.people.models import Party
 from dms.resolutions.models import Extension, Task
+from dms.resolutions.selectors import item_tasks, parties_at_work
 from dms.text.batches import batched
+from recommender.data.cards import FIELDS, build_case, days_allowed, in_days
+from recommender.data.catalog import office_catalog
 from recommender.data.texts import stored_texts
 from recommender.learning.cases import Case, Chain, History
 
-FIELDS = ("journal", "urgency", "access", "correspondent", "registrar", "operator", "department")
 CHUNK = 2000
 # Work that was sent back or called off says nothing about who should have had it.
 MISTAKEN = (Task.State.RETURNED, Task.State.REPLACED, Task.State.CANCELLED)
-
-
-def in_days(moment: datetime) -> float:
-    return moment.timestamp() / 86400
-
-
-def days_allowed(start: datetime, due_on: date | None) -> float | None:
-    """From `start` to the end of the day when the work is due."""
-    if due_on is None:
-        return None
-    return in_days(datetime.combine(due_on, time.max, timezone.get_current_timezone())) - in_days(start)
-
-
-@lru_cache(maxsize=50_000)
-def _as_field(value: object) -> tuple[str, ...]:
-    """Cached so that a large history holds each value once."""
-    return (str(value),)
 
 
 def _days_taken(start: datetime, end: datetime | None) -> float | None:
@@ -50,11 +32,8 @@ def office_history() -> History:
 
 
 def history_of(cases: Sequence[Case]) -> History:
-    directories: dict[Any, Any] = {"kind": Kind, "rubric": Rubric, "executor": Party}
-    names = {task: dict(model.objects.values_list("id", "name")) for task, model in directories.items()}
-    return History(
-        cases, names, [str(pk) for pk in Urgency.objects.order_by("rank", "id").values_list("id", flat=True)]
-    )
+    urgencies = Urgency.objects.order_by("rank", "id").values_list("id", flat=True)
+    return History(cases, office_catalog(), [str(pk) for pk in urgencies])
 
 
 def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
@@ -64,23 +43,25 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     for chunk in batched(cards, CHUNK):
         ids = [card[0] for card in chunk]
         rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
-        extra, chains = _other_fields(ids), _chains(ids)
-        texts = stored_texts(ids)
+        addressed = Participant.objects.filter(document__in=ids, reason=Participant.Reason.ADDRESSEE)
+        addressees = _grouped(addressed.values_list("document", "party"))
+        custom, chains, texts = custom_keys(ids), _chains(ids), stored_texts(ids)
         first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")
         for pk, registered, completed, due_on, state, summary, kind, *values in chunk:
-            fields = {name: _as_field(value) for name, value in zip(FIELDS, values, strict=True) if value is not None}
-            yield Case(
+            yield build_case(
+                registered,
+                first_due.get(pk, due_on),
+                dict(zip(FIELDS, values, strict=True)),
+                addressees[pk],
+                custom[pk],
                 id=pk,
-                at=in_days(registered),
                 summary=summary,
-                text=texts[pk],
-                fields=fields | extra[pk],
+                text=texts.get(pk, ""),
                 kind=kind,
                 rubrics=tuple(rubrics[pk]),
                 chains=tuple(chains[pk]),
                 days=_days_taken(registered, completed),
                 is_open=state == Document.State.OPEN,
-                term=days_allowed(registered, first_due.get(pk, due_on)),
             )
 
 
@@ -103,13 +84,13 @@ def task_cases(cards: Sequence[Case]) -> dict[int, Case]:
                 chains=((appointed,) * level,),
                 days=_days_taken(created, completed) if state == Task.State.DONE else None,
                 is_open=state in Task.UNFINISHED,
-                term=days_allowed(created, first_due.get(pk, due_on)),
+                days_allowed=days_allowed(created, first_due.get(pk, due_on)),
             )
     return dict(sorted(found.items(), key=lambda task: task[1].at))
 
 
 def _first_due(extensions: QuerySet[Extension], of: str) -> dict[int, date]:
-    """Terms as first set. An extended one would give away that the work took long."""
+    """Deadlines as first set. An extended one would give away that the work took long."""
     return dict(extensions.order_by("-id").values_list(of, "old_due_on"))
 
 
@@ -124,15 +105,13 @@ def _grouped(pairs: Any) -> defaultdict[int, list[Any]]:
     return groups
 
 
-def _other_fields(ids: list[int]) -> defaultdict[int, dict[str, tuple[str, ...]]]:
-    fields: defaultdict[int, dict[str, tuple[str, ...]]] = defaultdict(dict)
+def custom_keys(ids: list[int]) -> defaultdict[int, dict[int, str]]:
+    """By document and custom field, the key of each value that is known at registration."""
+    keys: defaultdict[int, dict[int, str]] = defaultdict(dict)
     values = FieldValue.objects.filter(document__in=ids, field__filled_later=False)
     for pk, field, key in values.values_list("document", "field", "key"):
-        fields[pk][f"custom:{field}"] = (key,)
-    addressed = Participant.objects.filter(document__in=ids, reason=Participant.Reason.ADDRESSEE)
-    for pk, parties in _grouped(addressed.values_list("document", "party")).items():
-        fields[pk]["addressee"] = tuple(map(str, parties))
-    return fields
+        keys[pk][field] = key
+    return keys
 
 
 def _chains(ids: list[int]) -> defaultdict[int, list[Chain]]:
@@ -161,7 +140,8 @@ def executor_question(document: Document, parent: Task | None = None) -> tuple[C
     declined = (Task.State.RETURNED, Task.State.REPLACED)
     barred = {
         document.subject_id,
-        *above[-1:],
+        *above,
+        *(parties_at_work(item_tasks(parent)) if parent else ()),
         *(task.appointed_id for task in tasks.values() if task.state in declined),
     }
     return replace(case_of(document), chains=(above,) if above else ()), {pk for pk in barred if pk}

@@ -70,7 +70,7 @@ def details_of(history: History, comparison: Comparison, focus: str) -> dict[str
         if task == "days":
             own["forecasts"] = forecast_and_fact(answers)
         else:
-            own["confusions"] = confusions(answers, history.names[SCORED[task]])
+            own["confusions"] = confusions(answers, history.catalog.names[SCORED[task]])
         if task in workloads:
             own["bands"] = by_workload(answers, workloads[task])
     return details

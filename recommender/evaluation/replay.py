@@ -8,6 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from recommender.learning.cases import Case, History, Task, decisions, question
+from recommender.learning.catalog import Catalog
+from recommender.learning.rules import available
 
 PAST_SHARE = 0.8
 STEPS = 5
@@ -55,6 +57,13 @@ def as_of(cases: Sequence[Case], moment: float) -> list[Case]:
     ]
 
 
+def catalog_as_of(history: History, task: Task, start: int) -> Catalog:
+    """A rubric since retired, or a person who has since left, was there to be chosen until their last use."""
+    later = {pk for _, chosen in decisions(history.cases[start:], task) for pk in chosen}
+    retired = history.catalog.retired
+    return replace(history.catalog, retired={**retired, task: retired.get(task, frozenset()) - later})
+
+
 def questions(cases: Sequence[Case], task: Task) -> Iterator[tuple[str, Case, Any]]:
     """The scored task, the card as it looked at the time, and the right answer."""
     if task == "days":
@@ -78,12 +87,15 @@ def replay(
         asked = [one for one in questions(history.cases[start:stop], task) if one[0] in scored]
         if not asked:
             continue
-        past = replace(history, cases=as_of(history.cases[:start], history.cases[start].at))
+        catalog = catalog_as_of(history, task, start)
+        past = replace(history, cases=as_of(history.cases[:start], history.cases[start].at), catalog=catalog)
         started = time.process_time()
         model = fit(task, past)
         trial.seconds.append(time.process_time() - started)
         for (name, _, right), given in zip(asked, model([case for _, case, _ in asked]), strict=True):
-            trial.answers[name].append(Answer(step, right, given if task == "days" else given[:5]))
+            trial.answers[name].append(
+                Answer(step, right, given if task == "days" else available(given, task, catalog)[:5])
+            )
         # Or two models would be in memory while the next one trains.
         del model
     return trial

@@ -50,11 +50,25 @@ def product(vectors: Sparse, index: Sparse) -> Array:
     return found
 
 
+def commonest(labels: Array, count: int) -> Array:
+    counts = np.bincount(labels)
+    return np.argsort(-counts, kind="stable")[: min(count, np.count_nonzero(counts))]
+
+
+def unit_rows(matrix: Array) -> Array:
+    return np.asarray(matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9))
+
+
+def widened(matrix: Array, width: int) -> Array:
+    """With columns of zeros added."""
+    return np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
+
+
 def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def joint(first: Array, second: Array) -> Array:
+def cross(first: Array, second: Array) -> Array:
     """One 40-bit code for two. Zero stands for "not known", and stays zero."""
     mixed = (first.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + second.astype(np.uint64)) * np.uint64(
         0xBF58476D1CE4E5B9

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
-Task = Literal["kind", "rubric", "executor", "days"]
+from recommender.learning.catalog import Catalog
+from recommender.learning.catalog import Task as Task
+
 RANKING_TASKS: tuple[Task, ...] = ("kind", "rubric", "executor")
 Chain = tuple[int, ...]
 Ranking = list[tuple[int, float]]
 """Ids with their probabilities, best first."""
 Forecast = tuple[float, float, float]
 """The 10th, 50th and 90th percentiles, in days."""
-
-# Dyak's own models read this many characters of a text.
-LONGEST_READ = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +33,7 @@ class Case:
     days: float | None = None
     is_open: bool = False
     # The days first allowed for the work, before any extension.
-    term: float | None = None
+    days_allowed: float | None = None
 
     @property
     def above(self) -> Chain:
@@ -44,10 +42,10 @@ class Case:
 
 @dataclass(frozen=True)
 class History:
-    """Cases oldest first, and the names behind the ids of kinds, rubrics and executors."""
+    """Cases oldest first, and the directories behind their ids."""
 
     cases: Sequence[Case]
-    names: Mapping[Task, Mapping[int, str]] = field(default_factory=dict)
+    catalog: Catalog = field(default_factory=Catalog)
     # The values of the field `urgency`, the least urgent first.
     urgencies: Sequence[str] = ()
 

@@ -1,4 +1,4 @@
-"""An adviser as one `npz` file. The classes come from the type hints, never from the file, so it cannot run code."""
+"""A bundle as one `npz` file. Classes come from type hints and the list of scorers, so a file cannot run code."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -8,10 +8,16 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 from scipy import sparse
 
-from recommender.learning.adviser import Adviser
+from recommender.learning.bundle import ModelBundle
+from recommender.learning.scorers import SCORERS
+from recommender.learning.scorers.base import Scorer
 
 
-def save(adviser: Adviser, path: Path) -> None:
+def _stored(dataclass: Any) -> list[str]:
+    return [field.name for field in fields(dataclass) if field.metadata.get("stored", True)]
+
+
+def save(bundle: ModelBundle, path: Path) -> None:
     arrays: dict[str, Any] = {}
 
     def outline(value: Any) -> Any:
@@ -21,16 +27,16 @@ def save(adviser: Adviser, path: Path) -> None:
         if sparse.issparse(value):
             return {"@sparse": outline([value.data, value.indices, value.indptr]), "shape": value.shape}
         if is_dataclass(value):
-            return {field.name: outline(getattr(value, field.name)) for field in fields(value)}
+            return {name: outline(getattr(value, name)) for name in _stored(value)}
         if isinstance(value, dict):
             return {key: outline(item) for key, item in value.items()}
         return list(map(outline, value)) if isinstance(value, list) else value
 
-    text = json.dumps(outline(adviser))
+    text = json.dumps(outline(bundle))
     np.savez(path, outline=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
-def load(path: Path) -> Adviser:
+def load(path: Path) -> ModelBundle:
     with np.load(path) as arrays:
 
         def build(hint: Any, value: Any) -> Any:
@@ -44,8 +50,8 @@ def load(path: Path) -> Adviser:
             if "@sparse" in value:
                 return sparse.csr_array(tuple(build(None, value["@sparse"])), shape=tuple(value["shape"]))
             if isinstance(hint, type) and is_dataclass(hint):
-                return hint(**{name: build(kind, value[name]) for name, kind in get_type_hints(hint).items()})
-            return {key: build(inner, item) for key, item in value.items()}
+                return hint(**{name: build(get_type_hints(hint)[name], value[name]) for name in _stored(hint)})
+            return {key: build(SCORERS[key] if inner is Scorer else inner, item) for key, item in value.items()}
 
-        adviser: Adviser = build(Adviser, json.loads(arrays["outline"].tobytes()))
-        return adviser
+        bundle: ModelBundle = build(ModelBundle, json.loads(arrays["outline"].tobytes()))
+        return bundle

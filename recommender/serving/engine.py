@@ -1,7 +1,7 @@
 """A version's models in memory, kept up with the office's history. Importing this loads numpy."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,12 +9,14 @@ from typing import Any, Self
 from dms.documents.visibility import learnable
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
+from recommender.data.catalog import office_catalog
 from recommender.data.documents import cases_of
 from recommender.learning import storage
-from recommender.learning.adviser import Adviser
+from recommender.learning.bundle import ModelBundle
 from recommender.learning.cases import Case, Forecast, Ranking, Task
 from recommender.learning.durations import Curve
-from recommender.learning.library import Reading
+from recommender.learning.features.text_index import TextBatch
+from recommender.learning.rules import available
 from recommender.methods import OWN_METHOD
 from recommender.models import ModelVersion
 
@@ -26,8 +28,8 @@ MOST_NEWS = 1000
 class Engine:
     folder: Path
     cursor: int
-    adviser: Adviser
-    # The published models that answer a task instead of the adviser.
+    bundle: ModelBundle
+    # The published models that answer a task instead of Dyak's own.
     published: dict[str, Any]
 
     @classmethod
@@ -37,33 +39,36 @@ class Engine:
             from recommender.published.storage import load
 
             published[task] = load(version.folder / f"{task}.skops")
-        return cls(version.folder, version.cursor, storage.load(version.adviser_file), published)
+        return cls(version.folder, version.cursor, storage.load(version.model_file), published)
 
     def caught_up(self, also: Sequence[int] = (), unseen: Sequence[int] = ()) -> Self:
-        """With the documents changed since its cursor and `also` these, but not the `unseen`."""
-        cursor = latest_cursor()
+        """With today's directories, the documents changed since its cursor and `also` these, but not the `unseen`."""
+        cursor, bundle = latest_cursor(), self.bundle.with_catalog(office_catalog())
         if cursor == self.cursor and not also:
-            return self
+            return replace(self, bundle=bundle)
         events = Event.objects.filter(id__gt=self.cursor, id__lte=cursor).exclude(document_id=None).order_by("-id")
         newest: list[Any] = list(dict.fromkeys(events.values_list("document_id", flat=True)[: MOST_NEWS * 10]))
         changed = {*newest[:MOST_NEWS], *also} - set(unseen)
-        if not changed:
-            return replace(self, cursor=cursor)
-        cases = list(cases_of(learnable().filter(pk__in=changed)))
-        return replace(self, cursor=cursor, adviser=self.adviser.updated(changed, cases))
+        if changed:
+            bundle = bundle.updated(changed, list(cases_of(learnable().filter(pk__in=changed))))
+        return replace(self, cursor=cursor, bundle=bundle)
 
-    def rank(self, task: Task, cases: Sequence[Case], reading: Reading | None = None) -> list[Ranking]:
-        return self.published[task](cases) if task in self.published else self.adviser.rank(task, cases, reading)
+    def rank(
+        self, task: Task, cases: Sequence[Case], texts: TextBatch | None = None, barred: Collection[int] = ()
+    ) -> list[Ranking]:
+        if task in self.published:
+            return [available(ranking, task, self.bundle.catalog, barred) for ranking in self.published[task](cases)]
+        return self.bundle.rank(task, cases, texts, barred)
 
     def forecast(self, cases: Sequence[Case]) -> Sequence[Forecast | None]:
-        model = self.published.get("days") or self.adviser.durations.get("document")
+        model = self.published.get("days") or self.bundle.durations.get("document")
         return model(cases) if model else [None] * len(cases)
 
     def curves(self, of: str, cases: Sequence[Case]) -> list[Curve]:
         """Of a "document" or a "task"; none without a model. No published method forecasts a task."""
         if of == "document" and "days" in self.published:
             return [Curve.through(forecast) for forecast in self.published["days"](cases)]
-        return self.adviser.durations[of].curves(cases) if of in self.adviser.durations else []
+        return self.bundle.durations[of].curves(cases) if of in self.bundle.durations else []
 
 
 _lock = threading.Lock()

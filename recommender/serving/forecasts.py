@@ -1,4 +1,4 @@
-"""When open work will end, and how likely it is to miss its term."""
+"""When open work will end, and how likely it is to miss its deadline."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from dms.documents.models import Document
 from dms.resolutions.models import Task
-from recommender.data.documents import days_allowed, in_days, task_cases
+from recommender.data.cards import days_allowed, in_days
+from recommender.data.documents import task_cases
 from recommender.learning.cases import Case, question
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class CompletionForecast:
     # The 10th, 50th and 90th percentiles. None for work that has outlasted nearly all experience.
     days: tuple[date, date, date] | None
     due_on: date | None
-    # None without a term, and once the term has passed.
+    # None without a deadline, and once the deadline has passed.
     risk: float | None
 
     @property
@@ -33,21 +34,23 @@ class CompletionForecast:
 
 
 def forecasts(
-    engine: "Engine", of: str, cases: Sequence[Case], terms: Sequence[date | None]
+    engine: "Engine", of: str, cases: Sequence[Case], deadlines: Sequence[date | None]
 ) -> list[CompletionForecast]:
     """For documents or tasks that are still open, given how long they have already taken."""
     asked = [question(case, "days", case.above if of == "task" else case.above[:1]) for case in cases]
     if not (curves := engine.curves(of, asked)):
         return []
     now, found = in_days(timezone.now()), []
-    for case, curve, due_on in zip(cases, curves, terms, strict=True):
+    for case, curve, due_on in zip(cases, curves, deadlines, strict=True):
         start, elapsed = datetime.fromtimestamp(case.at * 86400, UTC), now - case.at
-        term, days = days_allowed(start, due_on), None
+        allowed, days = days_allowed(start, due_on), None
         if forecast := curve.forecast(elapsed):
             low, middle, high = (_day(max(case.at + min(one, LONGEST_FORECAST), now)) for one in forecast)
             days = low, middle, high
         found.append(
-            CompletionForecast(days, due_on, curve.risk(term, elapsed) if term is not None and term > elapsed else None)
+            CompletionForecast(
+                days, due_on, curve.risk(allowed, elapsed) if allowed is not None and allowed > elapsed else None
+            )
         )
     return found
 

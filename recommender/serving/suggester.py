@@ -1,24 +1,23 @@
-"""One sitting with the models: offers for some cards, and for one card their reasons and its likely route."""
+"""Offers for some cards, and for one card their reasons and its likely route."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from dms.documents.search.selectors import opening
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
-from recommender.data.catalog import Roster
-from recommender.learning import reasons
-from recommender.learning.cases import Case, Chain, Ranking, Task, question
-from recommender.learning.library import Reading
-from recommender.learning.newcomers import among, mixed
+from dms.people.permissions import substitutions_on
+from recommender.learning import explanations
+from recommender.learning.cases import RANKING_TASKS, Case, Chain, Ranking, Task, question
 from recommender.serving.engine import Engine
-from recommender.wording import topic_names
+from recommender.wording import qualifier, topic_names
 
 SHOWN = 5
 # Below this the first choice is more likely wrong than right.
-SURE = 0.5
-# A further rubric is proposed with the first from this chance up, if the two cannot be mere rivals.
+LIKELY = 0.5
+# A further rubric is proposed with the first from this probability up, if the two cannot be mere rivals.
 ALSO = 0.35
 LONGEST_ROUTE = 6
 MOST_PRECEDENTS = 3
@@ -26,46 +25,64 @@ MOST_PRECEDENTS = 3
 Offer = dict[str, Any]
 
 
-class Advice:
-    def __init__(self, engine: Engine, roster: Roster, cases: Sequence[Case], barred: Collection[int] = ()) -> None:
-        self.engine, self.roster, self.cases, self.barred = engine, roster, cases, barred
-        self.reading: Reading = engine.adviser.read(cases)
+class Suggester:
+    def __init__(self, engine: Engine, cases: Sequence[Case], barred: Collection[int] = ()) -> None:
+        """`barred` may not get the work, such as the official whom the document complains of."""
+        self.engine, self.bundle, self.cases, self.barred = engine, engine.bundle, cases, barred
+        self.texts = self.bundle.text_index.encode(cases)
         self._rankings: dict[Task, list[Ranking]] = {}
 
     def rankings(self, task: Task) -> list[Ranking]:
         if task not in self._rankings:
-            self._rankings[task] = self._rank(task, [_asked(case, task) for case in self.cases])
+            self._rankings[task] = self._rank(task, self.cases)
         return self._rankings[task]
 
-    def _rank(self, task: Task, asked: Sequence[Case]) -> list[Ranking]:
-        rankings, barred = [], self.barred if task == "executor" else ()
-        for row, (case, ranking) in enumerate(zip(asked, self.engine.rank(task, asked, self.reading), strict=True)):
-            rubrics = [(pk, 1.0) for pk in case.rubrics]
-            if task == "executor" and not rubrics and not case.above and self.roster.responsible:
-                rubrics = self.rankings("rubric")[row]
-            starts = self.roster.starts(task, case, rubrics) if self.roster.uses[task] else {}
-            rankings.append(among(mixed(ranking, starts), self.roster.names[task], barred)[:SHOWN])
-        return rankings
+    def _rank(self, task: Task, cases: Sequence[Case]) -> list[Ranking]:
+        asked, barred = [_asked(case, task) for case in cases], self.barred if task == "executor" else ()
+        return [ranking[:SHOWN] for ranking in self.engine.rank(task, asked, self.texts, barred)]
+
+    def answers(self) -> list[dict[str, Any]]:
+        """For each card, all its offers and its forecast."""
+        forecasts = self.engine.forecast([question(case, "days", case.above[:1]) for case in self.cases])
+        return [
+            {
+                **{f"{task}s": self.offers(task, row) for task in RANKING_TASKS},
+                "days": days and {name: round(one, 4) for name, one in zip(("p10", "p50", "p90"), days, strict=True)},
+                "unsure": [f"{task}s" for task in RANKING_TASKS if self.is_unsure(task, row)],
+                "rubrics_together": self.rubrics_together(row),
+            }
+            for row, days in enumerate(forecasts)
+        ]
 
     def offers(self, task: Task, row: int = 0) -> list[Offer]:
-        return [self._offer(task, *one) for one in self.rankings(task)[row]]
+        return [self._offer(task, self.cases[row], *one) for one in self.rankings(task)[row]]
 
-    def _offer(self, task: Task, pk: int, chance: float) -> Offer:
-        names = self.roster.names[task]
-        offer: Offer = {"id": pk, "name": names[pk], "probability": round(chance, 4)}
-        if task == "executor" and (substitute := self.roster.substitutes.get(pk)):
-            offer["away"] = True
+    def _offer(self, task: Task, case: Case, pk: int, probability: float) -> Offer:
+        names = self.bundle.catalog.names[task]
+        offer: Offer = {"id": pk, "name": names[pk], "probability": round(probability, 4)}
+        offer["sure"] = task not in self.engine.published and probability >= self.bundle.sure_from(task, case)
+        if pk in self.bundle.catalog.namesakes[task]:
+            offer["qualifier"] = qualifier(task, pk)
+        if task == "executor" and (substitute := self._substitutes.get(pk)):
+            offer |= {"away": True, "sure": False}
             if substitute not in self.barred:
                 offer["substitute"] = {"id": substitute, "name": names[substitute]}
         return offer
 
-    def is_sure(self, task: Task, row: int = 0) -> bool:
-        return any(chance >= SURE for _, chance in self.rankings(task)[row])
+    @cached_property
+    def _substitutes(self) -> dict[int, int]:
+        pairs = substitutions_on().values_list("absent", "substitute")
+        return {absent: one for absent, one in pairs if self.bundle.catalog.offers("executor", one)}
+
+    def is_unsure(self, task: Task, row: int = 0) -> bool:
+        return any(probability < LIKELY for _, probability in self.rankings(task)[row][:1])
 
     def rubrics_together(self, row: int = 0) -> list[int]:
         """The rubrics to file the card under: the first, and any that is likely to apply as well."""
         ranking = self.rankings("rubric")[row]
-        return [pk for at, (pk, chance) in enumerate(ranking) if not at or chance >= max(ALSO, 1 - ranking[0][1])]
+        return [
+            pk for at, (pk, probability) in enumerate(ranking) if not at or probability >= max(ALSO, 1 - ranking[0][1])
+        ]
 
     def route(self) -> list[Offer]:
         """For the only card: the likeliest executor at each further level, while each usually passes work on."""
@@ -73,11 +90,12 @@ class Advice:
         chain: Chain = case.above
         route: list[Offer] = []
         while ranking := [offer for offer in ranking if offer[0] not in chain]:
-            route.append(self._offer("executor", *ranking[0]))
+            route.append(self._offer("executor", case, *ranking[0]))
             chain = (*chain, ranking[0][0])
-            if len(route) == LONGEST_ROUTE or not self.engine.adviser.passes_on(chain[-1]):
+            if len(route) == LONGEST_ROUTE or not self.bundle.passes_on(chain[-1]):
                 break
-            [ranking] = self._rank("executor", [_asked(replace(case, chains=(chain,)), "executor")])
+            case = replace(case, chains=(chain,))
+            [ranking] = self._rank("executor", [case])
         return route
 
     def reasons(self, tasks: Sequence[Task], viewer: User) -> dict[Task, dict[str, Any]]:
@@ -96,18 +114,14 @@ class Advice:
         return found
 
     def _reasons(self, task: Task) -> dict[str, Any]:
-        case, label, adviser = _asked(self.cases[0], task), self.rankings(task)[0][0][0], self.engine.adviser
-        chooser = adviser.chooser_for(task, case)
-        if chooser is None or label not in chooser.memory.ledger.uses:
-            return {"words": [], "signals": [] if task in self.engine.published else ["directory"], "documents": []}
-        documents = reasons.precedents(chooser, case, self.reading, label)
-        if task in self.engine.published:
-            return {"words": [], "signals": [], "documents": documents}
-        words = reasons.telling_words(chooser, adviser.library, case, self.reading, label)
+        case, pk = _asked(self.cases[0], task), self.rankings(task)[0][0][0]
+        ranker, is_own = self.bundle.ranker_for(task, case), task not in self.engine.published
+        if pk not in ranker.context.index.uses:
+            return {"words": [], "signals": ["directory"] if is_own else [], "documents": []}
         return {
-            "words": words,
-            "signals": reasons.telling_topics(chooser, case, self.reading, label),
-            "documents": documents,
+            "words": explanations.top_words(ranker, self.bundle.text_index, case, self.texts, pk) if is_own else [],
+            "signals": explanations.top_topics(ranker, case, self.texts, pk) if is_own else [],
+            "documents": explanations.precedents(ranker, case, self.texts, pk),
         }
 
 

@@ -12,16 +12,16 @@ from dms.db.transaction import Conflict
 from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
 from dms.resolutions.permissions import require_resolver
-from dms.resolutions.selectors import item_tasks, parties_at_work, visible_tasks
+from dms.resolutions.selectors import visible_tasks
 from dms.web.paging import page_of
 from recommender.actions import note_shown
+from recommender.data.card_form import case_of_form, ids_in
 from recommender.data.documents import case_of, executor_question
-from recommender.data.unsaved import case_of_form, ids_in
 from recommender.learning.cases import Task
 from recommender.models import serving_version
 from recommender.selectors import has_forecasts, risks_for
 from recommender.serving.forecasts import document_forecasts, task_forecasts
-from recommender.serving.suggestions import advice_on, answers_of, serving_engine
+from recommender.serving.suggestions import serving_engine, suggester_for
 
 FORM_FIELDS: dict[Task, tuple[str, str]] = {
     "kind": ("kind", "F2"),
@@ -36,19 +36,19 @@ def form_hints(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     case = case_of_form(user, request.POST, visible_document(user, pk) if pk else None)
     tasks = [task for task in FORM_FIELDS if task != "executor" or "no_executors" not in request.GET]
     try:
-        advice = advice_on(case, ids_in(request.POST, "subject"))
+        suggester = suggester_for(user, case, ids_in(request.POST, "subject"))
     except Conflict as failure:
         return render(request, "recommender/no_hints.html", {"failure": failure})
-    if advice is None:
+    if suggester is None or suggester.bundle.knows_nothing:
         return render(request, "recommender/no_hints.html", {"version": serving_version()})
     hints = [{"task": task, "field": FORM_FIELDS[task][0], "key": FORM_FIELDS[task][1]} for task in tasks]
     context: dict[str, Any] = {"hints": hints, "is_new": pk is None}
     if case.summary or case.text or case.kind or case.rubrics or {"correspondent", "addressee"} & set(case.fields):
-        [answer], reasons = answers_of(advice), advice.reasons(tasks, user)
+        [answer], reasons = suggester.answers(), suggester.reasons(tasks, user)
         context["days"], together = answer["days"], answer["rubrics_together"]
         context["hints"] = [
             hint
-            | {"offers": answer[f"{task}s"], "sure": advice.is_sure(task), "reasons": reasons.get(task)}
+            | {"offers": answer[f"{task}s"], "unsure": suggester.is_unsure(task), "reasons": reasons.get(task)}
             | {"several": len(together) if task == "rubric" else 0}
             for task, hint in zip(tasks, hints, strict=True)
         ]
@@ -62,15 +62,14 @@ def executor_hints(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(user, pk)
     for task in ids_in(request.GET, "parent")[:1]:
         parent = get_object_or_404(visible_tasks(user), pk=task, document=document)
-    advice = advice_on(*executor_question(document, parent))
-    taken = parties_at_work(item_tasks(parent)) if parent else set()
-    if advice is None or not (offers := [one for one in advice.offers("executor") if one["id"] not in taken]):
+    suggester = suggester_for(user, *executor_question(document, parent))
+    if suggester is None or not (offers := suggester.offers("executor")):
         return HttpResponse()
     # An earlier choice at this place would pass for an answer to this suggestion.
     if not document.tasks.filter(parent=parent).exists():
         note_shown(document, "executor", offers[0]["id"], parent)
-    field, reasons = request.GET.get("field", "executors"), advice.reasons(["executor"], user)["executor"]
-    hint = {"field": field, "offers": offers, "sure": advice.is_sure("executor"), "reasons": reasons}
+    field, reasons = request.GET.get("field", "executors"), suggester.reasons(["executor"], user)["executor"]
+    hint = {"field": field, "offers": offers, "unsure": suggester.is_unsure("executor"), "reasons": reasons}
     return render(request, "recommender/offers.html", {"hint": hint | {"key": request.GET.get("key")}})
 
 
@@ -86,9 +85,9 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
     if not case.chains:
         with suppress(PermissionDenied, ValidationError, Conflict):
             require_resolver(user, document)
-            if advice := advice_on(*executor_question(document)):
-                context |= {"route": advice.route(), "sure": advice.is_sure("executor")}
-                context["reasons"] = advice.reasons(["executor"], user).get("executor")
+            if suggester := suggester_for(user, *executor_question(document)):
+                context |= {"route": suggester.route(), "unsure": suggester.is_unsure("executor")}
+                context["reasons"] = suggester.reasons(["executor"], user).get("executor")
                 context["route_ids"] = ",".join(str(step["id"]) for step in context["route"])
     return render(request, "recommender/card_panel.html", context)
 

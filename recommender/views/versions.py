@@ -14,6 +14,7 @@ from recommender.methods import method_title
 from recommender.models import TASK_NAMES, ModelVersion
 from recommender.permissions import require_model_admin
 from recommender.selectors import latest_runs
+from recommender.wording import skipped_methods
 
 
 def models(request: HttpRequest) -> HttpResponse:
@@ -35,6 +36,12 @@ def models(request: HttpRequest) -> HttpResponse:
     ]
     runs = list(latest_runs())
     context = {"form": form, "versions": kept, "job": next((run for run in runs if run.pending), None)}
+    context["skipped"] = [
+        line
+        for version, _methods in kept
+        if version.state == version.State.SERVING
+        for line in skipped_methods(version)
+    ]
     return render(request, "recommender/models.html", context | {"failed": [run for run in runs if run.error]})
 
 

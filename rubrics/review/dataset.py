@@ -14,7 +14,7 @@ from dms.documents.models.deadlines import overdue_now
 from dms.documents.visibility import learnable
 from dms.resolutions.models import Extension, Task
 from dms.text.batches import batched
-from recommender.data.documents import in_days
+from recommender.data.cards import in_days
 from recommender.data.texts import stored_texts
 from rubrics.analysis.archive import Archive, incidence
 from rubrics.analysis.term_cache import counted

@@ -34,13 +34,21 @@ class Word:
         return None if self.earlier is None or self.source != "learned" else round(self.weight - self.earlier, 2)
 
 
+def set_weights() -> dict[int, dict[str, float]]:
+    """The pinned and banned words, by rubric."""
+    weights: dict[int, dict[str, float]] = defaultdict(dict)
+    for pk, term, weight in SetWord.objects.order_by("id").values_list("rubric", "term", "weight"):
+        weights[pk][term] = weight
+    return weights
+
+
 def manual_weights() -> dict[int, dict[str, float]]:
     """Every weight that comes from people, by rubric."""
     weights: dict[int, dict[str, float]] = defaultdict(dict)
     for pk, keywords in Rubric.objects.exclude(keywords="").order_by("id").values_list("id", "keywords"):
         weights[pk] = dict.fromkeys(terms(keywords), KEY_WORD_WEIGHT)
-    for pk, term, weight in SetWord.objects.order_by("id").values_list("rubric", "term", "weight"):
-        weights[pk][term] = weight
+    for pk, words in set_weights().items():
+        weights[pk] |= words
     return weights
 
 

@@ -6,7 +6,6 @@ from dms.documents.visibility import learnable
 from dms.jobs.runner import run_now
 from dms.resolutions.actions.assignments import Item, write_resolution
 from recommender.apps import TRAIN
-from recommender.learning.chooser import FEWEST_DECISIONS
 from recommender.models import ModelVersion, Risk
 from rubrics.models import Reading, Suggestion
 from rubrics.review.actions.apply import apply_suggestion
@@ -17,7 +16,7 @@ from rubrics.thesaurus.actions import set_word
 def train(office):
     """Real models, whose precedents for the cases' common word are the cases themselves."""
     kind = Kind.objects.create(name="Заявка")
-    for _ in range(FEWEST_DECISIONS):
+    for _ in range(10):
         document = register_document(office.clerk, {"summary": "Ямы на дороге", "kind": kind})
         write_resolution(office.clerk, document, [Item([office.executor.party])])
     assert run_now(TRAIN, forced=True)["documents"] == learnable().count()

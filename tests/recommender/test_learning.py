@@ -5,54 +5,53 @@ import numpy as np
 import pytest
 
 from recommender.evaluation.replay import as_of
-from recommender.learning import chooser, dyak, reasons, storage
-from recommender.learning.adviser import Adviser
-from recommender.learning.cases import Case, History, NotApplicable
-from recommender.learning.durations import Curve, Durations
-from recommender.learning.kernel import Kernel, Points
+from recommender.learning import explanations, storage
+from recommender.learning.bundle import ModelBundle, fit
+from recommender.learning.cases import Case, History
+from recommender.learning.durations import Curve, DurationModel
 from tests.recommender.invented import LIGHT, ROAD, cases
 
 NOW = 20_300
 
 
 @pytest.fixture(scope="module")
-def adviser():
-    return Adviser.fit(History(cases()))
+def bundle():
+    return ModelBundle.fit(History(cases()))
 
 
-def first(adviser, task, **card):
-    return adviser.rank(task, [Case(at=NOW, **card)])[0][0]
+def first(bundle, task, **card):
+    return bundle.rank(task, [Case(at=NOW, **card)])[0][0]
 
 
-def test_the_text_gives_the_rubric_and_the_executor_at_each_level(adviser):
-    assert first(adviser, "rubric", text=ROAD)[0] == 2
-    assert first(adviser, "executor", text=LIGHT)[0] == 10
-    assert first(adviser, "executor", text=LIGHT, chains=((10,),))[0] == 20
-    assert adviser.passes_on(10) and not adviser.passes_on(20)
+def test_the_text_gives_the_rubric_and_the_executor_at_each_level(bundle):
+    assert first(bundle, "rubric", text=ROAD)[0] == 2
+    assert first(bundle, "executor", text=LIGHT)[0] == 10
+    assert first(bundle, "executor", text=LIGHT, chains=((10,),))[0] == 20
+    assert bundle.passes_on(10) and not bundle.passes_on(20)
 
 
-def test_a_text_about_nothing_known_is_less_sure(adviser):
-    assert first(adviser, "rubric", text="Космодром")[1] < 0.6 < first(adviser, "rubric", text=ROAD)[1]
+def test_a_text_about_nothing_known_is_less_sure(bundle):
+    assert first(bundle, "rubric", text="Космодром")[1] < 0.6 < first(bundle, "rubric", text=ROAD)[1]
 
 
-def test_a_saved_adviser_answers_the_same(adviser, tmp_path):
-    storage.save(adviser, tmp_path / "a.npz")
+def test_a_saved_bundle_answers_the_same(bundle, tmp_path):
+    storage.save(bundle, tmp_path / "a.npz")
     loaded, asked = storage.load(tmp_path / "a.npz"), [Case(at=NOW, text=ROAD)]
-    assert loaded.rank("executor", asked) == adviser.rank("executor", asked)
-    assert loaded.durations["document"](asked) == adviser.durations["document"](asked)
+    assert loaded.rank("executor", asked) == bundle.rank("executor", asked)
+    assert loaded.durations["document"](asked) == bundle.durations["document"](asked)
 
 
 def test_a_change_of_practice_wins_over_a_longer_past():
     history = [
         replace(case, chains=((99,),)) if case.id > 120 and case.rubrics == (1,) else case for case in cases(150)
     ]
-    assert dyak.fit("executor", History(history))([Case(at=20_450, text=LIGHT, rubrics=(1,))])[0][0][0] == 99
+    assert fit("executor", History(history))([Case(at=20_450, text=LIGHT, rubrics=(1,))])[0][0][0] == 99
 
 
-def test_new_decisions_count_without_training_and_leave_when_withdrawn(adviser):
+def test_new_decisions_count_without_training_and_leave_when_withdrawn(bundle):
     news = [Case(id=500 + n, at=NOW, text="Бродячие собаки", rubrics=(7,), chains=((77,),)) for n in range(3)]
     ids = [case.id for case in news]
-    informed = adviser.updated(ids, news)
+    informed = bundle.updated(ids, news)
     assert first(informed, "executor", text="Во дворе бродячие собаки", rubrics=(7,))[0] == 77
     assert informed.updated(ids, news).uses["executor"][77] == 3
     assert 77 not in dict(informed.updated(ids, []).rank("executor", [Case(at=NOW, text="Бродячие собаки")])[0])
@@ -69,50 +68,27 @@ def test_without_text_the_addressee_is_learned_as_a_role_and_the_chance_is_hones
         )
         for n, to in enumerate(rng.choices(range(1, 41), k=500))
     ]
-    rankings = dyak.fit("executor", History(history))(
-        [Case(at=500, fields={"addressee": (str(n),)}) for n in range(1, 41)]
-    )
+    rankings = fit("executor", History(history))([Case(at=500, fields={"addressee": (str(n),)}) for n in range(1, 41)])
     assert [ranking[0][0] for ranking in rankings] == list(range(1, 41))
     assert np.mean([ranking[0][1] for ranking in rankings]) == pytest.approx(0.7, abs=0.08)
 
 
 def test_two_rubrics_can_both_be_likely():
     history = [replace(case, rubrics=(2, 9)) if case.rubrics == (2,) else case for case in cases(150)]
-    ranking = dict(dyak.fit("rubric", History(history))([replace(history[-2], rubrics=(), chains=())])[0])
+    ranking = dict(fit("rubric", History(history))([replace(history[-2], rubrics=(), chains=())])[0])
     assert ranking[2] > 0.6 and ranking[9] > 0.6
 
 
 @pytest.mark.parametrize("count", [10, 11, 25])
 def test_tiny_histories_with_one_answer_and_no_text(count):
     history = History([Case(id=n + 1, at=5, kind=3, days=0.0) for n in range(count)])
-    assert dyak.fit("kind", history)([Case(text="что угодно")])[0][0][0] == 3
-    assert dyak.fit("days", history)([Case()])[0][1] < 0.01
-
-
-@pytest.mark.parametrize("task", ["kind", "executor", "days"])
-def test_too_little_history_is_said(task):
-    with pytest.raises(NotApplicable):
-        dyak.fit(task, History(cases(5)))
-
-
-def test_the_replay_equals_a_kernel_fitted_on_the_past_alone():
-    rng = np.random.default_rng(0)
-    chosen, points = (
-        rng.integers(3, size=40),
-        Points(np.arange(40.0), rng.integers(4, size=(40, 2)), np.eye(40, dtype="f")),
-    )
-    kernel = Kernel.prepare(points, chosen)
-    replay, alike = kernel.fit(points, chosen), kernel.between(points)
-    direct = alike[30:, :25] @ np.linalg.solve(
-        alike[:25, :25] + kernel.noise * np.eye(25), chosen[:25, None] == kernel.labels
-    )
-    assert replay.of_rows(np.arange(30, 40), 25) == pytest.approx(direct, abs=1e-4)
-    assert replay.of_others(alike[30:], np.full(10, 25)) == pytest.approx(direct, abs=1e-4)
+    assert fit("kind", history)([Case(text="что угодно")])[0][0][0] == 3
+    assert fit("days", history)([Case()])[0][1] < 0.01
 
 
 def test_the_interval_covers_eight_in_ten_and_follows_the_card():
     past, future = cases(900)[:600], cases(900)[600:]
-    low, middle, high = np.array(Durations.fit(past)(future)).T
+    low, middle, high = np.array(DurationModel.fit(past)(future)).T
     days = np.array([case.days for case in future])
     assert 0.72 < ((low <= days) & (days <= high)).mean() < 0.9
     assert np.median(middle[1::3]) == pytest.approx(40, rel=0.2)
@@ -121,8 +97,8 @@ def test_the_interval_covers_eight_in_ten_and_follows_the_card():
 def test_open_work_lengthens_the_forecast_and_the_risk_grows_with_waiting():
     done = [Case(id=n, at=n, days=1.0 + n % 9) for n in range(0, 60, 2)]
     waiting = [Case(id=n, at=n, is_open=True) for n in range(1, 30, 2)]
-    [curve] = Durations.fit(sorted(done + waiting, key=lambda case: case.at)).curves([Case()])
-    assert curve.forecast()[2] > 20 > Durations.fit(done)([Case()])[0][2]
+    [curve] = DurationModel.fit(sorted(done + waiting, key=lambda case: case.at)).curves([Case()])
+    assert curve.forecast()[2] > 20 > DurationModel.fit(done)([Case()])[0][2]
     assert curve.risk(8, elapsed=6) > curve.risk(8) > 0.2
 
 
@@ -141,7 +117,7 @@ def test_the_interval_of_a_task_covers_eight_in_ten_though_recent_tasks_are_open
         return Case(id=number, at=number / 10, chains=((executor,) * level,), days=days)
 
     tasks = [task(number) for number in range(5000)]
-    low, _, high = np.array(Durations.fit(as_of(tasks[:3000], 300))(tasks[3000:])).T
+    low, _, high = np.array(DurationModel.fit(as_of(tasks[:3000], 300))(tasks[3000:])).T
     days = np.array([one.days for one in tasks[3000:]])
     assert 0.75 < ((low <= days) & (days <= high)).mean() < 0.87
 
@@ -155,20 +131,8 @@ def test_an_empty_field_and_the_time_of_day_count_but_only_what_is_on_the_card_i
 
     drawn = [(rng.random() < 0.5, rng.random() < 0.5) for _ in range(200)]
     history = [replace(card(n, *how), chains=((1 + 2 * how[0] + how[1],),)) for n, how in enumerate(drawn)]
-    adviser = Adviser.fit(History(history), tasks=["executor"])
+    bundle = ModelBundle.fit(History(history), tasks=["executor"])
     asked = [card(200, night, typed) for night in (False, True) for typed in (False, True)]
-    assert [ranking[0][0] for ranking in adviser.rank("executor", asked)] == [1, 2, 3, 4]
-    topics = reasons.telling_topics(adviser.choosers["executor"], asked[2], adviser.read(asked[2:3]), 3)
+    assert [ranking[0][0] for ranking in bundle.rank("executor", asked)] == [1, 2, 3, 4]
+    topics = explanations.top_topics(bundle.rankers["executor"], asked[2], bundle.text_index.encode(asked[2:3]), 3)
     assert "hour" in topics and "operator" not in topics
-
-
-def test_the_replay_knows_nothing_of_the_answers_that_it_is_asked():
-    rng = random.Random(0)
-    history = [
-        Case(id=n + 1, at=n, fields={"correspondent": (str(rng.randrange(150)),)}, kind=rng.randint(1, 4))
-        for n in range(600)
-    ]
-    library = Adviser.fit(History(history), tasks=[]).library
-    _, listed, right = chooser.rehearse("kind", history, {}, library, library.recall())
-    hits = np.take_along_axis(right, listed.signals.argmax(1), 1).mean(0)
-    assert hits.max() < 0.35

@@ -44,7 +44,7 @@ def test_a_scheduled_run_waits_for_news_and_is_tried_on_unseen_documents(trained
 def test_a_worse_challenger_does_not_serve(trained, monkeypatch):
     champion = serving_version()
     import_history(30, first=60)
-    monkeypatch.setattr(pipeline, "MOST_DOCUMENTS", 5)
+    monkeypatch.setattr(pipeline, "cases_of", lambda documents: iter(()))
     assert not train(forced=False)["serving"]
     assert serving_version() == champion
 
@@ -54,9 +54,9 @@ def test_a_card_restricted_later_leaves_the_model_at_the_next_run(trained):
     Document.objects.filter(pk=document.pk).update(access="restricted")
     with change():
         Action("test.restricted", "Restricted").record(trained.clerk, document.pk)
-    assert document.pk in Engine.load(serving_version()).adviser.library.ids
+    assert document.pk in Engine.load(serving_version()).bundle.text_index.lemmas.ids
     assert has_news() and train(forced=False)["serving"]
-    assert document.pk not in Engine.load(serving_version()).adviser.library.ids
+    assert document.pk not in Engine.load(serving_version()).bundle.text_index.lemmas.ids
     assert not has_news()
 
 
@@ -112,7 +112,7 @@ def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
 
 def test_a_model_of_another_release_is_replaced_by_the_next_scheduled_run(trained):
     old = serving_version()
-    old.adviser_file.rename(old.folder / "adviser.npz")
+    old.model_file.rename(old.folder / "adviser-2.npz")
     assert next(suggest([Case(text=LIGHT)]))["rubrics"] == []
     assert "has been upgraded" in client_of(trained.clerk).post(reverse("recommender:form-hints")).text
     assert "Outdated by an upgrade" in client_of(trained.admin).get(reverse("recommender:models")).text
@@ -131,7 +131,7 @@ def test_a_published_forecast_reaches_the_card_and_evaluate_says_what_serves(tra
     [outlook], [(_, middle, _)] = forecasts(engine, "document", [case], [None]), engine.forecast([case])
     assert (outlook.days[1] - timezone.localdate()).days == pytest.approx(middle, abs=1) and middle > 100
     call_command("evaluate", "--method", "median", stdout=StringIO(), stderr=(errors := StringIO()))
-    assert "thesis-linear-onehot is in service" in errors.getvalue()
+    assert "one-hot fields is in service" in errors.getvalue()
 
 
 def test_urgencies_are_learned_in_the_order_of_their_ranks(db):

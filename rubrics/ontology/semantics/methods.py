@@ -20,7 +20,7 @@ RANKED = 5
 def fit_ontology(task: Task, history: History, *, soft: bool = True, by_distance: bool = False) -> RankFunction:
     """What an admin gets by accepting every proposed rubric or kind: a concept, and a class that asks High of it."""
     texts, subjects = _examples(task, history)
-    corpus, names = Corpus(texts), history.names.get(task, {})
+    corpus, names = Corpus(texts), history.catalog.names.get(task, {})
     contexts = corpus.contexts(subjects)
     ids = np.array(list(contexts))
     # Numbered from 1, because 0 is the verdict that nothing matched.

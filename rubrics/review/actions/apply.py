@@ -21,7 +21,7 @@ from dms.people.actions.directories import delete_entry, save_entry
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
 from dms.text.names import fold
-from recommender.apps import TRAIN
+from recommender.actions import queue_retraining
 from rubrics.apps import REVIEW
 from rubrics.models import Application, Group, Suggestion
 from rubrics.review.actions.triage import close, pending_suggestion
@@ -196,7 +196,7 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
     )
     close(suggestion, Suggestion.State.APPLIED)
     APPLIED.record(actor, suggestion=suggestion.pk, change=suggestion.change, documents=len(moves))
-    _queue_retraining()
+    _relearn()
     return suggestion
 
 
@@ -229,7 +229,7 @@ def undo_suggestion(actor: User, suggestion: Suggestion) -> Suggestion:
     suggestion.version += 1
     suggestion.save()
     UNDONE.record(actor, suggestion=suggestion.pk, change=suggestion.change, documents=len(moves))
-    _queue_retraining()
+    _relearn()
     return suggestion
 
 
@@ -268,6 +268,6 @@ def _deleted(actor: User, rubric: Rubric) -> bool:
     return True
 
 
-def _queue_retraining() -> None:
-    enqueue(TRAIN)
+def _relearn() -> None:
+    queue_retraining()
     enqueue(REVIEW)

@@ -1,0 +1,100 @@
+"""Texts as weighted terms. Terms are hashed, so a model holds no word of any document and new words need no room."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from dms.text.words import lemma, words
+from recommender.learning.arrays import Array, Sparse, cross, ranges
+from recommender.learning.cases import Case
+from recommender.learning.config import CONFIG
+from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
+
+BITS = 20
+SIZE = 1 << BITS
+# Where the runs of letters stand among the matrices of `count_terms`.
+NGRAMS = 2
+
+
+def text_of(case: Case, characters: int = CONFIG.text.max_characters) -> str:
+    return f"{case.summary[:characters]}\n{case.text[:characters]}".strip()
+
+
+def text_digest(case: Case) -> int:
+    return crc32(text_of(case, CONFIG.text.older_characters).encode(errors="replace"))
+
+
+def hash_lemma(text: str) -> int:
+    return crc32(text.encode()) % SIZE
+
+
+@lru_cache(maxsize=300_000)
+def term_of(word: str) -> int:
+    return hash_lemma(lemma(word))
+
+
+@lru_cache(maxsize=100_000)
+def letter_runs(text: str) -> tuple[int, ...]:
+    """Character 4-grams."""
+    padded = f" {text} "
+    return tuple(crc32(padded[start : start + 4].encode(), 1) % SIZE for start in range(len(padded) - 3))
+
+
+def _count_matrix(height: int, rows: Array, terms: Array) -> Sparse:
+    cells, counts = np.unique(rows << BITS | terms % SIZE, return_counts=True)
+    starts = np.searchsorted(cells, np.arange(height + 1) << BITS).astype(np.int32)
+    return sparse.csr_array((counts.astype(np.float32), (cells % SIZE).astype(np.int32), starts), shape=(height, SIZE))
+
+
+def count_terms(texts: Sequence[str], *, detailed: bool = False) -> list[Sparse]:
+    """Counts of lemmas; when `detailed`, also of their pairs, of runs of letters and of the opening words."""
+    split = [words(text) for text in texts]
+    flat = list(chain.from_iterable(split))
+    rows, positions = ranges(np.zeros(len(texts), int), np.array([len(one) for one in split], int))
+    terms = np.fromiter(map(term_of, flat), np.int64, len(flat))
+    found = [(rows, terms)]
+    if detailed:
+        ngrams = list(map(letter_runs, map(lemma, flat)))
+        follows, opens = np.flatnonzero(positions), positions < CONFIG.text.opening_words
+        found += [
+            (rows[follows], cross(terms[follows - 1] + 1, terms[follows] + 1) >> 1),
+            (np.repeat(rows, np.fromiter(map(len, ngrams), int)), np.fromiter(chain.from_iterable(ngrams), np.int64)),
+            (rows[opens], terms[opens] * 31 + 7),
+        ]
+    return [_count_matrix(len(texts), *one) for one in found]
+
+
+@dataclass
+class Vectorizer:
+    """From the matrices of `count_terms` to rows whose product is the similarity of their texts, from 0 to 1."""
+
+    idf: Array
+
+    @classmethod
+    def fit(cls, counts: Sequence[Sparse]) -> Self:
+        frequencies, documents = [document_frequency(one) for one in counts], counts[0].shape[0]
+        frequency = np.minimum(np.sum(frequencies, axis=0), documents)
+        idf = inverse_document_frequency(frequency, documents)
+        if len(counts) > 1:
+            idf[frequencies[NGRAMS] > CONFIG.text.max_ngram_df] = 0
+        return cls(idf)
+
+    def transform(self, counts: Sequence[Sparse]) -> Sparse:
+        weights = CONFIG.text.analyzer_weights if len(counts) > 1 else (1,)
+        parts = [tfidf(one, self.idf) * np.float32(weight**0.5) for one, weight in zip(counts, weights, strict=True)]
+        return sum(parts[1:], parts[0])
+
+
+def top_terms(vectors: Sparse, count: int) -> Sparse:
+    """Only each row's `count` heaviest terms."""
+    rows, ranks = ranges(np.zeros(vectors.shape[0], int), np.diff(vectors.indptr))
+    kept = vectors.copy()
+    kept.data[np.argsort(rows - vectors.data / 2)[ranks >= count]] = 0
+    kept.eliminate_zeros()
+    return kept

@@ -1,0 +1,182 @@
+"""The texts that a model has read, and how similar to them a new text is."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from recommender.learning.arrays import Array, Sparse, largest, product, slices
+from recommender.learning.cases import Case
+from recommender.learning.config import CONFIG
+from recommender.learning.features.key_words import key_words_of
+from recommender.learning.features.terms import SIZE, Vectorizer, count_terms, text_digest, text_of, top_terms
+
+# A term in more than this share of texts is quicker to multiply as a dense column.
+DENSE_SHARE = 0.04
+
+
+@dataclass
+class TextBatch:
+    """What the index makes of some texts, a row for each."""
+
+    # Of `KeyWords`.
+    key_words: Array
+    vectors: Sparse
+    # To each text indexed in detail, and a last column of zeros for all other documents.
+    similarity: Array
+    # Ids of the most similar documents in the whole index, and how similar they are.
+    neighbours: Array
+    neighbour_similarity: Array
+    # What has been worked out for these texts, so that an explanation need not repeat the ranking's work.
+    cache: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __getitem__(self, rows: Array | slice) -> "TextBatch":
+        if np.array_equal(np.arange(len(self.key_words))[rows], np.arange(len(self.key_words))):
+            return self
+        parts = (self.key_words, self.vectors, self.similarity, self.neighbours, self.neighbour_similarity)
+        return TextBatch(*(part[rows] for part in parts))
+
+
+@dataclass
+class InvertedIndex:
+    """Vectors of documents: those of the training, and then those added since."""
+
+    vectorizer: Vectorizer
+    # Zero for a document since taken out.
+    ids: Array
+    # A row for each term.
+    trained: Sparse
+    # A row for each document, which is cheap to extend.
+    added: Sparse
+
+    def similarity(self, vectors: Sparse) -> Array:
+        found = product(vectors, self.trained)
+        if self.added.shape[0]:
+            terms = np.unique(vectors.indices)
+            found = np.hstack([found, (self.added[:, terms] @ vectors[:, terms].T).toarray().T])
+        found *= self.ids != 0
+        return found
+
+    def rows_of(self, terms: Array) -> Sparse:
+        """These terms' weights in each document."""
+        rows = self.trained[terms]
+        return sparse.hstack([rows, self.added[:, terms].T]) if self.added.shape[0] else rows
+
+    def documents_with(self, term: int) -> Array:
+        return np.asarray(self.ids[self.rows_of(np.array([term])).nonzero()[1]])
+
+    def updated(self, removed: Array, ids: Array, vectors: Sparse) -> Self:
+        trained, added = np.split(np.where(np.isin(self.ids, removed), 0, self.ids), [self.trained.shape[1]])
+        kept = np.flatnonzero(added)
+        vectors = sparse.vstack([self.added[kept], vectors], format="csr")
+        return replace(self, ids=np.concatenate([trained, added[kept], ids]), added=vectors)
+
+
+@dataclass
+class TextIndex:
+    # Every text by its strongest lemmas, and the newest also by all the kinds of term.
+    lemmas: InvertedIndex
+    detailed: InvertedIndex
+    # For each of `lemmas.ids`: whether a changed card has a changed text.
+    digests: Array
+
+    @classmethod
+    def fit(cls, cases: Sequence[Case]) -> Self:
+        config, cases = CONFIG.text, _with_text(cases)
+        older, newest = cases[: -config.detailed_documents], cases[-config.detailed_documents :]
+        detailed = _count(newest, config.max_characters, detailed=True)
+        counts = sparse.vstack([*_count(older, config.older_characters, detailed=False), detailed[0]], format="csr")
+        by_lemmas, in_detail = Vectorizer.fit([counts]), Vectorizer.fit(detailed)
+        parts = [_indexed(by_lemmas, counts[part]) for part in slices(len(cases), 5000)]
+        return cls(
+            InvertedIndex(by_lemmas, _ids(cases), sparse.vstack([counts[:0], *parts]).T.tocsr(), counts[:0]),
+            InvertedIndex(in_detail, _ids(newest), in_detail.transform(detailed).T.tocsr(), counts[:0]),
+            _digests(cases),
+        )
+
+    def encode(self, cases: Sequence[Case], *, neighbours: bool = True) -> TextBatch:
+        texts = [text_of(case) for case in cases]
+        counts = count_terms(texts, detailed=True)
+        vectors = self.detailed.vectorizer.transform(counts)
+        similarity = np.column_stack([self.detailed.similarity(vectors), np.zeros(len(texts), np.float32)])
+        nearest = (
+            self._nearest(self.lemmas.vectorizer.transform(counts[:1])) if neighbours else (similarity[:, :0],) * 2
+        )
+        return TextBatch(_key_words(texts), vectors, similarity, *nearest)
+
+    def encode_own(self, cases: Sequence[Case]) -> TextBatch:
+        """Of the `cases` that it was fitted on, those indexed in detail, each with only earlier neighbours.
+
+        A last, empty row stands for all other documents.
+        """
+        index, count = self.detailed.trained, len(self.detailed.ids)
+        vectors = sparse.vstack([index.T.tocsr(), sparse.csr_array((1, SIZE), dtype=np.float32)]).tocsr()
+        is_common = np.diff(index.indptr) > DENSE_SHARE * count
+        common, rare = vectors[:, np.flatnonzero(is_common)].toarray(), vectors[:, np.flatnonzero(~is_common)]
+        similarity, by_term = common @ common.T, rare.T.tocsr()
+        for part in slices(len(similarity), 500):
+            similarity[part] += (rare[part] @ by_term).toarray()
+        first = len(self.lemmas.ids) - count
+        stored = sparse.vstack([self.lemmas.trained[:, first:].T.tocsr(), vectors[-1:]]).tocsr()
+        texts = [*map(text_of, _with_text(cases)[first:]), ""]
+        return TextBatch(_key_words(texts), vectors, similarity, *self._nearest(stored, first))
+
+    def positions(self, ids: Array) -> Array:
+        """These documents' columns in `TextBatch.similarity`."""
+        position = {pk: number for number, pk in enumerate(self.detailed.ids.tolist())}
+        return np.array([position.get(pk, len(self.detailed.ids)) for pk in ids.tolist()], int)
+
+    def _nearest(self, vectors: Sparse, first: int | None = None) -> tuple[Array, Array]:
+        queries, ids, found, similarity = top_terms(vectors, CONFIG.text.query_terms), self.lemmas.ids, [], []
+        for part in slices(queries.shape[0], 64):
+            scores = self.lemmas.similarity(queries[part])
+            if first is not None:
+                scores *= np.arange(len(ids)) < first + np.arange(part.start, part.stop)[:, None]
+            columns, best = largest(scores, CONFIG.text.neighbours)
+            found.append(ids[columns])
+            similarity.append(best)
+        return np.vstack(found), np.vstack(similarity)
+
+    def updated(self, changed: Collection[int], cases: Sequence[Case]) -> Self:
+        """With `cases` as all that is left of the `changed` documents."""
+        rows = np.flatnonzero(np.isin(self.lemmas.ids, list(changed)))
+        stored = dict(zip(self.lemmas.ids[rows].tolist(), self.digests[rows].tolist(), strict=True))
+        same = {case.id for case in cases if stored.get(case.id) == text_digest(case)}
+        removed, new = np.array([*stored.keys() - same]), [case for case in _with_text(cases) if case.id not in same]
+        if not (len(removed) or new):
+            return self
+        counts = _count(new, CONFIG.text.max_characters, detailed=True)
+        kept = (np.arange(len(self.digests)) < self.lemmas.trained.shape[1]) | ~np.isin(self.lemmas.ids, removed)
+        return type(self)(
+            self.lemmas.updated(removed, _ids(new), _indexed(self.lemmas.vectorizer, counts[0])),
+            self.detailed.updated(removed, _ids(new), self.detailed.vectorizer.transform(counts)),
+            np.concatenate([self.digests[kept], _digests(new)]),
+        )
+
+
+def _with_text(cases: Sequence[Case]) -> list[Case]:
+    return [case for case in cases if case.summary or case.text]
+
+
+def _key_words(texts: Sequence[str]) -> Array:
+    return np.array([key_words_of(text) for text in texts], object)
+
+
+def _ids(cases: Sequence[Case]) -> Array:
+    return np.array([case.id for case in cases], np.int64)
+
+
+def _digests(cases: Sequence[Case]) -> Array:
+    return np.array([text_digest(case) for case in cases], np.uint32)
+
+
+def _indexed(vectorizer: Vectorizer, counts: Sparse) -> Sparse:
+    return top_terms(vectorizer.transform([counts]), CONFIG.text.indexed_terms)
+
+
+def _count(cases: Sequence[Case], characters: int, *, detailed: bool) -> list[Sparse]:
+    parts = slices(len(cases), 1000) or [slice(0)]
+    counted = [count_terms([text_of(case, characters) for case in cases[part]], detailed=detailed) for part in parts]
+    return [sparse.vstack(kind, format="csr") for kind in zip(*counted, strict=True)]

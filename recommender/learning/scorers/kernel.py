@@ -1,0 +1,168 @@
+"""Kernel ridge regression over the latest decisions: how similar two cards are in words, fields and time.
+
+One Cholesky factor gives what a model trained on any earlier part of the history would have said, so the replay
+costs a single fit. Decisions made since training get a second regression, on what the first gets wrong about them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import scipy  # It loads `linalg` on first use.
+
+from recommender.learning.arrays import Array, commonest, largest, slices, widened
+from recommender.learning.config import CONFIG
+from recommender.learning.features.decision_index import Decisions
+from recommender.learning.queries import Context, Queries
+from recommender.learning.replay import Replay
+from recommender.learning.scorers.base import Feature, ReplayScores, Scorer, Scores, Update, log_share, pick, vote
+
+
+@dataclass
+class Support:
+    """The decisions that cards are compared with."""
+
+    decisions: Decisions
+    labels: Array
+    codes: Array
+    # Their columns in `TextBatch.similarity`.
+    text_columns: Array
+    # In days: the scale on which similarity fades.
+    span: float
+
+    @cached_property
+    def _columns(self) -> Array:
+        return self.codes.T.astype(np.int32, "C")
+
+    def kernel(self, relevance: Array, at: Array, codes: Array, texts: Array, stop: int | None = None) -> Array:
+        """The similarity of some cards, a row for each, to each decision before `stop`."""
+        config, times = CONFIG.kernel, self.decisions.at
+        found = texts[:, self.text_columns[:stop]] * relevance[0]
+        known = np.where(codes == 0, -1, codes).astype(np.int32)
+        for weight, theirs, ours in zip(relevance[1:], known.T, self._columns[:, :stop], strict=True):
+            if weight:
+                found += (theirs[:, None] == ours) * weight
+        found += config.quadratic * found * found + config.constant
+        newest = times.max(initial=0)
+        asked = np.minimum((at - newest) / self.span, config.max_lead).astype(np.float32)
+        apart = np.abs(asked[:, None] - ((times[:stop] - newest) / self.span).astype(np.float32))
+        found *= 1 + sum(weight * (np.exp(apart / -scale) - 1) for weight, scale in config.time_decays)
+        return np.asarray(found)
+
+    def between(self, context: Context, queries: Queries) -> Array:
+        return self.kernel(context.relevance, queries.at, queries.codes, queries.texts.similarity)
+
+
+@dataclass
+class KernelScorer(Scorer):
+    # The decisions of the training, and then those made since.
+    support: Support
+    # For the first: the labels answered for, and a coefficient for each decision and each of these.
+    labels: Array
+    dual_coef: Array
+    # For the later ones: their kernel matrix, and by label the error of `dual_coef` and the coefficients that mend it.
+    gram: Array
+    residuals: Array
+    residual_coef: Array
+
+    @classmethod
+    def fit(cls, replay: Replay) -> tuple[Self, ReplayScores]:
+        context, window = replay.context, slice(replay.first, None)
+        decisions, chosen = context.index.decisions[window], context.index.labels[window]
+        span = max(float(np.ptp(np.quantile(decisions.at, [0.05, 1]))), 1.0) if len(decisions) else 365.0
+        support = Support(decisions, chosen, replay.codes[window], replay.text_rows[window], span)
+        labels = commonest(chosen, CONFIG.kernel.max_labels)
+
+        gram = np.zeros((len(chosen), len(chosen)), np.float32)
+        for part in slices(len(chosen), 64):
+            texts = replay.texts.similarity[support.text_columns[part]]
+            gram[part, : part.stop] = support.kernel(
+                context.relevance, decisions.at[part], support.codes[part], texts, part.stop
+            )
+        gram[np.diag_indices(len(chosen))] += context.noise
+        # Transposed, the matrix is in LAPACK's order and is factored in place.
+        factor = scipy.linalg.cholesky(gram.T, overwrite_a=True, check_finite=False).T
+        whitened = _solve(factor, (chosen[:, None] == labels).astype(np.float32))
+        nothing = np.zeros((0, 0), np.float32)
+        self = cls(support, labels, _solve(factor, whitened, trans="T"), nothing, nothing, nothing)
+
+        def answer(part: slice, queries: Queries) -> Scores:
+            rows, similarity = replay.rows[part], support.between(context, queries)
+            projected, blanked = factor[rows - replay.first], (queries.codes != replay.codes[rows]).any(1)
+            projected[blanked] = _solve(factor, similarity[blanked].T).T
+            known = np.arange(len(chosen)) < queries.horizons[:, None] - replay.first
+            predicted = context.zeros(queries)
+            predicted[:, labels] = (projected * known) @ whitened
+            return self._scores(context, predicted, similarity * known)
+
+        return self, answer
+
+    def score(self, context: Context, queries: Queries) -> Scores:
+        similarity = self.support.between(context, queries)
+        predicted = self._predict_trained(context, queries, similarity)
+        predicted[:, : self.residual_coef.shape[1]] += similarity[:, len(self.dual_coef) :] @ self.residual_coef
+        return self._scores(context, predicted, similarity)
+
+    def _predict_trained(self, context: Context, queries: Queries, similarity: Array) -> Array:
+        predicted = context.zeros(queries)
+        predicted[:, self.labels] = similarity[:, : len(self.dual_coef)] @ self.dual_coef
+        return predicted
+
+    def _scores(self, context: Context, predicted: Array, similarity: Array) -> Scores:
+        rows, closest = largest(similarity, CONFIG.kernel.neighbours)
+        nearest = closest.max(1, initial=0)
+        weight, asking = closest / (nearest[:, None] + 1e-6), np.repeat(np.arange(len(rows)), rows.shape[1])
+        voted = self.support.labels[rows].ravel()
+        broad, sharp = (vote(predicted.shape, asking, voted, weight.ravel() ** power, 0.1) for power in (2, 8))
+        several = (weight**4 * (self.support.decisions.together[rows] > 1)).sum(1) / ((weight**4).sum(1) + 0.1)
+
+        def features(labels: Array) -> Iterator[Feature]:
+            listed = pick(predicted, labels)
+            best = listed.max(1, keepdims=True)
+            yield Feature("score", "card", listed * 3)
+            yield Feature("log_score", "card", log_share(listed.clip(0)))
+            yield Feature("margin", "card", (listed - best) * 3)
+            yield Feature("best", "card", best * 2)
+            yield Feature("siblings", "card", pick(context.names.of_siblings(predicted), labels).clip(-1, 1) * 3)
+            yield Feature("votes[broad]", "card", log_share(pick(broad, labels)))
+            yield Feature("votes[sharp]", "card", log_share(pick(sharp, labels)))
+            yield Feature("nearest", "card", nearest[:, None])
+
+        return Scores(features, predicted.clip(0) + broad / 3, familiarity=nearest, multilabel_rate=several)
+
+    def updated(self, context: Context, update: Update) -> Self:
+        old, queries, trained = self.support, update.queries, len(self.dual_coef)
+        kept = ~np.isin(old.decisions.fingerprint, update.removed)
+        surplus = kept[trained:].sum() + len(queries) - CONFIG.kernel.max_updates
+        kept[trained + np.flatnonzero(kept[trained:])[: max(surplus, 0)]] = False
+        decisions, earlier = old.decisions[kept] + update.added, kept[trained:]
+        labels, columns = context.index.labels_of(decisions.chosen), update.text_index.positions(decisions.document)
+        support = Support(decisions, labels, np.vstack([old.codes[kept], queries.codes]), columns, old.span)
+        new = replace(self, support=support)
+        if not kept[:trained].all():
+            new.dual_coef = self.dual_coef[kept[:trained]]
+
+        similarity = support.between(context, queries)
+        residuals = -new._predict_trained(context, queries, similarity)
+        residuals[np.arange(len(queries)), labels[kept.sum() :]] += 1
+        new.residuals = np.vstack([widened(self.residuals[earlier], residuals.shape[1]), residuals])
+        # Only the lower triangle is filled, and only it is read.
+        gram = widened(self.gram[np.ix_(earlier, earlier)], len(new.residuals))
+        new.gram = np.vstack([gram, similarity[:, len(new.dual_coef) :]])
+        ridge = new.gram + context.noise * np.eye(len(new.gram), dtype=np.float32)
+        factor = scipy.linalg.cholesky(ridge, lower=True, check_finite=False)
+        new.residual_coef = _solve(factor, _solve(factor, new.residuals), trans="T")
+        return new
+
+    def coef_for(self, label: int) -> Array:
+        """Each supporting decision's coefficient for one label."""
+        trained = self.dual_coef[:, self.labels == label].sum(1)
+        return np.asarray(np.r_[trained, self.residual_coef[:, label : label + 1].sum(1)])
+
+
+def _solve(factor: Array, values: Array, trans: str = "N") -> Array:
+    if not values.size:
+        return values
+    return np.asarray(scipy.linalg.solve_triangular(factor, values, lower=True, trans=trans, check_finite=False))

@@ -1,0 +1,29 @@
+"""How often and how lately each candidate was chosen, whatever the card."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from recommender.learning.arrays import Array
+from recommender.learning.config import CONFIG
+from recommender.learning.queries import Context, Queries
+from recommender.learning.scorers.base import Feature, Scorer, Scores
+
+
+class PopularityScorer(Scorer):
+    def score(self, context: Context, queries: Queries) -> Scores:
+        index, horizons = context.index, queries.horizons
+
+        def features(labels: Array) -> Iterator[Feature]:
+            uses, idle = index.usage(labels, horizons)
+            yield Feature("uses", "habit", np.log1p(uses) / 3)
+            yield Feature("idle", "habit", np.log1p(idle) / 3)
+            yield Feature("young", "habit", 1 / (1 + horizons[:, None] / 100))
+            yield Feature("unused", "habit", uses == 0)
+            for window in CONFIG.counts.popularity_windows:
+                yield Feature(f"recent_uses[{window}]", "habit", np.log1p(index.usage(labels, horizons, window)[0]) / 2)
+            # The longer the silence, the less the latest decisions say.
+            silence = queries.at - (index.decisions.at[horizons - 1] if len(index) else queries.at)
+            yield Feature("silence", "habit", np.log1p(silence.clip(0, 60))[:, None] / 2)
+
+        return Scores(features)
