@@ -1,0 +1,33 @@
+"""The tables of the queue and of “My tasks”."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from dms.people.models import User
+from dms.resolutions.queue import Place, QueueSource
+from dms.web.tables import Column, Table
+
+DEADLINE = Column("due_on", _("Term"), style=lambda row: "late" if row.overdue else "", order_by="due_on", css="nowrap")
+
+
+class QueueTable(Table):
+    ordering = "due_on"
+
+    def __init__(self, source: QueueSource, user: User, request: HttpRequest) -> None:
+        def screen(document: Any) -> str:
+            return Place.of(source, document.due_on, document.pk).get_absolute_url()
+
+        columns = [
+            Column("number", _("Number"), str, link=screen, css="nowrap"),
+            Column("summary", _("Summary"), link=screen, css="main"),
+            Column("correspondent", _("Correspondent"), "correspondent.name"),
+            Column("urgency", _("Urgency"), style=lambda _row: "badge warn"),
+            DEADLINE,
+        ]
+        super().__init__(source.waiting(user), request, columns=columns)
+
+    def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.prefetch_related("correspondent", "urgency")
