@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.people.named import Named
+from dms.text.inn import is_inn
 
 
 def digits(*lengths: int) -> RegexValidator:
@@ -18,6 +19,11 @@ def digits(*lengths: int) -> RegexValidator:
         "^(" + "|".join(f"[0-9]{{{length}}}" for length in lengths) + ")$",
         _("Check the digits: their number is wrong."),
     )
+
+
+def validate_inn(value: str) -> None:
+    if not is_inn(value):
+        raise ValidationError(gettext("No INN has these digits. Check for a typing mistake."))
 
 
 class Office(models.Model):
@@ -99,6 +105,7 @@ class Correspondent(Named):
     address = models.CharField(_("address"), max_length=500, blank=True)
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=60, blank=True)
+    inn = models.CharField(_("INN"), max_length=12, blank=True, validators=[validate_inn])
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="+")
     external_id = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
 

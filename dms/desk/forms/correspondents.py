@@ -11,7 +11,7 @@ from dms.web.forms import Picker
 class CorrespondentForm(forms.ModelForm[Correspondent]):
     class Meta:
         model = Correspondent
-        fields = ["name", "is_citizen", "address", "email", "phone"]
+        fields = ["name", "is_citizen", "address", "email", "phone", "inn"]
 
 
 class MergeForm(forms.Form):

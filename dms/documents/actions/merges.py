@@ -29,7 +29,7 @@ def merge_correspondents(actor: User, extra: Correspondent, survivor: Correspond
     survivor.refresh_from_db()
     if extra == survivor or extra.merged_into_id or survivor.merged_into_id:
         raise ValidationError({"into": _("Choose another correspondent.")})
-    for contact in ("address", "email", "phone"):
+    for contact in ("address", "email", "phone", "inn"):
         setattr(survivor, contact, getattr(survivor, contact) or getattr(extra, contact))
     survivor.save()
 

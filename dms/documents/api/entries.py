@@ -30,7 +30,7 @@ EDITABLE: dict[str, tuple[Any, list[str]]] = {
     "rubrics": (Rubric, ["code", "parent", "keywords", "responsible", "maps_to", "retired"]),
     "custom-fields": (CustomField, ["filled_later"]),
     "parties": (Party, ["is_unit", "position", "unit", "manager"]),
-    "correspondents": (Correspondent, ["is_citizen", "address", "email", "phone"]),
+    "correspondents": (Correspondent, ["is_citizen", "address", "email", "phone", "inn"]),
 }
 
 
