@@ -182,7 +182,7 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
         alter(target, retired=False, responsible_id=group.responsible_id)
         Group.objects.filter(pk=group.pk).update(name=group.title)
     moves = _moves(actor, suggestion, plan)
-    before = refile_documents(actor, moves) if moves else {}
+    before = refile_documents(actor, moves)
     for rubric in plan.retired:
         alter(rubric, retired=True)
     before = revived | before
