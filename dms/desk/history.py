@@ -8,8 +8,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from dms.desk.actions.reregistration import REREGISTERED
-from dms.documents.card import CARD_FIELDS
-from dms.documents.models import Access, Document, Result
+from dms.documents.card import CARD_FIELDS, in_words
+from dms.documents.models import Document, Result
 from dms.documents.selectors import link_label
 from dms.documents.visibility import visible_to
 from dms.history.actions import ACTION_LABELS
@@ -40,7 +40,7 @@ def history_of(user: User, document: Document) -> Iterator[Line]:
         if absent := details.get("on_behalf_of"):
             actor = _("%(substitute)s for %(absent)s") % {"substitute": actor, "absent": absent}
         changes = [
-            (FIELD_LABELS.get(name, name), _in_words(name, old), _in_words(name, new))
+            (FIELD_LABELS.get(name, name), in_words(name, old), in_words(name, new))
             for name, (old, new) in details.get("changes", {}).items()
         ]
         # A row may outlive the add-on that wrote it.
@@ -62,7 +62,3 @@ def _note(details: dict[str, Any], others: dict[int, Document]) -> str:
         return f"{link_label(details['type'], details['outgoing'])} {other}"
     note: str = details.get("note", "")
     return f"{note}: {Result(details['result']).label}" if details.get("result") in Result.values else note
-
-
-def _in_words(field: str, value: str) -> str:
-    return str(Access(value).label) if field == "access" and value in Access.values else value

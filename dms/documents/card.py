@@ -70,6 +70,11 @@ class Card(TypedDict, total=False):
     sender_date: Annotated[date | None, _main(gettext_lazy("Sender's date"))]
     addressees: Annotated[Sequence[Party], CardField(gettext_lazy("Addressees"), "executors", many=True)]
     received_on: Annotated[date | None, CardField(gettext_lazy("Received on"))]
+    delivery: Annotated[str, CardField(gettext_lazy("Way of delivery"))]
+    sheets: Annotated[int | None, CardField(gettext_lazy("Sheets"))]
+    sender_signer: Annotated[str, CardField(gettext_lazy("Signed by"))]
+    sender_email: Annotated[str, CardField(gettext_lazy("Sender's e-mail"))]
+    sender_phone: Annotated[str, CardField(gettext_lazy("Sender's phone"))]
     co_applicants: Annotated[
         Sequence[Correspondent], CardField(gettext_lazy("Other applicants"), "correspondents", many=True, listed=False)
     ]
@@ -85,6 +90,9 @@ CARD_FIELDS: dict[str, CardField] = {
 }
 # The rest live in other tables: see `read_card` and `write_related`.
 COLUMNS = [field.name for field in Document._meta.fields if field.name in CARD_FIELDS]
+CHOICES = {
+    field.name: dict(field.choices) for field in Document._meta.fields if field.name in COLUMNS and field.choices
+}
 
 
 def value_key(value: str) -> str:
@@ -123,6 +131,11 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
+def in_words(name: str, text: str) -> str:
+    """`as_text` of a field, with the label in place of a choice's code."""
+    return str(CHOICES.get(name, {}).get(text, text))
+
+
 def set_columns(actor: User, document: Document, card: Card) -> None:
     """Put the card's own fields on the document, unsaved."""
     if (correspondent := card.get("correspondent")) and correspondent.pk is None:
@@ -131,6 +144,7 @@ def set_columns(actor: User, document: Document, card: Card) -> None:
         if name in COLUMNS:
             setattr(document, name, value)
     document.summary, document.external_id = one_line(document.summary), one_line(document.external_id)
+    document.sender_signer, document.sender_phone = one_line(document.sender_signer), one_line(document.sender_phone)
     document.sender_number = sender_number_of(document.sender_number)
 
 

@@ -19,6 +19,7 @@ FROM_THE_OTHER_END: dict[str, StrOrPromise] = {
     Link.Type.INTERIM_REPLY: gettext_lazy("Interim reply"),
     Link.Type.DUPLICATE: gettext_lazy("Duplicate"),
     Link.Type.REPEAT: gettext_lazy("Repeated as"),
+    Link.Type.RESPONSE: gettext_lazy("Answer received"),
     Link.Type.REREGISTERED: gettext_lazy("Re-registered as"),
 }
 

@@ -57,6 +57,7 @@ PARTS = [
     "dms.staffing",
     "dms.desk",
     "dms.exchange",
+    "dms.inbox",
     "dms.operations",
     *dict.fromkeys(app for name in _add_ons for app in ADD_ONS[name]),
     "dms.site",

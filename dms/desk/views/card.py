@@ -6,7 +6,7 @@ from django.shortcuts import render
 from dms.desk.history import history_of
 from dms.desk.selectors import removable_parties
 from dms.documents.actions.access import log_access
-from dms.documents.card import CARD_FIELDS, as_text, read_card, whole_card
+from dms.documents.card import CARD_FIELDS, as_text, in_words, read_card, whole_card
 from dms.documents.models import Journal
 from dms.documents.permissions import can_edit, can_manage_access, can_prepare_reply, can_reregister, can_set_results
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
@@ -28,7 +28,9 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "document": document,
         "facts": [
-            (one.label, as_text(values[name])) for name, one in CARD_FIELDS.items() if one.listed and values[name]
+            (one.label, in_words(name, as_text(values[name])))
+            for name, one in CARD_FIELDS.items()
+            if one.listed and values[name]
         ],
         "draft_executors": document.chosen_executors,
         "links": links,

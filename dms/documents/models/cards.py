@@ -26,6 +26,15 @@ class Access(models.TextChoices):
         return cls.values[: cls.values.index(level)]
 
 
+class Delivery(models.TextChoices):
+    POST = "post", _("By post")
+    EMAIL = "email", _("By e-mail")
+    COURIER = "courier", _("By courier")
+    IN_PERSON = "in_person", _("In person")
+    FAX = "fax", _("By fax")
+    SYSTEM = "system", _("Through a portal or another system")
+
+
 class Batch(models.Model):
     """The documents of one import. Nobody sees them until the whole batch is published."""
 
@@ -73,7 +82,12 @@ class Document(models.Model):
     co_applicants = models.ManyToManyField(Correspondent, related_name="+", verbose_name=_("other applicants"))
     sender_number = models.CharField(_("sender's number"), max_length=100, blank=True)
     sender_date = models.DateField(_("sender's date"), null=True, blank=True)
+    sender_signer = models.CharField(_("signed by"), max_length=300, blank=True)
+    sender_email = models.EmailField(_("sender's e-mail"), blank=True)
+    sender_phone = models.CharField(_("sender's phone"), max_length=100, blank=True)
     received_on = models.DateField(_("received on"), null=True, blank=True)
+    delivery = models.CharField(_("way of delivery"), max_length=10, choices=Delivery, blank=True)
+    sheets = models.PositiveSmallIntegerField(_("sheets"), null=True, blank=True)
 
     registrar = models.ForeignKey(
         Party, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("registrar")
@@ -257,10 +271,12 @@ class Link(models.Model):
         INTERIM_REPLY = "interim_reply", _("Interim reply to")
         DUPLICATE = "duplicate", _("Duplicate of")
         REPEAT = "repeat", _("Repeat of")
+        # The other side's answer. Unlike a reply, it completes nothing.
+        RESPONSE = "response", _("In answer to our letter")
         REREGISTERED = "reregistered", _("Re-registered from")
 
     REPLIES = (Type.REPLY, Type.INTERIM_REPLY)
-    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT)
+    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT, Type.RESPONSE)
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")

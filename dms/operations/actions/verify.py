@@ -11,6 +11,7 @@ from dms.documents.search.index import stale_documents
 from dms.files.models import Attachment, Content
 from dms.files.storage import is_intact, path_of
 from dms.history.actions import Action
+from dms.inbox.models import ItemFile
 from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
 from dms.operations.apps import VERIFY
@@ -26,11 +27,12 @@ FAULTS_KEPT = 100
 def file_faults(is_whole: Callable[[Content], bool]) -> list[str]:
     """Names files by hash and cards by id, so that an admin learns nothing of a restricted one."""
     faults = []
-    for content in Content.objects.filter(Exists(Attachment.objects.filter(content=OuterRef("pk")))).iterator():
+    on_card, in_inbox = (Exists(model.objects.filter(content=OuterRef("pk"))) for model in (Attachment, ItemFile))
+    for content in Content.objects.filter(on_card | in_inbox).iterator():
         if not is_whole(content):
             cards = ", ".join(map(str, sorted(set(content.attachments.values_list("document", flat=True)))))
             message = _("The file %(path)s is missing or altered. Ids of its cards: %(cards)s.")
-            faults.append(message % {"path": path_of(content.sha256), "cards": cards})
+            faults.append(message % {"path": path_of(content.sha256), "cards": cards or "—"})
     return faults
 
 
