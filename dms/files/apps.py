@@ -17,6 +17,7 @@ class FilesConfig(AppConfig):
 
         LONG_SOURCES.append(LongTextSource(searchable_texts, searchable_terms))
         fill("card.main", "files/card_slot.html", 10)
+        fill("preview", "files/document_viewer.html", 10)
         fill("form.source", "files/form_slot.html")
         # Each file is read in a process of its own with a time limit, so the jobs themselves need none.
         declare(JobKind("files.read", "dms.files.jobs.read_content", "files"))
@@ -38,4 +39,6 @@ class FilesConfig(AppConfig):
                 when="dms.files.jobs.has_long_files",
             )
         )
+        declare(JobKind("files.pages", "dms.files.jobs.prepare_pages", "files"))
+        declare(JobKind("files.clear-pages", "dms.files.jobs.clear_pages", "files", every=timedelta(days=1)))
         declare(JobKind("files.clear", "dms.files.jobs.clear_unclaimed", "files", every=timedelta(days=1)))

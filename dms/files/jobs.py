@@ -1,4 +1,4 @@
-"""Background work: reading files, and clearing away those that never reached a card."""
+"""Background work: reading files, preparing their pages, and clearing away what is no longer needed."""
 
 import time
 from collections.abc import Callable
@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from dms.db.transaction import change
 from dms.files.actions.transcripts import save_text
 from dms.files.models import Attachment, Content, Upload
-from dms.files.storage import delete_if_unlisted, incoming_folder, path_of
+from dms.files.pages import pictures, words
+from dms.files.storage import delete_if_unlisted, erase_pages, incoming_folder, pages_root, path_of
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
@@ -34,7 +35,18 @@ def read_content(progress: Progress, content: int) -> None:
 
 def _read(content: Content, *, only_short: bool = False) -> None:
     extracted = extract_in_subprocess(path_of(content.sha256), content.name, only_short=only_short)
+    # Before the text, so that whoever finds the file read finds these too.
+    if pictures.has_own_pages(content):
+        words.save_words(content, extracted.pages)
     save_text(content, extracted)
+
+
+def prepare_pages(progress: Progress, content: int) -> None:
+    """For a file that someone has opened: an office file's PDF, or places of words that the cache does not have."""
+    if stored := Content.objects.filter(pk=content).first():
+        pictures.convert(stored)
+        if (source := pictures.source_of(stored)) and not words.has_words(stored):
+            words.save_words(stored, extract_in_subprocess(source, "file.pdf").pages)
 
 
 def _waiting() -> QuerySet[Content]:
@@ -107,3 +119,16 @@ def clear_unclaimed(progress: Progress) -> None:
     for leftover in incoming_folder().glob("*"):
         if time.time() - leftover.stat().st_mtime > UNCLAIMED_FOR.total_seconds():
             leftover.unlink()
+
+
+def clear_pages(progress: Progress) -> None:
+    """Drop pictures that are no longer looked at, and whatever was made of a file just as it was deleted."""
+    for group in pages_root().glob("*"):
+        # Listed before the query, so that a file that comes meanwhile is not taken for a deleted one.
+        folders = list(group.iterdir())
+        known = set(Content.objects.filter(sha256__startswith=group.name).values_list("sha256", flat=True))
+        for folder in folders:
+            if folder.name in known:
+                pictures.drop_unused(folder)
+            else:
+                erase_pages(folder.name)

@@ -1,6 +1,9 @@
 """Giving a stored file to someone who may see it, in such a way that it cannot run in the site."""
 
+from datetime import timedelta
+
 from django.http import FileResponse
+from django.utils import timezone
 
 from dms.db.transaction import Conflict
 from dms.documents.actions.access import log_access
@@ -11,11 +14,22 @@ from dms.files.storage import path_of
 from dms.people.models import User
 from dms.text.files.results import Gap, Problem
 
+SITTING = timedelta(minutes=5)
+
 
 def opened_file(user: User, pk: int, **where: int) -> Attachment:
     """A visible file whose contents are about to be shown."""
     attachment = visible_file(user, pk, **where)
     log_access(user, attachment.document, attachment.name)
+    return attachment
+
+
+def leafed_file(user: User, pk: int) -> Attachment:
+    """`opened_file` for a page of it: one sitting makes one line in the viewing log, however many pages it takes."""
+    attachment = visible_file(user, pk)
+    lately = attachment.document.viewings.filter(login=user.username, at__gt=timezone.now() - SITTING)
+    if not lately.filter(what=attachment.name).exists():
+        log_access(user, attachment.document, attachment.name)
     return attachment
 
 

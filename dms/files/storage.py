@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,6 +29,20 @@ DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 def path_of(sha256: str) -> Path:
     return Path(settings.MEDIA_ROOT, sha256[:2], sha256)
+
+
+def pages_root() -> Path:
+    """Pictures of pages and the places of their words. All of it can be made again, so no backup holds it."""
+    return Path(settings.HOME, "cache", "pages")
+
+
+def pages_folder(sha256: str) -> Path:
+    return pages_root() / sha256[:2] / sha256
+
+
+def erase_pages(sha256: str) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(pages_folder(sha256))
 
 
 def incoming_folder() -> Path:
@@ -106,6 +121,7 @@ def receive(file: "File[Any]") -> Iterator[Received]:
 def delete_if_unlisted(sha256: str) -> None:
     if not Content.objects.filter(sha256=sha256).exists():
         path_of(sha256).unlink(missing_ok=True)
+        erase_pages(sha256)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.db.models import Q, TextField, Value
+from django.db.models.functions import Concat
+
 from dms.files.models import Attachment, Transcript
+from dms.text.query import Query
 from dms.text.terms import terms_of
 
 
@@ -10,6 +14,16 @@ def texts_of(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
     """(document id, text) for the current version of each file that has been read. It does not check visibility."""
     read = Attachment.objects.filter(document__in=document_ids, current=True, content__transcript__isnull=False)
     yield from read.values_list("document", "content__transcript__text").iterator(chunk_size=50)
+
+
+def contents_with(query: Query, content_ids: list[int]) -> set[int]:
+    """Those of a few files that have any of the query's words."""
+    terms = [Q(spaced__contains=f" {term} ") for some in query.required for term in some]
+    if not (terms and content_ids):
+        return set()
+    spaced = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
+    read = Transcript.objects.filter(pk__in=content_ids).alias(spaced=spaced)
+    return set(read.filter(Q(*terms, _connector=Q.OR)).values_list("pk", flat=True))
 
 
 def searchable_texts(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:

@@ -4,14 +4,16 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from dms.documents.visibility import visible_document
 from dms.files.actions.attachments import attach_file, distinct_names, remove_file
 from dms.files.actions.uploads import keep_upload
+from dms.files.pages.responses import pages_response, picture_response
 from dms.files.permissions import can_remove
-from dms.files.responses import file_response, opened_file
+from dms.files.responses import file_response, leafed_file, opened_file
 from dms.files.selectors import files_of, uploads_of, visible_file
 from dms.people.permissions import current_user
 
@@ -37,6 +39,17 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     versions = files_of(file.document).filter(name=file.name).reverse()
     removable = can_remove(current_user(request), file)
     return render(request, "files/preview.html", {"file": file, "versions": versions, "removable": removable})
+
+
+@require_safe
+def pages(request: HttpRequest, pk: int) -> HttpResponse:
+    file = leafed_file(current_user(request), pk)
+    return pages_response(request, file.content, file.name, download=reverse("files:download", args=[pk]))
+
+
+@require_safe
+def page_picture(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    return picture_response(request, leafed_file(current_user(request), pk).content, number)
 
 
 def download(request: HttpRequest, pk: int, inline: bool = False) -> FileResponse:

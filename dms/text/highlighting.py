@@ -69,7 +69,7 @@ class Highlighter:
         self.required = [[word.terms for word in phrase] for phrase in phrases]
         self.required += [number.required for number in query.numbers]
 
-    def _marks(self, text: str) -> list[Mark]:
+    def marks(self, text: str) -> list[Mark]:
         def found(pattern: re.Pattern[str], phrase: list[Word]) -> Iterator[tuple[int, int]]:
             for match in pattern.finditer(text):
                 if all(term(seen) in word.terms for seen, word in zip(words(match[1]), phrase, strict=False)):
@@ -83,13 +83,13 @@ class Highlighter:
 
     def whole(self, text: str) -> str:
         """The text as HTML, with the query's words marked."""
-        return _html(text, self._marks(text), 0, len(text))
+        return _html(text, self.marks(text), 0, len(text))
 
     def snippet(self, texts: Iterable[str]) -> str:
         """As HTML, the passage of these texts with most of the query's words; empty if there is none."""
         best, most = "", 0
         for text in texts:
-            marks = self._marks(text)
+            marks = self.marks(text)
             for index, first in enumerate(marks):
                 near = [mark for mark in marks[index:] if mark.start < first.start + SNIPPET_LENGTH - LEAD_IN]
                 if (count := len({mark.part for mark in near})) > most:

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from dms.text.files.extraction import extract
+from dms.text.files.results import Gap
 
 SECTOR, END, FREE = 512, 0xFFFFFFFE, 0xFFFFFFFF
 
@@ -242,4 +243,4 @@ def read(data, name=""):
     """A file's text, and its gaps as (name, problem)."""
     found = list(extract(data, f"file{name}"))
     text = "\n".join(one for one in found if isinstance(one, str) and one)
-    return text, [(one.name, one.problem) for one in found if not isinstance(one, str)]
+    return text, [(one.name, one.problem) for one in found if isinstance(one, Gap)]

@@ -6,17 +6,17 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePath
 
 from dms.text.files import archives, mail, office, outlook, plain, signatures
-from dms.text.files.formats import HEAD_BYTES, inline_type, is_picture
+from dms.text.files.formats import HEAD_BYTES, OLE, RTF, ZIP, is_pdf, is_picture
 from dms.text.files.legibility import repaired
-from dms.text.files.limits import DEEPEST_NESTING, SHORT_SCANS
+from dms.text.files.limits import DEEPEST_NESTING, MOST_MARKED_PAGES, SHORT_SCANS
+from dms.text.files.positions import PageWords, PlacedWord, merged_words, unturned
 from dms.text.files.results import Gap, LongFile, Member, Part, Problem, Scan, Unreadable
 from dms.text.words import words
 
-ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
 MIME = re.compile(rb"(MIME-Version|Received|Return-Path|Delivered-To|Content-Type):", re.IGNORECASE)
 # A file with one of these names that has none of their signatures is broken rather than text.
 BINARY_SUFFIXES = {".pdf", ".docx", ".xlsx", ".odt", ".ods", ".msg", ".zip", ".jpg", ".jpeg", ".png", ".tif", ".tiff"}
@@ -42,8 +42,8 @@ class Place:
         return Gap(problem, "/".join(self.path), page)
 
 
-def extract(data: bytes, name: str, *, only_short: bool = False) -> Iterator[str | Gap]:
-    """A file's text piece by piece, with a gap for each part that could not be read."""
+def extract(data: bytes, name: str, *, only_short: bool = False) -> Iterator[str | Gap | PageWords]:
+    """A file's text piece by piece, with a gap for each part that could not be read, and its pages' words."""
     found = _walk(Member(name, data), Place(), archives.Allowance())
     for one in _short(found) if only_short else found:
         if isinstance(one, tuple):
@@ -52,7 +52,7 @@ def extract(data: bytes, name: str, *, only_short: bool = False) -> Iterator[str
             yield one
 
 
-Found = str | Gap | tuple[Scan, Place]
+Found = str | Gap | PageWords | tuple[Scan, Place]
 
 
 def _short(found: Iterator[Found]) -> list[Found]:
@@ -91,6 +91,9 @@ def _walk(file: Member, place: Place, allowance: archives.Allowance) -> Iterator
                 yield from _walk(part, Place((*place.path, part.name), place.pasted or part.pasted), allowance)
             elif isinstance(part, Scan):
                 yield part, place
+            elif isinstance(part, PageWords):
+                if not place.path:
+                    yield part
             else:
                 with _noting(problems):
                     yield repaired(part)
@@ -112,7 +115,7 @@ def _parts(data: bytes, file: Member, allowance: archives.Allowance) -> Iterator
         yield from signatures.signed_parts(signature, file.name)
     elif archives.ARCHIVE.match(head):
         yield from archives.archive_members(data, allowance)
-    elif inline_type(head) == "application/pdf" or (suffix == ".pdf" and b"%PDF-" in head):
+    elif is_pdf(head, suffix):
         from dms.text.files.pdf import pdf_parts
 
         yield from pdf_parts(data)
@@ -157,14 +160,15 @@ def _compound_parts(data: bytes) -> Iterator[Part]:
     raise Unreadable(Problem.UNKNOWN_FORMAT)
 
 
-def _recognise(scan: Scan, place: Place) -> Iterator[str | Gap]:
+def _recognise(scan: Scan, place: Place) -> Iterator[str | Gap | PageWords]:
     from dms.text.files import ocr, pictures
 
-    text = ""
+    text, placed = "", list[PlacedWord]()
     problems: list[Problem] = []
     with _noting(problems):
         page = scan.render()
-        found = ocr.recognise_words(pictures.straighten(page))
+        straight, angle = pictures.straighten(page)
+        found = ocr.recognise_words(straight)
         # A crisp stamp must not vouch for the handwriting under it.
         typed = {*words(scan.text_layer)}
         drawn = [word for word in found if not typed.issuperset(words(word.text))]
@@ -173,7 +177,11 @@ def _recognise(scan: Scan, place: Place) -> Iterator[str | Gap]:
                 problems.append(Problem.ILLEGIBLE)
             found = ocr.sure_words(found)
         text = ocr.text_of(found)
+        for line, (_, some) in enumerate(groupby(found, lambda word: (word.paragraph, word.line))):
+            placed += [PlacedWord(one.text, unturned(one.box, angle, straight.size, page.size), line) for one in some]
     yield _merged(text, scan.text_layer)
+    if not place.path and (number := scan.page or 1) <= MOST_MARKED_PAGES:
+        yield PageWords(number, merged_words(placed, scan.typed_words))
     yield from (place.gap(problem, scan.page) for problem in problems)
 
 

@@ -3,6 +3,9 @@
 import re
 
 HEAD_BYTES = 1024
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
+OFFICE_SUFFIXES = {".doc", ".docx", ".rtf", ".odt", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".odp"}
 
 # Formats that cannot carry a script into the site. SVG and HTML are left out on purpose.
 INLINE_TYPES = {
@@ -20,6 +23,14 @@ OTHER_PICTURES = re.compile(rb"II[*+]\0|MM\0[*+]|....ftyp(hei[cxms]|hev[cx]|m[is
 def inline_type(head: bytes) -> str:
     """The media type of a file that a browser may show as it is; otherwise empty."""
     return next((name for name, start in INLINE_TYPES.items() if start.match(head)), "")
+
+
+def is_pdf(head: bytes, suffix: str) -> bool:
+    return inline_type(head) == "application/pdf" or (suffix == ".pdf" and b"%PDF-" in head)
+
+
+def is_office_file(head: bytes, suffix: str) -> bool:
+    return suffix in OFFICE_SUFFIXES and (head.startswith((ZIP, OLE)) or RTF.match(head) is not None)
 
 
 def is_picture(head: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Reading a file in a process of its own, which can be killed and gives its memory back."""
+"""Reading, drawing or converting a file in a process of its own, which can be killed and gives its memory back."""
 
 import json
 import os
@@ -9,15 +9,17 @@ import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from dms.text.files.limits import MOST_SECONDS, SHORT_SECONDS
+from dms.text.files.limits import CONVERSION_SECONDS, DRAWING_SECONDS, MOST_SECONDS, SHORT_SECONDS
+from dms.text.files.positions import PageWords
 from dms.text.files.results import ExtractedText, Gap, LongFile, Problem
 from dms.text.names import clean, one_line
 
 LONG_FILE_CODE = 3
 LONGEST_NAME = 200
 # A native library aborts when it is refused memory.
-ENDINGS: dict[int, str] = {0: "", -signal.SIGABRT: Problem.MEMORY}
+ENDINGS: dict[int, str] = {0: "", LONG_FILE_CODE: Problem.TIME, -signal.SIGABRT: Problem.MEMORY}
 
 
 def extract_in_subprocess(path: Path, name: str, *, only_short: bool = False) -> ExtractedText:
@@ -27,38 +29,57 @@ def extract_in_subprocess(path: Path, name: str, *, only_short: bool = False) ->
     seconds = SHORT_SECONDS if only_short else MOST_SECONDS
     # Anyone on the server can see a command line, so it carries only the name's endings: "file.pdf.sig".
     task = [str(path.absolute()), "file" + "".join(Path(name).suffixes[-2:])[-12:], seconds, only_short]
+    found, failure = _run("dms.text.files", task, seconds)
+    if only_short and failure == Problem.TIME:
+        raise LongFile
+    text = clean("\n".join(one for one in found if isinstance(one, str)))
+    gaps = [Gap(**one) for one in found if isinstance(one, dict)]
+    gaps = [replace(gap, name=one_line(gap.name)[-LONGEST_NAME:]) for gap in gaps]
+    if failure or not (text or gaps):
+        gaps.insert(0, Gap(failure or Problem.NO_TEXT))
+    return ExtractedText(text, tuple(gaps), tuple(PageWords.from_json(one) for one in found if isinstance(one, list)))
+
+
+def draw_in_subprocess(path: Path, folder: Path, numbers: list[int]) -> int:
+    """Puts `N.webp` and `N-small.webp` in the folder. Gives the number of pages: 0 if the file does not open."""
+    found, _ = _run("dms.text.files.drawing", [str(path.absolute()), str(folder.absolute()), numbers], DRAWING_SECONDS)
+    return int(found[0]) if found else 0
+
+
+def convert_in_subprocess(path: Path, suffix: str, pdf: Path) -> None:
+    """Writes the PDF, if LibreOffice can make one."""
+    with tempfile.TemporaryDirectory(dir=pdf.parent.absolute()) as scratch:
+        _, failure = _run("dms.text.files.conversion", [str(path.absolute()), suffix, scratch], CONVERSION_SECONDS)
+        if not failure and (made := Path(scratch, "file.pdf")).exists():
+            made.replace(pdf)
+
+
+def _run(module: str, task: list[Any], seconds: int) -> tuple[list[Any], str]:
+    """The lines of JSON that the process wrote, and the `Problem` that ended it, if one did."""
     with tempfile.TemporaryFile() as output:
         # Standard error is dropped: a library's complaint may quote the document.
         with subprocess.Popen(
-            [sys.executable, "-m", "dms.text.files", json.dumps(task)],
+            [sys.executable, "-m", module, json.dumps(task)],
             cwd=Path(__file__).parents[3],
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.DEVNULL,
             # Not a new session: Linux ignores `nice` between sessions.
             process_group=0,
-        ) as reader:
+        ) as process:
             try:
-                failure = ENDINGS.get(reader.wait(seconds), Problem.DAMAGED)
+                failure = ENDINGS.get(process.wait(seconds), Problem.DAMAGED)
             except subprocess.TimeoutExpired:
                 failure = Problem.TIME
-                _kill(reader)
-        if only_short and (failure == Problem.TIME or reader.returncode == LONG_FILE_CODE):
-            raise LongFile
+                _kill(process)
         output.seek(0)
-        found = [json.loads(line) for line in output if line.endswith(b"\n")]
-    text = clean("\n".join(one for one in found if isinstance(one, str)))
-    gaps = [Gap(**one) for one in found if isinstance(one, dict)]
-    gaps = [replace(gap, name=one_line(gap.name)[-LONGEST_NAME:]) for gap in gaps]
-    if failure or not (text or gaps):
-        gaps.insert(0, Gap(failure or Problem.NO_TEXT))
-    return ExtractedText(text, tuple(gaps))
+        return [json.loads(line) for line in output if line.endswith(b"\n")], failure
 
 
-def _kill(reader: "subprocess.Popen[bytes]") -> None:
+def _kill(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
-        reader.kill()
+        process.kill()
     else:
-        # The whole group, for it may be waiting on Tesseract.
+        # The whole group, for it may be waiting on Tesseract or LibreOffice.
         with suppress(ProcessLookupError):
-            os.killpg(reader.pid, signal.SIGKILL)
+            os.killpg(process.pid, signal.SIGKILL)

@@ -14,3 +14,11 @@ MOST_SECONDS = 600
 # A file that needs more than either is a long one, and is read where it holds up no short one.
 SHORT_SCANS = 5
 SHORT_SECONDS = 30
+
+# Pages further on are searched and shown, but the places of their words are not kept.
+MOST_MARKED_PAGES = 300
+# The longer side of a page's picture and of its thumbnail, in pixels.
+SHOWN_SIDE = 2000
+THUMBNAIL_SIDE = 320
+DRAWING_SECONDS = 30
+CONVERSION_SECONDS = 90

@@ -2,9 +2,11 @@
 
 import ctypes
 import math
+import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from dms.text.files.legibility import dehyphenated, is_doubtful, is_prose, repaired
-from dms.text.files.limits import LONGEST_SIDE, MOST_PAGES
+from dms.text.files.limits import LONGEST_SIDE, MOST_MARKED_PAGES, MOST_PAGES, SHOWN_SIDE
+from dms.text.files.positions import PageWords, PlacedWord, box_around
 from dms.text.files.results import Member, Part, Problem, Scan, Unreadable
 
 if TYPE_CHECKING:
@@ -24,10 +27,15 @@ SCAN_SHARE = 0.15
 SCAN_PIXELS = 900_000
 # Letters drawn as curves take more strokes than a table's rules do.
 OUTLINE_SEGMENTS = 3000
+# PDFium puts one of these for the hyphen and the line break of a broken word.
+LINE_END_HYPHENS = {0x02: "-\n", 0xFFFE: "-\n"}
+WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|\n")
+# The side of the imaginary screen on which places are measured.
+GRID = 10_000
 WRITTEN_FIELDS = {raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX}
 
 
-def pdf_parts(data: bytes) -> Iterator[Part]:
+def open_pdf(data: bytes) -> Any:
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as failure:
@@ -35,11 +43,19 @@ def pdf_parts(data: bytes) -> Iterator[Part]:
     if len(document) > MOST_PAGES:
         raise Unreadable(Problem.PAGES)
     document.init_forms()
+    return document
+
+
+def pdf_parts(data: bytes) -> Iterator[Part]:
+    document = open_pdf(data)
     for index in range(len(document)):
         with closing(document[index]) as page:
             text, complete = _page_text(page)
+            placed = _placed_words(page) if text and index < MOST_MARKED_PAGES else []
             notes = list(_annotations(document, page))
-        yield text if complete else Scan(partial(render_page, document, index), index + 1, text)
+        yield text if complete else Scan(partial(render_page, document, index), index + 1, text, placed)
+        if complete and placed:
+            yield PageWords(index + 1, placed)
         yield from notes
     for index in range(document.count_attachments()):
         attachment = document.get_attachment(index)
@@ -52,6 +68,12 @@ def render_page(document: Any, index: int) -> "Image":
     with closing(document[index]) as page:
         picture: Image = page.render(LONGEST_SIDE / max(page.get_size()), grayscale=True).to_pil()
         return picture.convert("L")
+
+
+def show_page(document: Any, index: int) -> "Image":
+    with closing(document[index]) as page:
+        picture: Image = page.render(SHOWN_SIDE / max(page.get_size())).to_pil()
+        return picture.convert("RGB")
 
 
 def _page_text(page: Any) -> tuple[str, bool]:
@@ -69,27 +91,64 @@ def _page_text(page: Any) -> tuple[str, bool]:
     return (text, True) if is_prose(text) else ("", False)
 
 
-def _text_layer(page: Any) -> str:
-    """Empty if it is garbled."""
+def _sample(layer: Any) -> range:
+    count = layer.count_chars()
+    return range(0, count, count // SAMPLED_CHARACTERS + 1)
+
+
+@contextmanager
+def _upright_layer(page: Any) -> Iterator[Any]:
+    """PDFium orders the text as the page is shown, so show it with its letters upright."""
     with closing(page.get_textpage()) as layer:
-        count = layer.count_chars()
-        sample = range(0, count, count // SAMPLED_CHARACTERS + 1)
-        if sum(raw.FPDFText_HasUnicodeMapError(layer, at) == 1 for at in sample) > len(sample) / 10:
-            return ""
-        drawn = (at for at in sample if not raw.FPDFText_IsGenerated(layer, at))
+        drawn = (at for at in _sample(layer) if not raw.FPDFText_IsGenerated(layer, at))
         turns = Counter(round(raw.FPDFText_GetCharAngle(layer, at) / (math.pi / 2)) for at in drawn)
-    # PDFium orders the text as the page is shown, so show it with its letters upright.
     shown_at = page.get_rotation()
     page.set_rotation(-90 * max(turns, key=turns.__getitem__, default=0) % 360)
-    with closing(page.get_textpage()) as layer:
-        # PDFium puts one of these for the hyphen and the line break of a broken word.
-        text = layer.get_text_range().replace("\r\n", "\n").replace("\x02", "-\n").replace("\ufffe", "-\n")
-    page.set_rotation(shown_at)
+    try:
+        with closing(page.get_textpage()) as layer:
+            yield layer
+    finally:
+        page.set_rotation(shown_at)
+
+
+def _text_layer(page: Any) -> str:
+    """Empty if it is garbled."""
+    with _upright_layer(page) as layer:
+        sample = _sample(layer)
+        if sum(raw.FPDFText_HasUnicodeMapError(layer, at) == 1 for at in sample) > len(sample) / 10:
+            return ""
+        text = layer.get_text_range().replace("\r\n", "\n").translate(LINE_END_HYPHENS)
     try:
         text = dehyphenated(repaired(text))
     except Unreadable:
         return ""
     return "" if is_doubtful(text) else text
+
+
+def _placed_words(page: Any) -> list[PlacedWord]:
+    texts, places, line = [], [], 0
+    with _upright_layer(page) as layer:
+        # One character at a time: the text as a whole does not keep to PDFium's numbering.
+        codes = (min(raw.FPDFText_GetUnicode(layer, at), sys.maxunicode) for at in range(layer.count_chars()))
+        for match in WORD.finditer("".join(map(chr, codes))):
+            text = match[0].translate(LINE_END_HYPHENS)
+            if text != "\n":
+                texts.append(text.rstrip())
+                places.append(([layer.get_charbox(at, loose=True) for at in (match.start(), match.end() - 1)], line))
+            line += text.endswith("\n")
+    with suppress(Unreadable):
+        texts = repaired("\n".join(texts)).split("\n")
+    return [
+        PlacedWord(text, box_around(_shown_at(page, *box[at : at + 2]) for box in ends for at in (0, 2)), line)
+        for text, (ends, line) in zip(texts, places, strict=False)
+    ]
+
+
+def _shown_at(page: Any, x: float, y: float) -> tuple[float, float]:
+    """A point as fractions of the page, turned and cropped as it is shown."""
+    across, down = ctypes.c_int(), ctypes.c_int()
+    raw.FPDF_PageToDevice(page, 0, 0, GRID, GRID, 0, x, y, across, down)
+    return across.value / GRID, down.value / GRID
 
 
 def _may_show_more(page: Any, objects: list[Any]) -> bool:

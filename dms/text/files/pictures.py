@@ -1,4 +1,4 @@
-"""Scans and photos, made into upright grey pages."""
+"""Scans and photos, made into upright pages: grey ones to recognise, and in colour to show."""
 
 import io
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from itertools import pairwise
 import pi_heif
 from PIL import Image, ImageFilter, ImageOps
 
-from dms.text.files.limits import LONGEST_SIDE, MOST_PAGES, MOST_PIXELS
+from dms.text.files.limits import LONGEST_SIDE, MOST_PAGES, MOST_PIXELS, SHOWN_SIDE
 from dms.text.files.results import Problem, Scan, Unreadable
 
 # Tesseract loses the letters of a page with a shorter side than this.
@@ -25,11 +25,17 @@ pi_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None
 
 
-def picture_parts(data: bytes) -> Iterator[Scan]:
+def open_picture(data: bytes) -> tuple[Image.Image, int]:
+    """With its number of pages."""
     picture = Image.open(io.BytesIO(data))
     pages = getattr(picture, "n_frames", 1) if picture.format in ("TIFF", "HEIF") else 1
     if pages > MOST_PAGES:
         raise Unreadable(Problem.PAGES)
+    return picture, pages
+
+
+def picture_parts(data: bytes) -> Iterator[Scan]:
+    picture, pages = open_picture(data)
     for index in range(pages):
         picture.seek(index)
         if picture.width * picture.height >= SMALLEST_PAGE_PIXELS:
@@ -37,26 +43,34 @@ def picture_parts(data: bytes) -> Iterator[Scan]:
 
 
 def render_frame(picture: Image.Image, index: int) -> Image.Image:
-    """One page of a picture file in grey on white, with square pixels."""
+    return _frame(picture, index, "L", LONGEST_SIDE)
+
+
+def show_frame(picture: Image.Image, index: int) -> Image.Image:
+    return _frame(picture, index, "RGB", SHOWN_SIDE)
+
+
+def _frame(picture: Image.Image, index: int, mode: str, longest_side: int) -> Image.Image:
+    """One page of a picture file on white, with square pixels."""
     picture.seek(index)
     if picture.width * picture.height > MOST_PIXELS:
         raise Unreadable(Problem.PIXELS)
     # A fax has half as many dots an inch down the page as across it.
     across, down = map(float, picture.info.get("dpi", (1, 1)))
     width, height = picture.width, picture.height * (across / down if across > 0 and down > 0 else 1)
-    scale = min(LONGEST_SIDE / max(width, height), 2 if max(width, height) < COARSE_SIDE else 1)
-    page = _grey(picture).resize((round(width * scale) or 1, round(height * scale) or 1))
+    scale = min(longest_side / max(width, height), 2 if max(width, height) < COARSE_SIDE else 1)
+    page = _on_paper(picture, mode).resize((round(width * scale) or 1, round(height * scale) or 1))
     return ImageOps.exif_transpose(page)
 
 
-def _grey(picture: Image.Image) -> Image.Image:
+def _on_paper(picture: Image.Image, mode: str) -> Image.Image:
     if picture.mode.startswith(("I", "F")):
         # Pillow would clip 16 bits to 8, which leaves a white page.
         deep = picture.convert("F")
         _, brightest = deep.getextrema()
         return deep.point(lambda value: value * (255 / (brightest or 1))).convert("L")  # type: ignore[operator]
-    page = picture.convert("LA")
-    paper = Image.new("L", page.size, "white")
+    page = picture.convert(f"{mode}A")
+    paper = Image.new(mode, page.size, "white")
     paper.paste(page, mask=page)
     paper.info = page.info
     return paper
@@ -91,8 +105,9 @@ def tilt_of(page: Image.Image) -> float:
     return max((rough + step for step in (0, -0.25, 0.25, -0.5, 0.5)), key=sharpness)
 
 
-def straighten(page: Image.Image) -> Image.Image:
+def straighten(page: Image.Image) -> tuple[Image.Image, float]:
+    """With the angle by which it was turned."""
     angle = tilt_of(page)
     if abs(angle) < HARMLESS_TILT:
-        return page
-    return page.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+        return page, 0
+    return page.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white"), angle

@@ -1,9 +1,11 @@
 """What the reader of a format yields, and what comes of a whole file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
+
+from dms.text.files.positions import PageWords, PlacedWord
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -57,9 +59,10 @@ class Scan:
     page: int | None = None
     # The sound text that the page has of its own, such as a signature stamp.
     text_layer: str = ""
+    typed_words: Sequence[PlacedWord] = ()
 
 
-Part = str | Member | Scan
+Part = str | Member | Scan | PageWords
 
 
 @dataclass(frozen=True)
@@ -76,3 +79,5 @@ class Gap:
 class ExtractedText:
     text: str = ""
     gaps: tuple[Gap, ...] = ()
+    # Of the file's own pages, not of those of files inside it.
+    pages: tuple[PageWords, ...] = ()

@@ -68,7 +68,7 @@ def test_a_scan_pasted_beside_a_caption_is_recognised(kind):
 def test_an_illegible_page_is_named_but_a_blank_one_or_an_ornament_is_not():
     require_program("tesseract")
     pages = saved(Image.new("L", (900, 900), "white"), "TIFF", save_all=True, append_images=[scribbles()])
-    assert [one for one in extract(pages, "a.tiff") if one] == [Gap(Problem.ILLEGIBLE, page=2)]
+    assert [one for one in extract(pages, "a.tiff") if isinstance(one, Gap)] == [Gap(Problem.ILLEGIBLE, page=2)]
     text, gaps = read(PASTED["docx"](saved(scribbles(), "PNG")))
     assert (text.strip(), gaps) == ("Приложение", [])
 
