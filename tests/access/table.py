@@ -114,6 +114,8 @@ FILES = {
     "/files/{file}/": shows(),
     "/files/{file}/download/": shows(),
     "/files/{file}/inline/": shows(),
+    "/files/{file}/pages/": shows(),
+    "/files/{scan}/pages/1/": get(),
     "/files/{file}/remove/": post(CLERK | MANAGER, draft=AUTHORS),
     "/uploads/": post(STAFF, FILE),
     "/uploads/{upload}/": get(CLERK, hidden_from=STAFF - CLERK),

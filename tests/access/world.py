@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 from time_machine import travel
 
 from dms.desk.actions import cards
@@ -34,6 +35,7 @@ from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import learned
 from tests.conftest import add_person
+from tests.text.made_files import saved
 
 BUILT_AT, WALKED_AT = datetime(2027, 3, 2, 9, tzinfo=UTC), datetime(2027, 3, 23, 9, tzinfo=UTC)
 # Every document has this word, so that a search for it finds all that it may.
@@ -58,6 +60,10 @@ class Case:
 
 def text_file(name, text):
     return SimpleUploadedFile(name, text.encode())
+
+
+def tiny_scan():
+    return SimpleUploadedFile("скан.png", saved(Image.new("L", (8, 8)), "PNG"))
 
 
 class World:
@@ -200,6 +206,7 @@ class World:
             "to_read": to_read,
             "extension": ask_extension(executor, asked, MoreTime(words, days=3)),
             "file": self.attach(manager, appeal, words),
+            "scan": attach_file(manager, appeal, "скан.png", tiny_scan()),
             "notice": Notice.objects.filter(user=executor, document=appeal).latest("id"),
         }
         return {key: row.pk for key, row in made.items()}

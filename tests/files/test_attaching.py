@@ -53,7 +53,7 @@ def test_a_file_comes_back_whole_and_is_found_by_its_text(office, document, sett
     assert client.get(f"{url}content/", headers={"Accept": "application/octet-stream"}).getvalue() == data
     assert list(texts_of([document.pk])) == [(document.pk, client.get(f"{url}text/").json()["text"])]
     assert "<mark>крыша</mark>" in hits(office.clerk, "крыши")[0]["snippet"]
-    assert "Течёт крыша" in client.get(f"/files/{file['id']}/").text
+    assert "Течёт крыша" in client.get(f"/files/{file['id']}/pages/").text
     assert (Event.objects.last().action, stale_documents()) == ("file.read", [])
 
 
