@@ -18,7 +18,7 @@ LEAST_AMOUNT, LEAST_DENSITY = 0.3, 0.1
 LEAST_EVIDENCE = 1.25
 # No more than this share of the pair's earlier documents may have said half as much.
 MOST_FORERUNNERS = 0.25
-# Each rubric must have got this share of the documents. If one takes them all, its own subject has merely drifted.
+# Each rubric alone must have got this share of the documents. If one takes all, its own subject has merely drifted.
 DIVIDED = 0.15
 # Favours a rubric's strong words over its many weak ones.
 EMPHASIS = 1.5
@@ -55,8 +55,11 @@ def _is_drift(field: RubricField, pair: Pair, chosen: Array) -> bool:
     earlier, amount = field.late == 1, np.median(pair.amount[chosen])
     [surprise], _ = surge(np.where(earlier[pair.rows], 1, own_pace)[None], field.rules.fewest_documents)
     forerunners = np.count_nonzero(earlier[pair.rows] & (pair.amount > amount / 2))
+    first, second = (np.isin(pair.rows[chosen], rows) for rows in members)
     return bool(
-        min(np.isin(pair.rows[chosen], rows).mean() for rows in members) < DIVIDED
+        # The words of a rubric with hardly any past are too little known to tell.
+        min(earlier[rows].sum() for rows in members) < field.rules.fewest_documents
+        or min((first & ~second).mean(), (second & ~first).mean()) < DIVIDED
         or surprise * amount < LEAST_EVIDENCE
         or amount < LEAST_AMOUNT
         or np.median(pair.density[chosen]) < LEAST_DENSITY

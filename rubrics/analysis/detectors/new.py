@@ -18,6 +18,9 @@ STRANGER = 0.25
 # A misfit has less than this degree in its rubric, and the rubric has at least this many documents.
 FAR = 0.05
 WELL_KNOWN = 16
+# A new subject swells the late misfits, and so looks less late among them than in all the mail. At least this share
+# of them is put down to other causes, such as mail that waits to be filed.
+OTHERS_SHARE = 0.8
 # From this degree a document fits a rubric.
 FITS = 0.4
 # Surprise, as minus log10 of a chance, once the number of seeds tried is allowed for.
@@ -49,6 +52,7 @@ def _surges(field: RubricField, pool: Array) -> Iterator[tuple[float, Array]]:
     """Grow a group round each recent document without looking at dates, and keep those that turn out recent."""
     vectors, fewest = field.archive.vectors[pool], field.rules.fewest_documents
     late = lateness(field.archive.at[pool], field.recent[pool])
+    late = np.where(late < 1, np.clip(field.late[pool], OTHERS_SHARE * late, late), 1)
     seeds = np.flatnonzero(late < 1)
     if len(seeds) < fewest:
         return
