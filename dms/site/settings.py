@@ -58,6 +58,7 @@ PARTS = [
     "dms.desk",
     "dms.exchange",
     "dms.inbox",
+    "dms.outgoing",
     "dms.operations",
     *dict.fromkeys(app for name in _add_ons for app in ADD_ONS[name]),
     "dms.site",
