@@ -13,7 +13,6 @@ from dms.text.stop_words import CONNECTIVES
 from dms.text.terms import AS_NUMBER, DIGIT, JOINTS, LONGEST_RUN, numbers_in, runs_of, separated, term, terms_for
 from dms.text.words import words
 
-SERVICE_WORDS = CONNECTIVES
 LONGEST_QUERY = 1000
 MOST_WORDS = 32
 QUOTED = re.compile(r'["«„“]([^"«»„“”]*)["»“”]')

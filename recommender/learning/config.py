@@ -16,6 +16,8 @@ class TextConfig:
     opening_words: int = 20
     # A run of letters in more texts than this says little, and comparing by it takes most of the time.
     max_ngram_df: int = 400
+    # A text n times as long as nearly all that were trained on has its similarity multiplied by this power of n.
+    length_boost: float = 0.33
     neighbours: int = 60
     indexed_terms: int = 80
     query_terms: int = 40
@@ -130,8 +132,10 @@ class RerankerConfig:
     epochs: int = 16
     learning_rate: float = 0.006
     weight_decay: float = 3.0
+    # With this many questions the learning rate is halved: a few should move the priors only a little.
+    few_samples: int = 60
     calibrated_ranks: int = 3
-    calibration_decay: float = 1.0
+    calibration_decay: float = 2.0
     # A card less familiar than both this and that quantile of the replay has its probabilities scaled down.
     familiar: float = 0.3
     novelty_quantile: float = 0.02

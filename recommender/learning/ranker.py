@@ -80,7 +80,7 @@ class Ranker:
             index = context.index.updated(touched[is_gone], samples.decisions, keys)
             context = _described(replace(context, index=index), descriptions)
         samples = samples[-CONFIG.kernel.max_updates :]
-        queries = context.queries(samples.cases, samples.chains, text_index.encode(samples.cases, neighbours=False))
+        queries = context.queries(samples.cases, samples.chains, text_index.encode(samples.cases, as_queries=False))
         update = Update(known[is_gone], samples.decisions, queries, text_index)
         scorers = {name: scorer.updated(context, update) for name, scorer in self.scorers.items()}
         return replace(self, context=context, scorers=scorers)

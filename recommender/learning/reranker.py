@@ -35,6 +35,7 @@ class Reranker:
     @classmethod
     def fit(cls, candidates: Candidates, right: Array) -> Self:
         config, mask = CONFIG.reranker, candidates.mask
+        config = replace(config, learning_rate=config.learning_rate * len(right) / (len(right) + config.few_samples))
         mean = candidates.features.mean((0, 1))
         targets = right / np.maximum(right.sum(1, keepdims=True), 1)
 

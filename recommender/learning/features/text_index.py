@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -51,8 +52,11 @@ class InvertedIndex:
     # A row for each document, which is cheap to extend.
     added: Sparse
 
-    def similarity(self, vectors: Sparse) -> Array:
+    def similarity(self, vectors: Sparse, boost: Array) -> Array:
+        """Each row's `boost` multiplies its similarity to the texts of the training."""
         found = product(vectors, self.trained)
+        if (boost > 1).any():
+            found = np.minimum(found * boost[:, None], 1)
         if self.added.shape[0]:
             terms = np.unique(vectors.indices)
             found = np.hstack([found, (self.added[:, terms] @ vectors[:, terms].T).toarray().T])
@@ -81,6 +85,8 @@ class TextIndex:
     detailed: InvertedIndex
     # For each of `lemmas.ids`: whether a changed card has a changed text.
     digests: Array
+    # Nearly all of the training's texts have fewer different lemmas than this.
+    usual_length: float
 
     @classmethod
     def fit(cls, cases: Sequence[Case]) -> Self:
@@ -94,16 +100,22 @@ class TextIndex:
             InvertedIndex(by_lemmas, _ids(cases), sparse.vstack([counts[:0], *parts]).T.tocsr(), counts[:0]),
             InvertedIndex(in_detail, _ids(newest), in_detail.transform(detailed).T.tocsr(), counts[:0]),
             _digests(cases),
+            max(float(np.quantile(np.diff(detailed[0].indptr), 0.95)), 10) if cases else np.inf,
         )
 
-    def encode(self, cases: Sequence[Case], *, neighbours: bool = True) -> TextBatch:
+    def encode(self, cases: Sequence[Case], *, as_queries: bool = True) -> TextBatch:
+        """Documents that are only being learned from are not `as_queries`, and get no neighbours."""
         texts = [text_of(case) for case in cases]
         counts = count_terms(texts, detailed=True)
         vectors = self.detailed.vectorizer.transform(counts)
-        similarity = np.column_stack([self.detailed.similarity(vectors), np.zeros(len(texts), np.float32)])
-        nearest = (
-            self._nearest(self.lemmas.vectorizer.transform(counts[:1])) if neighbours else (similarity[:, :0],) * 2
-        )
+        # A whole letter has a low cosine to every text of a history that holds only summaries.
+        excess = (np.diff(counts[0].indptr) / self.usual_length).clip(1) if as_queries else np.ones(len(texts))
+        boost = excess.astype(np.float32) ** CONFIG.text.length_boost
+        similarity = np.column_stack([self.detailed.similarity(vectors, boost), np.zeros(len(texts), np.float32)])
+        if not as_queries:
+            return TextBatch(_key_words(texts), vectors, similarity, similarity[:, :0], similarity[:, :0])
+        vectors.data *= np.repeat(boost, np.diff(vectors.indptr))
+        nearest = self._nearest(self.lemmas.vectorizer.transform(counts[:1]), boost)
         return TextBatch(_key_words(texts), vectors, similarity, *nearest)
 
     def encode_own(self, cases: Sequence[Case]) -> TextBatch:
@@ -121,17 +133,21 @@ class TextIndex:
         first = len(self.lemmas.ids) - count
         stored = sparse.vstack([self.lemmas.trained[:, first:].T.tocsr(), vectors[-1:]]).tocsr()
         texts = [*map(text_of, _with_text(cases)[first:]), ""]
-        return TextBatch(_key_words(texts), vectors, similarity, *self._nearest(stored, first))
+        return TextBatch(_key_words(texts), vectors, similarity, *self._nearest(stored, np.ones(len(texts)), first))
 
     def positions(self, ids: Array) -> Array:
         """These documents' columns in `TextBatch.similarity`."""
-        position = {pk: number for number, pk in enumerate(self.detailed.ids.tolist())}
-        return np.array([position.get(pk, len(self.detailed.ids)) for pk in ids.tolist()], int)
+        positions, none = self._positions, len(self.detailed.ids)
+        return np.array([positions.get(pk, none) for pk in ids.tolist()], int)
 
-    def _nearest(self, vectors: Sparse, first: int | None = None) -> tuple[Array, Array]:
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {pk: number for number, pk in enumerate(self.detailed.ids.tolist())}
+
+    def _nearest(self, vectors: Sparse, boost: Array, first: int | None = None) -> tuple[Array, Array]:
         queries, ids, found, similarity = top_terms(vectors, CONFIG.text.query_terms), self.lemmas.ids, [], []
         for part in slices(queries.shape[0], 64):
-            scores = self.lemmas.similarity(queries[part])
+            scores = self.lemmas.similarity(queries[part], boost[part])
             if first is not None:
                 scores *= np.arange(len(ids)) < first + np.arange(part.start, part.stop)[:, None]
             columns, best = largest(scores, CONFIG.text.neighbours)
@@ -143,7 +159,7 @@ class TextIndex:
         """With `cases` as all that is left of the `changed` documents."""
         rows = np.flatnonzero(np.isin(self.lemmas.ids, list(changed)))
         stored = dict(zip(self.lemmas.ids[rows].tolist(), self.digests[rows].tolist(), strict=True))
-        same = {case.id for case in cases if stored.get(case.id) == text_digest(case)}
+        same = {case.id for case in cases if case.id in self._positions and stored.get(case.id) == text_digest(case)}
         removed, new = np.array([*stored.keys() - same]), [case for case in _with_text(cases) if case.id not in same]
         if not (len(removed) or new):
             return self
@@ -153,6 +169,7 @@ class TextIndex:
             self.lemmas.updated(removed, _ids(new), _indexed(self.lemmas.vectorizer, counts[0])),
             self.detailed.updated(removed, _ids(new), self.detailed.vectorizer.transform(counts)),
             np.concatenate([self.digests[kept], _digests(new)]),
+            self.usual_length,
         )
 
 

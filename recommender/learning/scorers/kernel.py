@@ -135,6 +135,8 @@ class KernelScorer(Scorer):
     def updated(self, context: Context, update: Update) -> Self:
         old, queries, trained = self.support, update.queries, len(self.dual_coef)
         kept = ~np.isin(old.decisions.fingerprint, update.removed)
+        if kept.all() and not len(queries):
+            return replace(self, support=replace(old, text_columns=update.text_index.positions(old.decisions.document)))
         surplus = kept[trained:].sum() + len(queries) - CONFIG.kernel.max_updates
         kept[trained + np.flatnonzero(kept[trained:])[: max(surplus, 0)]] = False
         decisions, earlier = old.decisions[kept] + update.added, kept[trained:]
@@ -148,12 +150,10 @@ class KernelScorer(Scorer):
         residuals = -new._predict_trained(context, queries, similarity)
         residuals[np.arange(len(queries)), labels[kept.sum() :]] += 1
         new.residuals = np.vstack([widened(self.residuals[earlier], residuals.shape[1]), residuals])
-        # Only the lower triangle is filled, and only it is read.
-        gram = widened(self.gram[np.ix_(earlier, earlier)], len(new.residuals))
-        new.gram = np.vstack([gram, similarity[:, len(new.dual_coef) :]])
+        rows = similarity[:, len(new.dual_coef) :]
+        new.gram = np.vstack([np.hstack([self.gram[np.ix_(earlier, earlier)], rows[:, : earlier.sum()].T]), rows])
         ridge = new.gram + context.noise * np.eye(len(new.gram), dtype=np.float32)
-        factor = scipy.linalg.cholesky(ridge, lower=True, check_finite=False)
-        new.residual_coef = _solve(factor, _solve(factor, new.residuals), trans="T")
+        new.residual_coef = np.linalg.solve(ridge, new.residuals)
         return new
 
     def coef_for(self, label: int) -> Array:
