@@ -6,17 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from recommender.learning.arrays import Array, Sparse
 from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
-
-Array: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = Any
-"""A SciPy CSR array."""
 
 T = TypeVar("T")
 
@@ -25,7 +21,7 @@ STEM_LETTERS = 5
 BLOCK_CELLS = 500_000
 
 
-def count_terms(documents: Iterable[Iterable[T]], vocabulary: dict[T, int]) -> Matrix:
+def count_terms(documents: Iterable[Iterable[T]], vocabulary: dict[T, int]) -> Sparse:
     """How often each document has each term. Terms not yet in `vocabulary` are added to it."""
     columns, counts, ends = array("i"), array("f"), array("i", [0])
     for document in documents:
@@ -36,7 +32,7 @@ def count_terms(documents: Iterable[Iterable[T]], vocabulary: dict[T, int]) -> M
     return sparse.csr_array((counts, columns, ends), shape=(len(ends) - 1, len(vocabulary)), dtype=np.float32)
 
 
-def incidence(rows: Sequence[Collection[int]], width: int) -> Matrix:
+def incidence(rows: Sequence[Collection[int]], width: int) -> Sparse:
     """A one at each of a row's columns."""
     ends = np.cumsum([0, *map(len, rows)])
     columns = np.fromiter(chain.from_iterable(rows), np.int32, ends[-1])
@@ -48,11 +44,11 @@ def blocks(rows: Array, width: int) -> list[Array]:
     return np.array_split(rows, len(rows) * width // BLOCK_CELLS + 1)
 
 
-def scale_rows(matrix: Matrix, factors: Array) -> Matrix:
+def scale_rows(matrix: Sparse, factors: Array) -> Sparse:
     return (sparse.diags_array(factors.astype(np.float32)) @ matrix).tocsr()
 
 
-def _vectors(counts: Matrix) -> Matrix:
+def _vectors(counts: Sparse) -> Sparse:
     """TF-IDF in which a term of every document weighs nothing, and so does one of a single document."""
     frequency = document_frequency(counts)
     return tfidf(counts, (inverse_document_frequency(frequency, counts.shape[0]) - 1) * (frequency > 1))
@@ -67,7 +63,7 @@ def largest(values: Array, count: int) -> Array:
     return np.take_along_axis(places, np.argsort(-np.take_along_axis(values, places, -1), kind="stable"), -1)
 
 
-def keep_largest(matrix: Matrix, count: int) -> Matrix:
+def keep_largest(matrix: Sparse, count: int) -> Sparse:
     """The matrix with only the largest entries of each row."""
     kept = matrix.tocsr(copy=True)
     for start, end in zip(kept.indptr, kept.indptr[1:], strict=False):
@@ -85,20 +81,20 @@ class Archive:
     ids: Array
     # Days since 1970.
     at: Array
-    counts: Matrix
+    counts: Sparse
     vocabulary: Sequence[str]
     # Documents by rubrics: a one where the document is filed.
-    filed: Matrix
+    filed: Sparse
 
     def __len__(self) -> int:
         return len(self.at)
 
     @cached_property
-    def words(self) -> Matrix:
+    def words(self) -> Sparse:
         return _vectors(self.counts)
 
     @cached_property
-    def vectors(self) -> Matrix:
+    def vectors(self) -> Sparse:
         """For comparing documents. Terms that begin alike are pooled, as «освещение» and «освещать» should be."""
         stems = count_terms(([term[:STEM_LETTERS]] for term in self.vocabulary), {})
         return _vectors((self.counts @ stems).tocsr())

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rubrics.analysis.archive import Archive, Array, largest
+from recommender.learning.arrays import Array
+from rubrics.analysis.archive import Archive, largest
 from rubrics.analysis.findings import Finding, RubricField
 from rubrics.analysis.terms import terms
 

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import bdtrc, expit
 
-from rubrics.analysis.archive import Archive, Array, Matrix
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import Archive
 from rubrics.analysis.membership import Memberships
 from rubrics.analysis.thesaurus import held_out
 
@@ -52,7 +53,7 @@ class RubricField:
         return lateness(self.archive.at, self.recent)
 
     @cached_property
-    def earlier_folds(self) -> list[tuple[Array, Matrix]]:
+    def earlier_folds(self) -> list[tuple[Array, Sparse]]:
         """The rubrics' words as they were before the late documents, which would otherwise vouch for each other."""
         return held_out(self.archive, train_rows=self.late == 1)
 

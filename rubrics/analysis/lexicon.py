@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from rubrics.analysis.archive import Array, Matrix, count_terms
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import count_terms
 from rubrics.analysis.membership import mu
 from rubrics.analysis.syntax import ROLES, Roles
 from rubrics.analysis.thesaurus import FOLDS, fold_of, overridden
@@ -17,7 +18,7 @@ ManualWeights = Mapping[int, Mapping[str, float]]
 """The weights that people have set, by rubric id and term."""
 
 
-def role_mus(documents: Sequence[Roles], vocabulary: Mapping[str, int], weights: Matrix) -> Array:
+def role_mus(documents: Sequence[Roles], vocabulary: Mapping[str, int], weights: Sparse) -> Array:
     """Roles by documents by rubrics. A word outside the vocabulary counts, with a weight of 0."""
     outside = len(vocabulary)
     roles = [roles[place] if place < len(roles) else [] for place in range(len(ROLES)) for roles in documents]
@@ -35,7 +36,7 @@ class Lexicon:
 
     rubrics: list[int]
     vocabulary: dict[str, int]
-    folds: list[Matrix]
+    folds: list[Sparse]
 
     def with_words(self, words: ManualWeights) -> Self:
         """With people's weights in place of the learned ones. Rubrics and terms are added at the end as needed."""

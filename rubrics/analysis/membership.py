@@ -6,14 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from rubrics.analysis.archive import Archive, Array, Matrix, blocks, largest, scale_rows
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import Archive, blocks, largest, scale_rows
 
 NEAREST = 5
 FEWEST_TO_CALIBRATE = 30
 MOST_TO_CALIBRATE = 10_000
 
 
-def mu(counts: Matrix, weights: Matrix) -> Array:
+def mu(counts: Sparse, weights: Sparse) -> Array:
     """The mean weight of each row's words in each rubric. It is undefined (NaN) for a row with no words."""
     lengths = counts.sum(axis=1)
     means: Array = (scale_rows(counts, 1 / lengths.clip(1)) @ weights.T).toarray()
@@ -87,13 +88,13 @@ class Memberships:
     calibration: Calibration
 
     @classmethod
-    def of(cls, archive: Archive, folds: Sequence[tuple[Array, Matrix]]) -> Self:
+    def of(cls, archive: Archive, folds: Sequence[tuple[Array, Sparse]]) -> Self:
         width = archive.filed.shape[1]
         places = min(NEAREST, width)
         nearest, degrees = np.zeros((len(archive), places), int), np.zeros((len(archive), places))
         own, teaches = np.zeros(len(archive)), archive.has_text & (np.diff(archive.filed.indptr) > 0)
 
-        def rho1(rows: Array, weights: Matrix) -> Array:
+        def rho1(rows: Array, weights: Sparse) -> Array:
             return rho(mu(archive.counts[rows], weights)[None], 1)
 
         samples = [(rows[teaches[rows]][-MOST_TO_CALIBRATE // len(folds) :], weights) for rows, weights in folds]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubrics.analysis.archive import Array
+from recommender.learning.arrays import Array
 from rubrics.analysis.detectors.junction import junctions
 from rubrics.analysis.detectors.merge import merges
 from rubrics.analysis.detectors.new import new_subjects

@@ -9,14 +9,15 @@ import numpy as np
 from scipy import sparse
 
 from dms.text.stop_words import STOP_WORDS
-from rubrics.analysis.archive import Array, Matrix, count_terms
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import count_terms
 from rubrics.analysis.terms import digest, terms
 
 # Counts made with other stop words are stale.
 RECIPE = " ".join(sorted(STOP_WORDS))
 
 
-def counted(documents: Iterable[tuple[int, str]], cache: Path) -> tuple[Matrix, list[str]]:
+def counted(documents: Iterable[tuple[int, str]], cache: Path) -> tuple[Sparse, list[str]]:
     """The counts of these (id, text) pairs, in their order, and the vocabulary. Only they remain in the cache."""
     known_keys, known, known_terms = _read(cache)
     row_of = {(pk, mark): row for row, (pk, mark) in enumerate(known_keys.tolist())}
@@ -41,7 +42,7 @@ def counted(documents: Iterable[tuple[int, str]], cache: Path) -> tuple[Matrix, 
     return counts, kept_terms
 
 
-def _read(cache: Path) -> tuple[Array, Matrix, list[str]]:
+def _read(cache: Path) -> tuple[Array, Sparse, list[str]]:
     try:
         with cache.open("rb") as file, np.load(file) as saved:
             keys, kept_terms = saved["keys"], saved["terms"].tolist()
@@ -51,7 +52,7 @@ def _read(cache: Path) -> tuple[Array, Matrix, list[str]]:
     return keys, sparse.csr_array(parts, (len(keys), len(kept_terms))), kept_terms
 
 
-def _write(cache: Path, keys: Array, counts: Matrix, kept_terms: list[str]) -> None:
+def _write(cache: Path, keys: Array, counts: Sparse, kept_terms: list[str]) -> None:
     cache.parent.mkdir(parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=cache.parent, delete=False) as file:
         np.savez(file, keys=keys, terms=kept_terms, data=counts.data, indices=counts.indices, ends=counts.indptr)

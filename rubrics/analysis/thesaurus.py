@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from rubrics.analysis.archive import Archive, Array, Matrix, keep_largest, scale_rows
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import Archive, keep_largest, scale_rows
 
 WORDS_A_RUBRIC = 300
 HALF_LIFE_DAYS = 730
@@ -17,7 +18,7 @@ Overrides = Mapping[tuple[int, int], float]
 """The weights that people have set, by rubric and term."""
 
 
-def learn(archive: Archive, rows: Array | bool = True) -> Matrix:
+def learn(archive: Archive, rows: Array | bool = True) -> Sparse:
     """Rubrics by terms. A weight grows with how typical the word is of the rubric, and how much it is its own."""
     counted = 0.5 ** ((archive.at.max(initial=0) - archive.at) / HALF_LIFE_DAYS).clip(max=20) * rows
     # Age shifts weight between a rubric's documents, but does not make a quiet rubric fade as a whole.
@@ -29,7 +30,7 @@ def learn(archive: Archive, rows: Array | bool = True) -> Matrix:
     return keep_largest(typical, WORDS_A_RUBRIC)
 
 
-def overridden(weights: Matrix, overrides: Overrides) -> Matrix:
+def overridden(weights: Sparse, overrides: Overrides) -> Sparse:
     if not overrides:
         return weights
     places = tuple(np.array(list(overrides), np.int32).T)
@@ -44,7 +45,7 @@ def fold_of(ids: Array) -> Array:
     return (ids.astype(np.int64) * 2654435761 >> 16) % FOLDS
 
 
-def held_out(archive: Archive, train_rows: Array | bool = True) -> list[tuple[Array, Matrix]]:
+def held_out(archive: Archive, train_rows: Array | bool = True) -> list[tuple[Array, Sparse]]:
     """Parts of the archive, each with the thesaurus learned from the rest: no document vouches for itself."""
     fold = fold_of(archive.ids)
     return [(np.flatnonzero(fold == part), learn(archive, (fold != part) & train_rows)) for part in range(FOLDS)]

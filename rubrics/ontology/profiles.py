@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from django.db.models import QuerySet
 
+from recommender.learning.arrays import Array
 from rubrics.ontology.models import Profile
 from rubrics.ontology.semantics.degrees import Degrees
-from rubrics.ontology.semantics.vectors import Array
 
 ITEM = np.dtype([("concept", "<u4"), ("degree", "<u2")])
 

@@ -9,12 +9,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.jobs.models import Job
-from dms.people.models import Party, Role
+from dms.people.models import Party
 from dms.people.named import LONGEST_NAME
-from dms.people.permissions import current_user, require_role
+from dms.people.permissions import current_user
 from dms.web.api import Reference, Strict, next_link, validated
 from dms.web.paging import page_of
 from rubrics.models import Review, ReviewRules, Suggestion
+from rubrics.permissions import require_rubric_admin
 from rubrics.review import explanations
 from rubrics.review.actions.apply import apply_suggestion, preview_of, undo_suggestion
 from rubrics.review.actions.runs import ask_for_review, set_rules
@@ -151,7 +152,7 @@ class ReviewRun(APIView):
     @extend_schema(responses=ReviewRunSerializer)
     def get(self, request: Request, status: int = 200) -> Response:
         """When the rubrics were last reviewed, and whether a review is under way."""
-        require_role(current_user(request), Role.ADMIN)
+        require_rubric_admin(current_user(request))
         review, job = Review.latest(), latest_job()
         return Response(
             ReviewRunSerializer({"reviewed_at": review and review.at, "state": job and job.state}).data, status
@@ -168,7 +169,7 @@ class Rules(APIView):
     @extend_schema(responses=ReviewRulesSerializer)
     def get(self, request: Request) -> Response:
         """The review's thresholds and costs."""
-        require_role(current_user(request), Role.ADMIN)
+        require_rubric_admin(current_user(request))
         return Response(ReviewRulesSerializer(ReviewRules.current()).data)
 
     @extend_schema(request=ReviewRulesSerializer, responses=ReviewRulesSerializer)

@@ -18,8 +18,9 @@ from dms.people.models import operator
 from dms.people.named import LONGEST_NAME
 from dms.people.permissions import present_parties
 from dms.resolutions.models import Task
+from recommender.learning.arrays import Array, Sparse
 from rubrics.analysis import descriptions, thesaurus
-from rubrics.analysis.archive import Archive, Array, Matrix, blocks
+from rubrics.analysis.archive import Archive, blocks
 from rubrics.analysis.findings import Finding, RubricField, Rules
 from rubrics.analysis.lexicon import Lexicon
 from rubrics.analysis.membership import FEWEST_TO_CALIBRATE, Calibration, Memberships, rho
@@ -118,7 +119,7 @@ def _parsed_calibration(archive: Archive, lexicon: Lexicon) -> Calibration | Non
     return Calibration.fit(batch(ids.tolist()) for ids in blocks(np.array(list(samples)), len(lexicon.rubrics)))
 
 
-def _by_term(archive: Archive, weights: Matrix) -> list[dict[str, float]]:
+def _by_term(archive: Archive, weights: Sparse) -> list[dict[str, float]]:
     rows = weights.tolil()
     return [
         {archive.vocabulary[term]: round(weight, 3) for term, weight in zip(terms, values, strict=True)}

@@ -6,16 +6,16 @@ from django.shortcuts import get_object_or_404
 from dms.documents.visibility import learnable, visible_to
 from dms.jobs import queue
 from dms.jobs.models import Job
-from dms.people.models import Role, User
-from dms.people.permissions import require_role
+from dms.people.models import User
 from dms.web.paging import Page, page_of
 from rubrics.apps import REVIEW
 from rubrics.models import Evidence, Suggestion
+from rubrics.permissions import require_rubric_admin
 from rubrics.thesaurus.selectors import learned_words_usable
 
 
 def suggestions_for(user: User) -> QuerySet[Suggestion]:
-    require_role(user, Role.ADMIN)
+    require_rubric_admin(user)
     return Suggestion.objects.prefetch_related("rubrics", "groups__responsible")
 
 

@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from dms.db.transaction import Conflict
-from dms.people.models import Role, User
-from dms.people.permissions import current_user, require_role
+from dms.people.models import User
+from dms.people.permissions import current_user
 from dms.web.forms import form_page, refusals_shown_on
 from dms.web.paging import page_of
 from rubrics.models import Review, ReviewRules, Suggestion
+from rubrics.permissions import require_rubric_admin
 from rubrics.review import explanations
 from rubrics.review.actions.apply import apply_suggestion, preview_of, undo_suggestion
 from rubrics.review.actions.runs import ask_for_review, set_rules
@@ -131,7 +132,7 @@ undo = _button(undo_suggestion)
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    user = require_role(current_user(request), Role.ADMIN)
+    user = require_rubric_admin(current_user(request))
     form = RulesForm(request.POST or None, instance=ReviewRules.current())
     back = reverse("rubrics:review")
     return form_page(request, form, lambda **values: set_rules(user, values), _("Costs and thresholds"), back)

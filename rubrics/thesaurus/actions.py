@@ -9,12 +9,11 @@ from dms.documents.models import Document, Rubric
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.people.actions.directories import save_entry
-from dms.people.models import Party, Role, User
-from dms.people.permissions import require_role
+from dms.people.models import Party, User
 from dms.text.names import one_line
 from rubrics.analysis.terms import terms
 from rubrics.models import Reading, SetWord
-from rubrics.permissions import CURATORS
+from rubrics.permissions import require_curator, require_rubric_admin
 from rubrics.thesaurus.selectors import words_of
 
 WORD_SET = Action("rubrics.word_set", gettext_lazy("Weight of a rubric's word set"))
@@ -34,7 +33,7 @@ def _term_of(rubric: Rubric, typed: str) -> str:
 @change()
 def set_word(actor: User, rubric: Rubric, word: str, weight: float) -> SetWord:
     """Fix a word's weight, whatever is learned later. A weight of 0 bans it."""
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     if not 0 <= weight <= 1:
         raise ValidationError({"weight": _("A weight is from 0 to 1.")})
     entry, _new = SetWord.objects.update_or_create({"weight": weight}, rubric=rubric, term=_term_of(rubric, word))
@@ -44,7 +43,7 @@ def set_word(actor: User, rubric: Rubric, word: str, weight: float) -> SetWord:
 
 @change()
 def release_word(actor: User, rubric: Rubric, word: str) -> None:
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     term = _term_of(rubric, word)
     if SetWord.objects.filter(rubric=rubric, term=term).delete()[0]:
         WORD_RELEASED.record(actor, rubric=rubric.pk, note=term)
@@ -55,7 +54,7 @@ def create_rubric(
     actor: User, name: str, keywords: str, parent: Rubric | None = None, responsible: Party | None = None
 ) -> Rubric:
     """A rubric that documents can belong to before any is filed under it."""
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     if not terms(keywords):
         raise ValidationError({"keywords": _("Give at least one meaningful word.")})
     maps_to = parent if parent and parent.locked else None
@@ -69,7 +68,7 @@ CONFIRMED = Action("document.filing_confirmed", gettext_lazy("Rubrics confirmed 
 @change()
 def confirm_filing(actor: User, document: Document) -> None:
     """Take a document off the queue until its text changes."""
-    require_role(actor, *CURATORS)
+    require_curator(actor)
     if not can_see(actor, document):
         raise PermissionDenied
     if Reading.objects.filter(document=document, confirmed=False).update(confirmed=True):

@@ -13,11 +13,11 @@ from dms.documents.models import Rubric
 from dms.documents.visibility import visible_document
 from dms.people.models import Party
 from dms.people.named import LONGEST_NAME
-from dms.people.permissions import current_user, require_role
+from dms.people.permissions import current_user
 from dms.web.api import Reference, Strict, validated
 from dms.web.idempotency import IDEMPOTENCY_PARAMETER, create_once
 from rubrics.models import Reading
-from rubrics.permissions import CURATORS
+from rubrics.permissions import require_curator
 from rubrics.thesaurus.actions import confirm_filing, create_rubric, release_word, set_word
 from rubrics.thesaurus.forms import LONGEST_KEYWORDS
 from rubrics.thesaurus.selectors import membership_of, misfits_for, with_nearest, words_of
@@ -84,7 +84,7 @@ class WeightSerializer(Strict):
 
 
 def _rubric(request: Request, pk: int) -> Rubric:
-    require_role(current_user(request), *CURATORS)
+    require_curator(current_user(request))
     return get_object_or_404(Rubric, pk=pk)
 
 

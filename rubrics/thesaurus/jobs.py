@@ -17,7 +17,8 @@ from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
 from dms.people.models import operator
 from recommender.data.texts import stored_texts
-from rubrics.analysis.archive import BLOCK_CELLS, Array, largest
+from recommender.learning.arrays import Array
+from rubrics.analysis.archive import BLOCK_CELLS, largest
 from rubrics.analysis.lexicon import Lexicon
 from rubrics.analysis.membership import NEAREST, Calibration, rho
 from rubrics.analysis.syntax import parse, unparsed

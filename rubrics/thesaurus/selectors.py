@@ -10,11 +10,10 @@ from django.db.models import QuerySet
 from dms.documents.models import Document, Rubric
 from dms.documents.visibility import visible_to
 from dms.people.models import User
-from dms.people.permissions import require_role
 from rubrics.analysis.syntax import ROLES
 from rubrics.analysis.terms import terms
 from rubrics.models import Reading, Review, SetWord, Thesaurus
-from rubrics.permissions import CURATORS
+from rubrics.permissions import require_curator
 
 # About what the strongest learned word of a rubric weighs.
 KEY_WORD_WEIGHT = 0.7
@@ -101,7 +100,7 @@ def membership_of(document: Document) -> dict[str, Any]:
 
 
 def misfits_for(user: User, verdict: str | None = None) -> QuerySet[Document]:
-    require_role(user, *CURATORS)
+    require_curator(user)
     verdicts = [verdict] if verdict else Reading.Verdict.values
     doubted = visible_to(user).filter(reading__verdict__in=verdicts, reading__confirmed=False)
     listed = doubted.exclude(state=Document.State.ANNULLED).select_related("reading", "body").defer("reading__roles")

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 from dms.documents.models import Rubric
 from dms.documents.search.facets import facets
 from dms.documents.visibility import visible_document, visible_to
-from dms.people.models import Role
-from dms.people.permissions import current_user, require_role
+from dms.people.permissions import current_user
 from dms.text.names import fold
 from dms.web.forms import form_page, refusals_shown_on
 from rubrics.models import Reading
-from rubrics.permissions import CURATORS
+from rubrics.permissions import CURATORS, require_curator, require_rubric_admin
 from rubrics.thesaurus.actions import confirm_filing, create_rubric, release_word, set_word
 from rubrics.thesaurus.forms import NewRubricForm, WordForm
 from rubrics.thesaurus.selectors import KEY_WORD_WEIGHT, membership_of, misfits_for, with_nearest, words_of
@@ -27,7 +26,7 @@ NOTICEABLE_SHIFT = 0.05
 
 
 def rubrics(request: HttpRequest) -> HttpResponse:
-    user = require_role(current_user(request), *CURATORS)
+    user = require_curator(current_user(request))
     table = RubricTable(Rubric.objects.filter(key__contains=fold(request.GET.get("q", ""))), request)
     counts = {one["id"]: one["count"] for one in facets(visible_to(user, counting=True))["rubric"]}
     for row in table.current_page().rows:
@@ -36,13 +35,13 @@ def rubrics(request: HttpRequest) -> HttpResponse:
 
 
 def new_rubric(request: HttpRequest) -> HttpResponse:
-    user = require_role(current_user(request), Role.ADMIN)
+    user = require_rubric_admin(current_user(request))
     form, back = NewRubricForm(request.POST or None), reverse("rubrics:rubrics")
     return form_page(request, form, lambda **typed: create_rubric(user, **typed), _("New rubric"), back)
 
 
 def rubric(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_role(current_user(request), *CURATORS)
+    user = require_curator(current_user(request))
     found = get_object_or_404(Rubric.objects.select_related("parent", "responsible", "maps_to"), pk=pk)
     form = WordForm(request.POST or None, initial={"weight": KEY_WORD_WEIGHT})
     if form.is_valid():

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubrics.analysis.archive import Array, blocks, largest
+from recommender.learning.arrays import Array
+from rubrics.analysis.archive import blocks, largest
 from rubrics.analysis.findings import Finding, RubricField, certainty, surge
 
 PARTNERS = 12

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rubrics.analysis.archive import Archive, Array, Matrix, blocks, incidence, scale_rows
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import Archive, blocks, incidence, scale_rows
 from rubrics.analysis.findings import Finding, RubricField, certainty
 
 DOUBTFUL, CLEAR = 0.78, 0.93
@@ -26,7 +27,7 @@ def merges(field: RubricField) -> Iterator[Finding]:
         pair = sorted((first, second), key=lambda place: -sizes[place])
         yield Finding(
             "merge",
-            tuple(rubrics[place] for place in pair),
+            tuple(int(rubrics[place]) for place in pair),
             (np.concatenate([groups[place][::-1] for place in pair[::-1]]),),
             certainty(shared - DOUBT / smaller, DOUBTFUL, CLEAR),
             smaller,
@@ -34,7 +35,7 @@ def merges(field: RubricField) -> Iterator[Finding]:
         )
 
 
-def _overlaps(archive: Archive, means: Matrix, sizes: Array) -> Iterator[tuple[int, int, float]]:
+def _overlaps(archive: Archive, means: Sparse, sizes: Array) -> Iterator[tuple[int, int, float]]:
     """The pairs whose documents are nearly as alike across the two rubrics as within each."""
     # Likeness is that of two different documents, over what any two documents of the office have in common.
     common = means @ archive.centre - archive.centre @ archive.centre / 2

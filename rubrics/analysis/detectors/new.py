@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rubrics.analysis.archive import Array, Matrix, incidence, keep_largest, largest, scale_rows
+from recommender.learning.arrays import Array, Sparse
+from rubrics.analysis.archive import incidence, keep_largest, largest, scale_rows
 from rubrics.analysis.findings import Finding, RubricField, certainty, lateness, surge
 from rubrics.analysis.membership import Memberships
 
@@ -74,7 +75,7 @@ def _surges(field: RubricField, pool: Array) -> Iterator[tuple[float, Array]]:
             yield surprises[place], pool[members[alike]]
 
 
-def _centres(vectors: Matrix, groups: Array, background: Array) -> Matrix:
+def _centres(vectors: Sparse, groups: Array, background: Array) -> Sparse:
     members = incidence(groups.tolist(), vectors.shape[0])
     means = scale_rows(members, np.full(len(groups), 1 / groups.shape[1])) @ vectors
     means.data = (means.data - background[means.indices]).clip(0)

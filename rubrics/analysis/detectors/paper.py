@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import bdtr, bdtrc
 
-from rubrics.analysis.archive import Array
+from recommender.learning.arrays import Array
 from rubrics.analysis.findings import Change, Finding, RubricField, certainty
 from rubrics.analysis.membership import rho
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rubrics.analysis.archive import Archive, Array
+from recommender.learning.arrays import Array
+from rubrics.analysis.archive import Archive
 from rubrics.analysis.findings import Finding, RubricField, certainty
 
 MOST_COMPARED = 400

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import change
 from dms.jobs.kinds import Progress
+from recommender.learning.arrays import Array
 from rubrics.ontology.bulk import put_rows
 from rubrics.ontology.models import Axis, Placement, Profile
 from rubrics.ontology.profiles import read_profiles
 from rubrics.ontology.selectors import definitions_on, hierarchy, index_state, outdated_axes
 from rubrics.ontology.semantics.classes import NO_MATCH, TIE, Classifier
-from rubrics.ontology.semantics.vectors import Array
 
 BLOCK = 10_000
 

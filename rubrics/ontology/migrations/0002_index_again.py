@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def index_again(apps, schema_editor):
+def index_again(apps: Any, schema_editor: Any) -> None:
     """The text of attached files used to be counted twice."""
     apps.get_model("ontology", "TermStatistics").objects.all().delete()
     apps.get_model("ontology", "IndexState").objects.update(revision=models.F("revision") + 1)

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
+from recommender.learning.arrays import Array, Sparse
 from rubrics.ontology.semantics.degrees import Degrees
 from rubrics.ontology.semantics.graph import Hierarchy
 from rubrics.ontology.semantics.levels import HIGH, MIDDLE, Level, level_of
-from rubrics.ontology.semantics.vectors import Array, Matrix, matrix_of, row_maxima, rows_of
+from rubrics.ontology.semantics.vectors import matrix_of, row_maxima, rows_of
 
 Definition = Mapping[int, Level]
 """The label that a class asks of each of its concepts."""
@@ -40,7 +41,7 @@ class Classifier:
         self.row_of = np.zeros(max(feeds, default=0) + 2, np.int32)
         self.row_of[list(feeds)] = np.arange(1, len(feeds) + 1)
 
-    def scores(self, degrees: Degrees) -> Matrix:
+    def scores(self, degrees: Degrees) -> Sparse:
         """Documents by classes: a point for each concept that is present with a degree inside its label."""
         fed = self.feeds[self.row_of.take(degrees.concepts, mode="clip")]
         source = rows_of(fed)

@@ -7,17 +7,9 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
+from recommender.learning.arrays import Array, Sparse
 from rubrics.ontology.semantics.terms import Phrases
-from rubrics.ontology.semantics.vectors import (
-    Array,
-    Matrix,
-    Statistics,
-    matrix_of,
-    row_maxima,
-    rows_of,
-    vectorize,
-    with_unit_rows,
-)
+from rubrics.ontology.semantics.vectors import Statistics, matrix_of, row_maxima, rows_of, vectorize, with_unit_rows
 
 # A document whose best match is weaker than this is not stretched to a full degree: a passing word is no subject.
 FULL_MATCH = 0.1
@@ -62,7 +54,7 @@ class Indexer:
         contexts = matrix_of(rows, len(terms))
         self.by_term = (with_unit_rows(contexts, 1) if by_distance else contexts).T.tocsr()
 
-    def matches(self, texts: Sequence[Sequence[str]]) -> Matrix:
+    def matches(self, texts: Sequence[Sequence[str]]) -> Sparse:
         """Documents by concepts, before any scaling. A text is a list of words."""
         vectors = vectorize([self.phrases.terms_of(text) for text in texts], self.statistics, self.columns)
         if not self.by_distance:

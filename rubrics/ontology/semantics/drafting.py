@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from dms.text.words import lemma, morphology
+from recommender.learning.arrays import Array
 from rubrics.ontology.semantics.terms import HEAVIEST
-from rubrics.ontology.semantics.vectors import Array, Statistics, matrix_of, vectorize
+from rubrics.ontology.semantics.vectors import Statistics, matrix_of, vectorize
 
 CONTEXT_SIZE = 100
 SMOOTHING = 0.5

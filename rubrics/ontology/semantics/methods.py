@@ -6,13 +6,14 @@ from itertools import chain
 import numpy as np
 
 from dms.text.words import lemma
+from recommender.learning.arrays import Array, Sparse
 from recommender.learning.cases import Case, History, NotApplicable, RankFunction, Ranking, Task, decisions
 from rubrics.ontology.semantics.classes import NO_MATCH, TIE, Classifier
 from rubrics.ontology.semantics.degrees import ConceptTerms, Indexer
 from rubrics.ontology.semantics.drafting import Corpus
 from rubrics.ontology.semantics.graph import Hierarchy
 from rubrics.ontology.semantics.terms import SAMPLE, weighted_terms, words_of
-from rubrics.ontology.semantics.vectors import Array, Matrix, Statistics, matrix_of, vectorize, with_unit_rows
+from rubrics.ontology.semantics.vectors import Statistics, matrix_of, vectorize, with_unit_rows
 
 RANKED = 5
 
@@ -42,13 +43,13 @@ def fit_ontology(task: Task, history: History, *, soft: bool = True, by_distance
 class Centres:
     """The mean TF-IDF vector of each class."""
 
-    def __init__(self, vectors: Matrix, subjects: Sequence[Collection[int]]) -> None:
+    def __init__(self, vectors: Sparse, subjects: Sequence[Collection[int]]) -> None:
         self.ids = np.unique(list(chain.from_iterable(subjects)))
         columns = {subject: column for column, subject in enumerate(self.ids.tolist())}
         members = matrix_of([{columns[one]: 1 for one in given} for given in subjects], len(columns))
         self.by_term = np.ascontiguousarray(with_unit_rows((members.T @ vectors).tocsr(), 2).toarray().T, np.float32)
 
-    def likeness(self, vectors: Matrix) -> Array:
+    def likeness(self, vectors: Sparse) -> Array:
         return np.asarray(vectors @ self.by_term)
 
 

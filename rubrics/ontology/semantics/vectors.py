@@ -4,17 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from recommender.learning.arrays import Array, Sparse
 from recommender.learning.tfidf import inverse_document_frequency, tfidf
-
-Array = NDArray[Any]
-Matrix = Any
-"""A `scipy.sparse.csr_array`."""
 
 MOST_TERMS = 100_000
 
@@ -41,7 +37,7 @@ class Statistics:
         return inverse_document_frequency(met, max(self.documents, 1))
 
 
-def vectorize(texts: Sequence[Sequence[str]], statistics: Statistics, first: Iterable[str] = ()) -> Matrix:
+def vectorize(texts: Sequence[Sequence[str]], statistics: Statistics, first: Iterable[str] = ()) -> Sparse:
     """TF-IDF rows of unit length. The columns are the terms `first`, then any others that the texts hold."""
     numbers = count()
     columns = defaultdict(numbers.__next__, zip(first, numbers, strict=False))
@@ -52,24 +48,24 @@ def vectorize(texts: Sequence[Sequence[str]], statistics: Statistics, first: Ite
     return tfidf(matrix, statistics.idf(columns)).astype(float)
 
 
-def with_unit_rows(matrix: Matrix, power: int) -> Matrix:
+def with_unit_rows(matrix: Sparse, power: int) -> Sparse:
     rows = rows_of(matrix)
     lengths = np.bincount(rows, matrix.data**power) ** (1 / power)
     return sparse.csr_array((matrix.data / lengths[rows], matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def rows_of(matrix: Matrix) -> Array:
+def rows_of(matrix: Sparse) -> Array:
     """The row of each stored value."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def row_maxima(matrix: Matrix) -> Array:
+def row_maxima(matrix: Sparse) -> Array:
     """For each stored value, the largest of its row."""
     sizes = np.diff(matrix.indptr)
     return np.repeat(np.maximum.reduceat(matrix.data, matrix.indptr[:-1][sizes > 0]), sizes[sizes > 0])
 
 
-def matrix_of(rows: Sequence[Mapping[int, float]], width: int) -> Matrix:
+def matrix_of(rows: Sequence[Mapping[int, float]], width: int) -> Sparse:
     values = np.array([value for row in rows for value in row.values()], float)
     columns = np.array([column for row in rows for column in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)

@@ -18,12 +18,12 @@ from dms.documents.visibility import visible_to
 from dms.history.actions import Action
 from dms.jobs.queue import enqueue
 from dms.people.actions.directories import delete_entry, save_entry
-from dms.people.models import Role, User
-from dms.people.permissions import require_role
+from dms.people.models import User
 from dms.text.names import fold
 from recommender.actions import queue_retraining
 from rubrics.apps import REVIEW
 from rubrics.models import Application, Group, Suggestion
+from rubrics.permissions import require_rubric_admin
 from rubrics.review.actions.triage import close, pending_suggestion
 from rubrics.review.selectors import evidence_for, withhold_words
 
@@ -203,7 +203,7 @@ def apply_suggestion(actor: User, suggestion: Suggestion, version: int | None = 
 @change()
 def undo_suggestion(actor: User, suggestion: Suggestion) -> Suggestion:
     """Put back the rubrics and filings. What people have changed by hand since then is kept where it can be."""
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     done = Application.objects.filter(suggestion=suggestion).select_related("suggestion").first()
     if done is None:
         raise Conflict(_("This suggestion has not been applied."))

@@ -8,17 +8,17 @@ from dms.db.transaction import change
 from dms.history.actions import Action
 from dms.jobs.models import Job
 from dms.jobs.queue import enqueue
-from dms.people.models import Role, User
-from dms.people.permissions import require_role
+from dms.people.models import User
 from rubrics.apps import REVIEW
 from rubrics.models import ReviewRules
+from rubrics.permissions import require_rubric_admin
 
 RULES_SET = Action("rubrics.rules_set", gettext_lazy("Costs and thresholds of the rubric review changed"))
 
 
 @change()
 def set_rules(actor: User, values: Mapping[str, float | str]) -> ReviewRules:
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     rules = ReviewRules.current()
     changes = {name: [getattr(rules, name), new] for name, new in values.items() if getattr(rules, name) != new}
     for name, value in values.items():
@@ -36,6 +36,6 @@ REVIEW_ASKED = Action("rubrics.review_asked", gettext_lazy("Rubric review asked 
 
 @change()
 def ask_for_review(actor: User) -> Job:
-    require_role(actor, Role.ADMIN)
+    require_rubric_admin(actor)
     REVIEW_ASKED.record(actor)
     return enqueue(REVIEW)
