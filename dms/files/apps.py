@@ -16,8 +16,9 @@ class FilesConfig(AppConfig):
         from dms.files.texts import searchable_terms, searchable_texts
 
         LONG_SOURCES.append(LongTextSource(searchable_texts, searchable_terms))
-        fill("card.main", "files/card_slot.html", 10)
+        fill("card.main", "files/card_slot.html", 30)
         fill("preview", "files/document_viewer.html", 10)
+        fill("queue.document", "files/document_viewer.html", 10)
         fill("form.source", "files/form_slot.html")
         # Each file is read in a process of its own with a time limit, so the jobs themselves need none.
         declare(JobKind("files.read", "dms.files.jobs.read_content", "files"))

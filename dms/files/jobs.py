@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import PROTECT, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -43,10 +43,21 @@ def _read(content: Content, *, only_short: bool = False) -> None:
 
 def prepare_pages(progress: Progress, content: int) -> None:
     """For a file that someone has opened: an office file's PDF, or places of words that the cache does not have."""
-    if stored := Content.objects.filter(pk=content).first():
-        pictures.convert(stored)
-        if (source := pictures.source_of(stored)) and not words.has_words(stored):
-            words.save_words(stored, extract_in_subprocess(source, "file.pdf").pages)
+    stored = Content.objects.filter(pk=content).first()
+    if stored is None:
+        return
+    pictures.convert(stored)
+    if (source := pictures.source_of(stored)) and not words.has_words(stored):
+        try:
+            words.save_words(stored, extract_in_subprocess(source, "file.pdf", only_short=True).pages)
+        except LongFile:
+            if not pictures.has_own_pages(stored):
+                # An office file full of pasted scans is not worth recognising twice. Its text has the marks.
+                words.save_words(stored, [])
+                return
+            with change():
+                Content.objects.filter(pk=content).update(is_long=True, is_outdated=True)
+                enqueue("files.long")
 
 
 def _waiting() -> QuerySet[Content]:
@@ -104,7 +115,9 @@ def read_imported_files(progress: Progress) -> int:
 
 
 def _unclaimed() -> QuerySet[Content]:
-    return Content.objects.filter(attachments=None, uploads=None, received_at__lt=timezone.now() - UNCLAIMED_FOR)
+    """Whatever keeps a file, in any part, protects its row."""
+    holders = {link.name: None for link in Content._meta.related_objects if link.on_delete is PROTECT}
+    return Content.objects.filter(**holders, received_at__lt=timezone.now() - UNCLAIMED_FOR)
 
 
 def clear_unclaimed(progress: Progress) -> None:

@@ -12,9 +12,12 @@ class ResolutionsConfig(AppConfig):
     verbose_name = _("Resolutions and terms")
 
     def ready(self) -> None:
+        from dms.documents import next_step
         from dms.documents.search.index import SOURCES
+        from dms.resolutions.next_step import open_document_steps
         from dms.resolutions.selectors import searchable_texts
 
+        next_step.add_source(open_document_steps, order=90)
         SOURCES.append(searchable_texts)
         declare(
             JobKind(

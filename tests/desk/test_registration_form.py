@@ -60,7 +60,7 @@ def test_registering_by_keyboard_with_a_new_sender(office, browse):
     page.keyboard.press("Control+Enter")
 
     expect(page.locator(".notice.success")).to_have_text("Registered as 01-12/1.")
-    expect(page.locator(".card-text")).to_have_text("Просим согласовать <b>график</b>.")
+    expect(page.locator(".viewer .prose")).to_have_text("Просим согласовать <b>график</b>.")
     document = Document.objects.get()
     assert (str(document.correspondent), document.sender_number) == ("ООО «Тепло» (ул. Мира, 1)", "7/а")
     assert document.tasks.get().appointed == office.executor.party

@@ -52,7 +52,7 @@ def test_pages_are_drawn_only_when_asked_for_and_only_once(clerk, document, atta
     assert (clerk.get(pages(file)).text.count('class="page"'), drawn(file)) == (9, [1])
     picture = Image.open(io.BytesIO(clerk.get(pages(file, "7/")).content))
     assert (picture.format, picture.size, drawn(file)) == ("WEBP", (2000, 2000), [1, 7, 8, 9])
-    monkeypatch.setattr(pictures, "draw_in_subprocess", pytest.fail)
+    monkeypatch.setattr(pictures, "call_in_subprocess", pytest.fail)
     assert Image.open(io.BytesIO(clerk.get(pages(file, "8/?small")).content)).size == (320, 320)
     assert [clerk.get(pages(file, f"{number}/")).status_code for number in (0, 10)] == [404, 404]
 
@@ -99,7 +99,7 @@ def test_a_file_that_cannot_be_drawn_says_why_and_is_not_tried_at_each_visit(cle
     file = attach("a.pdf", b"%PDF-1.4 broken")
     run_queued()
     assert "The file is damaged" in clerk.get(pages(file)).text
-    monkeypatch.setattr(pictures, "draw_in_subprocess", pytest.fail)
+    monkeypatch.setattr(pictures, "call_in_subprocess", pytest.fail)
     assert (clerk.get(pages(file)).status_code, clerk.get(pages(file, "1/")).status_code) == (200, 404)
 
 

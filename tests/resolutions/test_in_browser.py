@@ -12,7 +12,7 @@ def test_a_manager_gives_work_and_accepts_the_executors_report(office, browse):
     manager.wait_for_selector("#id_form-1-executors-ts-control")
     choose(manager, "form-1-executors", "Colleague")
     manager.click("text=Send to the executors")
-    expect(manager.locator(".holders")).to_contain_text("Executor; Colleague")
+    expect(manager.locator("#next-step")).to_contain_text("Executor; Colleague")
 
     executor.goto("/tasks/")
     executor.click(f"text={document.number}")
@@ -38,4 +38,4 @@ def test_going_back_to_a_resolution_keeps_its_items(office, browse):
     page.go_back()
     expect(page.locator("[name=form-1-text]")).to_have_value("Составить смету")
     page.click("text=Send to the executors")
-    expect(page.locator(".holders")).to_contain_text("Executor; Colleague")
+    expect(page.locator("#next-step")).to_contain_text("Executor; Colleague")

@@ -141,7 +141,7 @@ def compound(tree):
     return header + table + mini_fat + padded(small, SECTOR) + padded(directory, SECTOR)
 
 
-def doc(*paragraphs, picture=b""):
+def doc(*paragraphs, picture=b"", objects=None):
     text, start = "".join(f"{one}\r" for one in paragraphs), 1024
     pieces = struct.pack("<BIIIHIH", 2, 16, 0, len(text), 0, start, 0)
     head = bytearray(start)
@@ -152,7 +152,7 @@ def doc(*paragraphs, picture=b""):
     streams = {"WordDocument": bytes(head) + text.encode("utf-16-le"), "1Table": pieces}
     # An Office Art record of a PNG: its header, an id and a tag.
     blip = struct.pack("<HHI17x", 0x6E00, 0xF01E, 17 + len(picture)) + picture
-    return compound(streams | ({"Data": blip} if picture else {}))
+    return compound(streams | ({"Data": blip} if picture else {}) | ({"ObjectPool": objects} if objects else {}))
 
 
 def msg_storage(properties, encoding="utf-16-le", attachments=()):

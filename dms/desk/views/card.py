@@ -8,6 +8,7 @@ from dms.desk.selectors import removable_parties
 from dms.documents.actions.access import log_access
 from dms.documents.card import CARD_FIELDS, as_text, in_words, read_card, whole_card
 from dms.documents.models import Journal
+from dms.documents.next_step import next_steps
 from dms.documents.permissions import can_edit, can_manage_access, can_prepare_reply, can_reregister, can_set_results
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
@@ -27,6 +28,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
     context = {
         "document": document,
+        "steps": next_steps(user, document),
         "facts": [
             (one.label, in_words(name, as_text(values[name])))
             for name, one in CARD_FIELDS.items()

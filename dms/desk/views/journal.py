@@ -15,6 +15,7 @@ from dms.desk.models import SavedView
 from dms.documents.actions.access import log_access
 from dms.documents.card import whole_card
 from dms.documents.models import Document, Journal
+from dms.documents.next_step import next_steps
 from dms.documents.search.choices import facet_menus, filters_in_use
 from dms.documents.search.filters import ADDED, DocumentFilter
 from dms.documents.search.selectors import as_rows, filtered, filters_of, find
@@ -104,7 +105,8 @@ def printed_journal(request: HttpRequest) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     document = whole_card(visible_to(request.user), pk)
     log_access(current_user(request), document, "card")
-    return render(request, "desk/preview.html", {"document": document})
+    steps = next_steps(current_user(request), document)
+    return render(request, "desk/preview.html", {"document": document, "steps": steps})
 
 
 class SavedViewForm(forms.ModelForm[SavedView]):

@@ -3,9 +3,10 @@
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from threading import BoundedSemaphore
 
 from django.conf import settings
@@ -14,7 +15,9 @@ from filelock import FileLock
 from dms.files.models import Content
 from dms.files.storage import pages_folder, path_of
 from dms.text.files.formats import HEAD_BYTES, is_office_file, is_pdf, is_picture
-from dms.text.files.isolation import convert_in_subprocess, draw_in_subprocess
+from dms.text.files.isolation import call_in_subprocess
+from dms.text.files.limits import CONVERSION_SECONDS, DRAWING_SECONDS
+from dms.text.files.results import Unreadable
 
 # Starting a process costs as much as drawing a page.
 DRAWN_TOGETHER = 4
@@ -84,8 +87,20 @@ def convert(content: Content) -> None:
     """It takes seconds, so it is for a job."""
     with FileLock(made_folder(content) / "lock"):
         if awaits_conversion(content):
-            convert_in_subprocess(path_of(content.sha256), _format_of(content)[1], _converted(content))
+            with TemporaryDirectory(dir=made_folder(content)) as scratch, suppress(Unreadable, FileNotFoundError):
+                arguments = str(path_of(content.sha256)), _format_of(content)[1], scratch
+                call_in_subprocess("dms.text.files.conversion:convert", *arguments, seconds=CONVERSION_SECONDS)
+                Path(scratch, "file.pdf").replace(_converted(content))
             _note_if_failed(_converted(content))
+
+
+def _draw(source: Path, folder: Path, numbers: list[int]) -> int:
+    """The number of pages, or 0 if drawing failed."""
+    try:
+        arguments = str(source), str(folder), numbers
+        return int(call_in_subprocess("dms.text.files.drawing:draw", *arguments, seconds=DRAWING_SECONDS))
+    except Unreadable:
+        return 0
 
 
 @contextmanager
@@ -106,7 +121,7 @@ def page_count(content: Content) -> int:
     if _is_wanted(count) and (source := source_of(content)):
         with _turn_to_draw(content):
             if _is_wanted(count):
-                if found := draw_in_subprocess(source, folder, [1]):
+                if found := _draw(source, folder, [1]):
                     count.with_suffix(".part").write_text(str(found))
                     count.with_suffix(".part").replace(count)
                 _note_if_failed(count)
@@ -123,7 +138,7 @@ def page_picture(content: Content, number: int, *, small: bool = False) -> Path 
         with _turn_to_draw(content):
             if _is_wanted(whole):
                 following = range(number, min(number + DRAWN_TOGETHER, count + 1))
-                draw_in_subprocess(source, folder, [one for one in following if _is_wanted(folder / f"{one}.webp")])
+                _draw(source, folder, [one for one in following if _is_wanted(folder / f"{one}.webp")])
                 _note_if_failed(whole)
     if not whole.exists():
         return None

@@ -52,7 +52,8 @@ def pages_response(
     waiting = content.state == Content.State.WAITING
     unplaced = bool(count and highlighter.parts) and not words.has_words(content)
     converting = pictures.awaits_conversion(content)
-    if converting or (unplaced and not waiting):
+    to_be_read = waiting or (content.is_outdated and content.is_long)
+    if converting or (unplaced and not to_be_read):
         _prepare(content)
     context = {"content": content, "name": name, "download": download, "q": typed, "count": count}
     # The viewer asks again while there is more to come, and changes only when this does.

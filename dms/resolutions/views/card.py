@@ -8,7 +8,6 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from dms.documents.models import Document
-from dms.people.models import Party
 from dms.people.selectors import attach_parties
 from dms.resolutions.deadlines import DeadlineRules, Purpose
 from dms.resolutions.models import Extension, Report, Resolution, Task, Term
@@ -42,7 +41,6 @@ class Node:
 class Tree:
     can_resolve: bool
     resolutions: list[tuple[Resolution, list[Node]]] = field(default_factory=list)
-    holders: list[Party | None] = field(default_factory=list)
 
 
 def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
@@ -75,7 +73,6 @@ def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
         node = Node(task, steps, task.pk in holding, opens_item, shows_text, routed, reports[task.pk], decidable)
         nodes[task.resolution_id].append(node)
     tree.resolutions = [(resolutions[pk], its_nodes) for pk, its_nodes in nodes.items()]
-    tree.holders = list(dict.fromkeys(holding.values()))
     return tree
 
 

@@ -1,6 +1,8 @@
-"""What a process does to itself before it opens a stranger's file."""
+"""What a process does to itself before it opens a stranger's file. Run, it calls one function so confined."""
 
+import json
 import os
+import pkgutil
 import signal
 import sys
 import threading
@@ -32,3 +34,9 @@ def confine(seconds: int, *, awaited: bool) -> None:
         # For a native library that hangs and lets no other thread run.
         signal.alarm(seconds + SPARE_SECONDS)
         os.nice(0 if awaited else LOW_PRIORITY)
+
+
+if __name__ == "__main__":
+    name, arguments, seconds = json.loads(sys.argv[1])
+    confine(seconds, awaited=True)
+    print(json.dumps(pkgutil.resolve_name(name)(*arguments)), flush=True)

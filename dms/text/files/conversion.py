@@ -1,13 +1,8 @@
-"""The converting process. LibreOffice makes a PDF of an office file, whose pages can then be drawn."""
+"""LibreOffice makes a PDF of an office file, whose pages can then be drawn. It runs in a confined process."""
 
-import json
 import shutil
 import subprocess
-import sys
 from pathlib import Path
-
-from dms.text.files.confinement import confine
-from dms.text.files.limits import CONVERSION_SECONDS
 
 # A stranger's file must not run macros, nor draw into its pages what it links to on the server or its network.
 SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
@@ -29,8 +24,3 @@ def convert(path: str, suffix: str, scratch: str) -> None:
     shutil.copyfile(path, source)
     options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "pdf", "--outdir", scratch]
     subprocess.run(["soffice", *options, source], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
-
-
-if __name__ == "__main__":
-    confine(CONVERSION_SECONDS, awaited=True)
-    convert(*json.loads(sys.argv[1]))

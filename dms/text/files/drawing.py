@@ -1,16 +1,13 @@
-"""The drawing process. It makes pictures of a file's pages, and writes a line of JSON with the number of pages."""
+"""Pictures of a file's pages. It runs in a confined process."""
 
-import json
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from dms.text.files.confinement import confine
 from dms.text.files.formats import HEAD_BYTES, is_picture
-from dms.text.files.limits import DRAWING_SECONDS, SHOWN_SIDE, THUMBNAIL_SIDE
+from dms.text.files.limits import SHOWN_SIDE, THUMBNAIL_SIDE
 
 
 def _open(path: Path) -> tuple[int, Callable[[int], Image.Image]]:
@@ -27,9 +24,9 @@ def _open(path: Path) -> tuple[int, Callable[[int], Image.Image]]:
     return len(document), partial(pdf.show_page, document)
 
 
-def draw(path: str, folder: str, numbers: list[int]) -> None:
+def draw(path: str, folder: str, numbers: list[int]) -> int:
+    """Puts `N.webp` and `N-small.webp` in the folder, and gives the number of pages."""
     count, show = _open(Path(path))
-    print(json.dumps(count), flush=True)
     for number in numbers:
         # A broken page must not cost the others their pictures.
         try:
@@ -41,8 +38,4 @@ def draw(path: str, folder: str, numbers: list[int]) -> None:
             partly = Path(folder, f"{name}.part")
             picture.save(partly, "WEBP", quality=80, method=1)
             partly.replace(partly.with_suffix(".webp"))
-
-
-if __name__ == "__main__":
-    confine(DRAWING_SECONDS, awaited=True)
-    draw(*json.loads(sys.argv[1]))
+    return count

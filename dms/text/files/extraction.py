@@ -156,7 +156,7 @@ def _compound_parts(data: bytes) -> Iterator[Part]:
         return outlook.msg_parts(outlook.Storage(streams))
     for stream, format_name in BINARY_OFFICE.items():
         if streams.exists(stream):
-            return office.binary_parts(data, format_name)
+            return office.binary_parts(data, format_name, streams.listdir())
     raise Unreadable(Problem.UNKNOWN_FORMAT)
 
 

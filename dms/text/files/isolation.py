@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dms.text.files.limits import CONVERSION_SECONDS, DRAWING_SECONDS, MOST_SECONDS, SHORT_SECONDS
+from dms.text.files.limits import MOST_SECONDS, SHORT_SECONDS
 from dms.text.files.positions import PageWords
-from dms.text.files.results import ExtractedText, Gap, LongFile, Problem
+from dms.text.files.results import ExtractedText, Gap, LongFile, Problem, Unreadable
 from dms.text.names import clean, one_line
 
 LONG_FILE_CODE = 3
@@ -40,18 +40,15 @@ def extract_in_subprocess(path: Path, name: str, *, only_short: bool = False) ->
     return ExtractedText(text, tuple(gaps), tuple(PageWords.from_json(one) for one in found if isinstance(one, list)))
 
 
-def draw_in_subprocess(path: Path, folder: Path, numbers: list[int]) -> int:
-    """Puts `N.webp` and `N-small.webp` in the folder. Gives the number of pages: 0 if the file does not open."""
-    found, _ = _run("dms.text.files.drawing", [str(path.absolute()), str(folder.absolute()), numbers], DRAWING_SECONDS)
-    return int(found[0]) if found else 0
+def call_in_subprocess(function: str, *arguments: Any, seconds: int) -> Any:
+    """Call a function that needs no Django, named as `module:name`. If it fails, this raises `Unreadable`.
 
-
-def convert_in_subprocess(path: Path, suffix: str, pdf: Path) -> None:
-    """Writes the PDF, if LibreOffice can make one."""
-    with tempfile.TemporaryDirectory(dir=pdf.parent.absolute()) as scratch:
-        _, failure = _run("dms.text.files.conversion", [str(path.absolute()), suffix, scratch], CONVERSION_SECONDS)
-        if not failure and (made := Path(scratch, "file.pdf")).exists():
-            made.replace(pdf)
+    Its arguments and result travel as JSON. The arguments go on a command line, which anyone on the server can see.
+    """
+    found, failure = _run("dms.text.files.confinement", [function, arguments, seconds], seconds)
+    if failure:
+        raise Unreadable(Problem(failure))
+    return found[-1]
 
 
 def _run(module: str, task: list[Any], seconds: int) -> tuple[list[Any], str]:

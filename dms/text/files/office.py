@@ -4,6 +4,7 @@ import io
 import re
 from base64 import b64decode
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Literal
 from xml.etree import ElementTree
@@ -22,6 +23,9 @@ RTF_ASIDES = re.compile(
 )
 # Word follows each picture with a metafile of it for older programs, under \nonshppict.
 RTF_PICTURE = re.compile(rb"(\\nonshppict\s*\{)?\\pict\b.*?[\s}]([0-9a-fA-F]{32}[0-9a-fA-F\s]{200,})", re.DOTALL)
+# A formula is an embedded object too, but nobody searches for one.
+RTF_OBJECT = re.compile(rb"(?<!\\)\\obj(emb|link|autlink)(?![a-z])(?![^{]*\{\\\*\\objclass Equation)")
+OBJECT_FOLDER = re.compile(r"ObjectPool/[^/]+|MBD[0-9A-F]{8}")
 # Word 2003 XML, its spreadsheet twin, and the one-file forms of DOCX and OpenDocument.
 OFFICE_XML = re.compile(rb"<(\w+:wordDocument|(\w+:)?Workbook|pkg:package|office:document)\s")
 XML_GAPS = {"s": " ", "note-citation": " ", "tab": "\t", "Cell": "\t"} | dict.fromkeys(
@@ -50,15 +54,16 @@ def package_parts(archive: ZipFile, data: bytes) -> Iterator[Part]:
     yield from zip_members(archive, pasted, pasted=True)
 
 
-def binary_parts(data: bytes, format_name: Format) -> Iterator[Part]:
-    """A file of Office 2003 or before."""
+def binary_parts(data: bytes, format_name: Format, streams: list[list[str]]) -> Iterator[Part]:
+    """A file of Office 2003 or before, with the paths of its streams."""
     yield from sheet_rows(data) if format_name == "xls" else [ms_text(data, format_name)]
-    try:
+    # office-oxide opens fewer workbooks than calamine does.
+    with suppress(Unreadable):
         markdown = ms_text(data, format_name, with_pictures=True)
-    except Unreadable:
-        # Only a workbook gets here: office-oxide opens fewer of them than calamine does.
-        return
-    yield from _pictures([b64decode(picture) for picture in MARKDOWN_PICTURE.findall(markdown)])
+        yield from _pictures([b64decode(picture) for picture in MARKDOWN_PICTURE.findall(markdown)])
+    objects = {tuple(path[:-1]) for path in streams if OBJECT_FOLDER.fullmatch("/".join(path[:-1]))}
+    if objects - {tuple(path[:-1]) for path in streams if path[-1] == "Equation Native"}:
+        raise Unreadable(Problem.EMBEDDED_OBJECT)
 
 
 def _pictures(pictures: list[bytes]) -> Iterator[Member]:
@@ -85,6 +90,8 @@ def rtf_parts(data: bytes) -> Iterator[Part]:
     yield re.sub(r"\n{3,}", "\n\n", text.replace("|", "\t"))
     found = (b"".join(digits.split()).decode() for spare, digits in RTF_PICTURE.findall(data) if not spare)
     yield from _pictures([bytes.fromhex(digits[: len(digits) // 2 * 2]) for digits in found])
+    if RTF_OBJECT.search(data):
+        raise Unreadable(Problem.EMBEDDED_OBJECT)
 
 
 def xml_parts(data: bytes) -> Iterator[Part]:

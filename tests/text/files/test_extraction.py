@@ -161,3 +161,14 @@ def test_the_reading_process_ends_with_a_killed_worker(tmp_path):
         [reader] = children.read_text().split()
         worker.kill()
     assert soon(lambda: has_ended(reader))
+
+
+@pytest.mark.parametrize(
+    ("stream", "program", "gaps"),
+    [("Workbook", b"Excel.Sheet.8", [("", Problem.EMBEDDED_OBJECT)]), ("Equation Native", b"Equation.3", [])],
+)
+def test_an_object_embedded_in_doc_or_rtf_is_named_unless_it_is_a_formula(stream, program, gaps):
+    rtf = made.rtf(*PARTS)[:-1] + rb"{\object\objemb\objw10{\*\objclass %b}{\*\objdata 0105}}}" % program
+    for data in (made.doc(BODY, objects={"_1": {stream: b"object"}}), rtf):
+        text, found = read(data)
+        assert (BODY in text, found) == (True, gaps)
