@@ -49,7 +49,7 @@ def qualifier(task: str, pk: int) -> str:
 
 
 def skipped_methods(version: ModelVersion) -> list[str]:
-    line = _("%(task)s: %(method)s cannot run, because %(reason)s. Dyak's own method answers instead.")
+    line = _("%(task)s: “%(method)s” cannot run (%(reason)s), and is left out.")
     return [
         line % {"task": TASK_NAMES[one["task"]], "method": method_title(one["method"]), "reason": _(one["reason"])}
         for one in version.skipped

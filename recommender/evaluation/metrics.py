@@ -6,6 +6,8 @@ import numpy as np
 from sklearn.metrics import mean_squared_error, precision_recall_fscore_support, r2_score
 
 from recommender.evaluation.replay import Answer
+from recommender.learning.arrays import Array
+from recommender.learning.calibration import sure_count
 
 NOBODY = -1
 BINS = 10
@@ -28,9 +30,18 @@ def expected(answer: Answer) -> int:
     return first_choice(answer) if is_hit(answer) else int(answer.right[0])
 
 
+def _confidence(answers: Sequence[Answer]) -> Array:
+    return np.array([answer.given[0][1] if answer.given else 0 for answer in answers], dtype=float)
+
+
+def sure_share(answers: Sequence[Answer]) -> float:
+    """The largest share of the cards, surest first, whose first choices are right nine times in ten."""
+    return sure_count(_confidence(answers), np.array([is_hit(answer) for answer in answers])) / len(answers)
+
+
 def calibration_error(answers: Sequence[Answer]) -> float:
     """The mean gap between the first choice's probability and how often it is right, over equal bins."""
-    promised = np.array([answer.given[0][1] if answer.given else 0 for answer in answers], dtype=float)
+    promised = _confidence(answers)
     gaps = promised - [is_hit(answer) for answer in answers]
     bins = np.clip(promised * BINS, 0, BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, gaps)).sum() / len(answers))
@@ -43,7 +54,7 @@ def ranking_figures(answers: Sequence[Answer]) -> dict[str, float]:
     figures = {f"top{among}": share_right(answers, among) for among in (1, 3, 5)}
     for name, values in zip(("precision", "recall", "f1"), by_class, strict=True):
         figures |= {name: float(values.mean()), f"weighted_{name}": float(np.average(values, weights=sizes))}
-    return figures | {"calibration": calibration_error(answers)}
+    return figures | {"calibration": calibration_error(answers), "sure": sure_share(answers)}
 
 
 def is_covered(answer: Answer) -> bool:

@@ -40,6 +40,7 @@ def task_panels(evaluation: Evaluation, task: str) -> dict[str, Any]:
     rows = [row for row in evaluation.rows if row["task"] == task]
     return {
         "totals": table_of(task, rows),
+        "sure": next((percent(row["sure"]) for row in rows if row["method"] == OWN and "sure" in row), None),
         "over_time": _over_time(task, details),
         "bands": table_of(task, details["bands"]) if "bands" in details else None,
         "confusions": details.get("confusions"),

@@ -80,6 +80,7 @@ COLUMNS: dict[str, tuple[Any, Any]] = {
     "weighted_precision": (_("Weighted precision"), percent),
     "weighted_recall": (_("Weighted recall"), percent),
     "weighted_f1": (_("Weighted F1"), percent),
+    "sure": (_("Can be taken unread"), percent),
     "calibration": (_("Calibration error"), percent),
     "mae": (_("Error, days"), figure),
     "log_mae": (_("Log error"), lambda value: figure(value, 3)),

@@ -36,8 +36,10 @@ def fit(shares: Array, multilabel_rate: Array, right: Array) -> Array:
 
 def sure_count(confidence: Array, hits: Array) -> int:
     """The most first choices, surest first, that are right nine times in ten."""
-    hits = hits[np.argsort(-confidence, kind="stable")]
-    enough = np.flatnonzero(hits.cumsum() >= CONFIG.reranker.sure_precision * np.arange(1, len(hits) + 1))
+    order = np.argsort(-confidence)
+    precise = hits[order].cumsum() >= CONFIG.reranker.sure_precision * np.arange(1, len(hits) + 1)
+    # No threshold parts two equal probabilities.
+    enough = np.flatnonzero(precise & (np.diff(confidence[order], append=-1) != 0))
     return int(enough[-1]) + 1 if len(enough) else 0
 
 

@@ -9,7 +9,7 @@ from recommender.evaluation import baselines, details
 from recommender.evaluation.apps import BASELINES
 from recommender.evaluation.bands import band_of, compare_by_bands
 from recommender.evaluation.comparison import compare
-from recommender.evaluation.metrics import calibration_error, forecast_figures, ranking_figures
+from recommender.evaluation.metrics import calibration_error, forecast_figures, ranking_figures, sure_share
 from recommender.evaluation.replay import Answer, periods, replay
 from recommender.learning.cases import Case, History
 from recommender.methods import METHODS
@@ -57,7 +57,16 @@ def test_ranking_figures():
     answers = [answer((1,), 1), answer((1,), 2, 3, 1), answer((9, 2), 2), answer((3,), 2, 4, 5, 3), answer((3,))]
     # Class 1: precision 1, recall 1/2. Class 2: precision 1/3, recall 1. Class 3: never suggested.
     assert ranking_figures(answers) == pytest.approx(
-        {"top1": 0.4, "top3": 0.6, "top5": 0.8, "precision": 4 / 9, "recall": 0.5, "f1": 7 / 18, "calibration": 0}
+        {
+            "top1": 0.4,
+            "top3": 0.6,
+            "top5": 0.8,
+            "precision": 4 / 9,
+            "recall": 0.5,
+            "f1": 7 / 18,
+            "calibration": 0,
+            "sure": 0,
+        }
         | {"weighted_precision": 7 / 15, "weighted_recall": 0.4, "weighted_f1": 11 / 30}
     )
 
@@ -132,3 +141,9 @@ def test_details():
         details.forecast_and_fact([Answer(0, 9, (1, 2, 3))] * 600)
         == [{"forecast": 2, "fact": 9, "within": False}] * 300
     )
+
+
+def test_the_sure_share_ends_where_precision_falls_below_nine_in_ten():
+    right, wrong = (lambda chance: answer((1,), 1, chance=chance)), (lambda chance: answer((1,), 2, chance=chance))
+    assert sure_share([wrong(0.99), *[right(0.9)] * 9, *[wrong(0.5)] * 10]) == 0.5
+    assert sure_share([*[right(0.5)] * 10, *[wrong(0.5)] * 10]) == 0

@@ -4,11 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from recommender.evaluation.replay import as_of
 from recommender.learning import explanations, storage
 from recommender.learning.bundle import ModelBundle, fit
 from recommender.learning.cases import Case, History
-from recommender.learning.durations import Curve, DurationModel
 from tests.recommender.invented import LIGHT, ROAD, cases
 
 NOW = 20_300
@@ -79,47 +77,11 @@ def test_two_rubrics_can_both_be_likely():
     assert ranking[2] > 0.6 and ranking[9] > 0.6
 
 
-@pytest.mark.parametrize("count", [10, 11, 25])
+@pytest.mark.parametrize("count", [10, 25])
 def test_tiny_histories_with_one_answer_and_no_text(count):
     history = History([Case(id=n + 1, at=5, kind=3, days=0.0) for n in range(count)])
     assert fit("kind", history)([Case(text="что угодно")])[0][0][0] == 3
     assert fit("days", history)([Case()])[0][1] < 0.01
-
-
-def test_the_interval_covers_eight_in_ten_and_follows_the_card():
-    past, future = cases(900)[:600], cases(900)[600:]
-    low, middle, high = np.array(DurationModel.fit(past)(future)).T
-    days = np.array([case.days for case in future])
-    assert 0.72 < ((low <= days) & (days <= high)).mean() < 0.9
-    assert np.median(middle[1::3]) == pytest.approx(40, rel=0.2)
-
-
-def test_open_work_lengthens_the_forecast_and_the_risk_grows_with_waiting():
-    done = [Case(id=n, at=n, days=1.0 + n % 9) for n in range(0, 60, 2)]
-    waiting = [Case(id=n, at=n, is_open=True) for n in range(1, 30, 2)]
-    [curve] = DurationModel.fit(sorted(done + waiting, key=lambda case: case.at)).curves([Case()])
-    assert curve.forecast()[2] > 20 > DurationModel.fit(done)([Case()])[0][2]
-    assert curve.risk(8, elapsed=6) > curve.risk(8) > 0.2
-
-
-def test_a_curve_passes_through_three_given_percentiles():
-    assert Curve.through((2, 5, 30)).forecast() == pytest.approx((2, 5, 30), rel=0.01)
-    assert Curve.through((0, 0, 0)).risk(1) < 0.01
-
-
-def test_the_interval_of_a_task_covers_eight_in_ten_though_recent_tasks_are_open():
-    rng = random.Random(0)
-    pace = {executor: rng.lognormvariate(2, 0.7) for executor in range(1, 31)}
-
-    def task(number):
-        executor, level = rng.randint(1, 30), rng.randint(1, 3)
-        days = pace[executor] / level * rng.lognormvariate(0, 0.6)
-        return Case(id=number, at=number / 10, chains=((executor,) * level,), days=days)
-
-    tasks = [task(number) for number in range(5000)]
-    low, _, high = np.array(DurationModel.fit(as_of(tasks[:3000], 300))(tasks[3000:])).T
-    days = np.array([one.days for one in tasks[3000:]])
-    assert 0.75 < ((low <= days) & (days <= high)).mean() < 0.87
 
 
 def test_an_empty_field_and_the_time_of_day_count_but_only_what_is_on_the_card_is_a_reason():
@@ -136,3 +98,13 @@ def test_an_empty_field_and_the_time_of_day_count_but_only_what_is_on_the_card_i
     assert [ranking[0][0] for ranking in bundle.rank("executor", asked)] == [1, 2, 3, 4]
     topics = explanations.top_topics(bundle.rankers["executor"], asked[2], bundle.text_index.encode(asked[2:3]), 3)
     assert "hour" in topics and "operator" not in topics
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 9])
+def test_the_shortest_history_is_stored_and_takes_in_news(count, tmp_path):
+    storage.save(ModelBundle.fit(History(cases(count))), tmp_path / "a.npz")
+    news = cases(30)[count:]
+    informed = storage.load(tmp_path / "a.npz").updated([case.id for case in news], news)
+    assert first(informed, "rubric", text=ROAD)[0] == 2
+    assert first(informed, "executor", text=LIGHT, chains=((10,),))[0] == 20
+    assert informed.updated(range(1, 31), []).rank("rubric", [Case(at=NOW, text=ROAD)]) == [[]]

@@ -1,4 +1,6 @@
+import json
 import time
+from datetime import timedelta
 from io import StringIO
 
 import pytest
@@ -15,13 +17,13 @@ from recommender import jobs
 from recommender.actions import activate_version, choose_methods
 from recommender.data.documents import office_history
 from recommender.learning.cases import Case
-from recommender.models import ModelVersion, models_folder, serving_version
+from recommender.models import ChosenMethod, ModelVersion, models_folder, serving_version
 from recommender.selectors import feature_importances
 from recommender.serving.engine import Engine
 from recommender.serving.forecasts import forecasts
 from recommender.serving.suggestions import serving_engine, suggest
 from recommender.training import pipeline
-from recommender.training.schedule import has_news
+from recommender.training.schedule import has_news, is_due
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, import_history, train
 
@@ -110,13 +112,13 @@ def test_work_on_a_card_that_was_always_restricted_forces_no_run(office):
     assert not has_news()
 
 
-def test_a_model_of_another_release_is_replaced_by_the_next_scheduled_run(trained):
+def test_a_model_of_another_release_is_replaced_without_waiting_for_the_hour(trained):
     old = serving_version()
     old.model_file.rename(old.folder / "adviser-2.npz")
     assert next(suggest([Case(text=LIGHT)]))["rubrics"] == []
     assert "has been upgraded" in client_of(trained.clerk).post(reverse("recommender:form-hints")).text
     assert "Outdated by an upgrade" in client_of(trained.admin).get(reverse("recommender:models")).text
-    assert has_news() and train(forced=False)["serving"]
+    assert is_due() and train(forced=False)["serving"]
     assert rubric() == "Освещение"
     with pytest.raises(Conflict):
         activate_version(trained.admin, old)
@@ -138,3 +140,33 @@ def test_urgencies_are_learned_in_the_order_of_their_ranks(db):
     Urgency.objects.all().delete()
     high, low = (Urgency.objects.create(name=str(rank), rank=rank) for rank in (9, 1))
     assert office_history().urgencies == [str(low.pk), str(high.pk)]
+
+
+def test_the_command_replaces_a_model_of_another_release_itself(trained, tmp_path):
+    old = serving_version()
+    old.model_file.rename(old.folder / "adviser-2.npz")
+    (tmp_path / "cards.csv").write_text(f'registered_at,text\n2020-01-01,"{LIGHT}"\n', encoding="utf-8")
+    call_command("suggest", tmp_path / "cards.csv", stdout=(printed := StringIO()))
+    assert json.loads(printed.getvalue())["rubrics"][0]["name"] == "Освещение"
+
+
+def test_news_waits_for_the_hour_unless_the_history_has_grown_by_half(trained, time_machine):
+    import_history(25, first=60)
+    assert not is_due()
+    time_machine.move_to(timezone.now() + timedelta(hours=1))
+    assert is_due()
+    train()
+    import_history(45, first=85)
+    assert is_due()
+    train(forced=False)
+    assert not is_due()
+
+
+@pytest.mark.parametrize(("method", "cause"), [("gone", "does not have it"), ("thesis-linear-onehot", "too few")])
+def test_a_chosen_method_that_cannot_run_is_named_with_the_cause(office, method, cause):
+    import_history(3)
+    ChosenMethod.objects.create(task="days", method=method)
+    call_command("train", stdout=StringIO(), stderr=(errors := StringIO()))
+    admin = client_of(office.admin)
+    assert cause in errors.getvalue() and cause in admin.get(reverse("recommender:models")).text
+    assert admin.get(reverse("api:models")).json()["results"][0]["skipped"][0]["method"] == method

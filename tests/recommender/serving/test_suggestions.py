@@ -16,8 +16,12 @@ from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import return_task
 from recommender.apps import ASSESS_RISKS
-from recommender.data.documents import case_of
+from recommender.data.documents import case_of, office_history
+from recommender.learning.bundle import fit
+from recommender.learning.cases import Case
 from recommender.selectors import acceptance_rates
+from recommender.serving.suggestions import suggest
+from rubrics.thesaurus.actions import set_word
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, ROAD, import_history, train
 
@@ -135,7 +139,7 @@ def test_a_hidden_document_is_not_found(office, route):
     assert client_of(office.clerk).get(reverse(route, args=[document.pk])).status_code == 200
 
 
-def test_slow_work_with_a_short_term_is_at_risk(office):
+def test_slow_work_with_a_short_deadline_is_at_risk(office):
     import_history(150)
     train()
     client, due_on = client_of(office.clerk), timezone.localdate() + timedelta(days=12)
@@ -155,6 +159,8 @@ def test_slow_work_with_a_short_term_is_at_risk(office):
     slow, quick = register(ROAD, "Дороги"), register(LIGHT, "Освещение")
     few = queries()
     assert [row["document"] for row in client.get(reverse("api:at-risk")).json()["results"]] == [slow.pk]
+    assert names(client.get(reverse("api:at-risk")).json()["results"][0]["executors"]) == ["Executor"]
+    assert "Executor" in client.get(reverse("recommender:at-risk")).text
     assert client_of(office.outsider).get(reverse("api:at-risk")).json()["results"] == []
     forecast = client.get(reverse("api:document-forecast", args=[quick.pk])).json()
     assert forecast["document"]["risk"] < 0.4 and list(forecast["tasks"]) == [str(quick.tasks.get().pk)]
@@ -189,3 +195,65 @@ def test_whoever_delegates_is_offered_the_usual_executor_below(trained):
     url = reverse("recommender:executor-hints", args=[document.pk]) + f"?parent={document.tasks.get().pk}"
     offered = client_of(trained.clerk).post(url).text
     assert offered.split('data-id="')[1].split('"')[0] == str(trained.executor.party_id)
+
+
+def test_with_rubric_names_alone_the_form_offers_one_but_is_not_sure(office):
+    for name in ("Уличные фонари", "Дороги", "Школы"):
+        Rubric.objects.create(name=name)
+    train()
+    first = ask(office.clerk, text=LIGHT)["rubrics"][0]
+    assert (first["name"], first["sure"]) == ("Уличные фонари", False)
+    assert "Уличные фонари" in hints(office.clerk, text=LIGHT)
+
+
+def test_only_a_routine_letter_is_sure(trained):
+    assert [offer["sure"] for offer in ask(trained.clerk, text=LIGHT)["rubrics"]] == [True, False, False]
+    assert not any(offer["sure"] for offer in ask(trained.clerk, text="Космодром")["rubrics"])
+
+
+def test_a_manager_is_offered_neither_himself_nor_the_unit_that_he_heads(office):
+    import_history(30, executors="Manager")
+    import_history(30, first=30)
+    train()
+    document = register_document(office.clerk, {"summary": LIGHT, "addressees": [office.manager.party]})
+    url = reverse("recommender:executor-hints", args=[document.pk])
+    assert {"Manager", "Комитет ЖКХ"} <= set(names(ask(office.clerk, text=LIGHT)["executors"]))
+    assert not {"Manager", "Комитет ЖКХ"} & set(names(ask(office.manager, text=LIGHT)["executors"]))
+    assert "Manager" in client_of(office.clerk).post(url).text
+    assert "Manager" not in client_of(office.manager).post(url).text
+
+
+def test_namesakes_are_told_apart(trained):
+    for parent in ("Дороги", "Школы"):
+        Rubric.objects.create(name="Прочее", parent=Rubric.objects.get(name=parent), keywords="собака")
+    page = hints(trained.clerk, text="Собака")
+    assert "(Дороги)" in page and "(Школы)" in page
+
+
+def test_pinned_and_banned_words_reach_the_offers_at_once(trained):
+    set_word(trained.admin, Rubric.objects.get(name="Школы"), "попугаи", 1)
+    assert ask(trained.clerk, text="Улетел попугай")["rubrics"][0] | {"id": 0} == {
+        "id": 0,
+        "name": "Школы",
+        "probability": 0.7,
+        "sure": False,
+    }
+    before = ask(trained.clerk, text="Фонарь, лампа и яма")["rubrics"]
+    for word in ("фонарь", "лампа"):
+        set_word(trained.admin, Rubric.objects.get(name="Освещение"), word, 0)
+    assert (names(before)[0], names(ask(trained.clerk, text="Фонарь, лампа и яма")["rubrics"])[0]) == (
+        "Освещение",
+        "Дороги",
+    )
+
+
+@pytest.mark.parametrize("task", ["rubric", "executor"])
+def test_evaluate_ranks_exactly_as_the_office_is_served(office, task):
+    import_history()
+    Rubric.objects.create(name="Животные", keywords="собака", responsible=Party.objects.create(name="Ветслужба"))
+    Rubric.objects.filter(name="Дороги").update(retired=True)
+    train()
+    asked = [Case(at=timezone.now().timestamp() / 86400, text=text) for text in ("Злая собака", ROAD, LIGHT)]
+    served = [[(one["id"], one["probability"]) for one in answer[f"{task}s"]] for answer in suggest(asked)]
+    scored = fit(task, office_history())(asked)
+    assert served == [[(pk, pytest.approx(one, abs=1e-4)) for pk, one in ranking[:5]] for ranking in scored]
