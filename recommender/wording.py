@@ -42,10 +42,10 @@ def topic_names() -> dict[str, str]:
 def qualifier(task: str, pk: int) -> str:
     """What tells a rubric or a person from a namesake."""
     if task == "rubric":
-        found = Rubric.objects.filter(pk=pk).values_list("parent__name", "code")
+        parts = Rubric.objects.filter(pk=pk).values_list("parent__name", "code").first()
     else:
-        found = Party.objects.filter(pk=pk).values_list("position", "unit__name")
-    return ", ".join(filter(None, found.first() or ())) if task != "kind" else ""
+        parts = Party.objects.filter(pk=pk).values_list("position", "unit__name").first()
+    return ", ".join(filter(None, parts or ()))
 
 
 def skipped_methods(version: ModelVersion) -> list[str]:

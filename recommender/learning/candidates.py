@@ -33,7 +33,7 @@ class Candidates:
 
     @classmethod
     def select(cls, context: Context, queries: Queries, scores: Mapping[str, Scores]) -> Self:
-        retrieval = sum((one.retrieval for one in scores.values()), context.zeros(queries))
+        retrieval = context.zeros(queries) + sum(one.retrieval for one in scores.values())
         labels, retrieval = largest(retrieval, CONFIG.reranker.candidates)
         named = [(scorer, feature) for scorer, one in scores.items() for feature in one.features(labels)]
         features = np.empty((*labels.shape, len(named)), np.float32)

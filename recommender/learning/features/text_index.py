@@ -36,8 +36,8 @@ class TextBatch:
     def __getitem__(self, rows: Array | slice) -> "TextBatch":
         if np.array_equal(np.arange(len(self.key_words))[rows], np.arange(len(self.key_words))):
             return self
-        parts = (self.key_words, self.vectors, self.similarity, self.neighbours, self.neighbour_similarity)
-        return TextBatch(*(part[rows] for part in parts))
+        nearest = self.neighbours[rows], self.neighbour_similarity[rows]
+        return TextBatch(self.key_words[rows], self.vectors[rows], self.similarity[rows], *nearest)
 
 
 @dataclass
