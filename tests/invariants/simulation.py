@@ -119,6 +119,9 @@ class Simulation:
 
     def someone(self, likely, document=None):
         """Usually one of the `likely`; now and then anyone, and most often then someone close to the document."""
+        complained_of = self.now.users(party_id=document.subject_id) if document else []
+        if complained_of and self.chance(MEDDLING):
+            return self.pick(complained_of)
         if likely and not self.chance(MEDDLING):
             return self.pick(likely)
         return self.pick((document and self.chance(0.8) and self.now.involved(document)) or self.now.users())

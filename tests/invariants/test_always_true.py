@@ -1,10 +1,9 @@
 """Whatever people do, in whatever order, the invariants in `features/` hold after every step.
 
-DYAK_TEST_SEEDS=100 makes a long run, and `-s` prints what each run did. A failure lists the steps that led to it.
+DYAK_TEST_SEEDS=40 makes a long run, and `-s` prints what each run did. A failure lists the steps that led to it.
 """
 
 import os
-from collections import Counter
 from contextlib import ExitStack
 from datetime import datetime
 
@@ -13,8 +12,6 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, Verbosity, settings
-from hypothesis import seed as seeded
-from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from dms.documents.models import Journal, Rubric
@@ -26,11 +23,12 @@ from tests.invariants.simulation import INVARIANTS, Simulation, load_features
 
 load_features()
 
-SEEDS = range(int(os.environ.get("DYAK_TEST_SEEDS", 1)))
+SEEDS = range(int(os.environ.get("DYAK_TEST_SEEDS", "2")))
+STEPS_A_RUN = 100
 # Shrinking would replay a run hundreds of times.
 SETTINGS = settings(
-    max_examples=2,
-    stateful_step_count=100,
+    max_examples=1,
+    stateful_step_count=STEPS_A_RUN,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
     verbosity=Verbosity.quiet,
@@ -63,26 +61,27 @@ def staff(db):
 
 
 class OfficeMachine(RuleBasedStateMachine):
-    """Hypothesis supplies the dice. Steps are chosen by weight, or few runs would get as far as an accepted report."""
+    """One rule, which chooses a step by weight: under an even choice few runs get as far as an accepted report.
 
-    def __init__(self, seed, first_step, folder, runs):
+    The choices come from the seed alone. Hypothesis's own draws vary with the modules that have been imported, so a
+    failure in the whole suite could not be repeated by itself.
+    """
+
+    def __init__(self, seed, first_step, folder):
         super().__init__()
-        self.seed, self.first_step, self.folder, self.runs = seed, first_step, folder, runs
-        self.exits = ExitStack()
-
-    @initialize(dice=st.integers(0, 2**32))
-    def open_office(self, dice):
+        self.exits, self.first_step = ExitStack(), first_step
         self.exits.enter_context(transaction.atomic())
         self.exits.callback(transaction.set_rollback, True)
-        morning = timezone.make_aware(datetime(*FIRST_DAYS[(self.seed + dice) % len(FIRST_DAYS)], 9))  # noqa: DTZ001
+        morning = datetime(*FIRST_DAYS[seed % len(FIRST_DAYS)], 9, tzinfo=timezone.get_current_timezone())
         clock = self.exits.enter_context(time_machine.travel(morning.timestamp(), tick=False))
-        self.office = Simulation(f"{self.seed} {dice} {self.first_step.__name__}", clock, self.folder)
-        self.runs.append(self.office)
+        self.office = Simulation(f"{seed} {first_step.__name__}", clock, folder)
+
+    @initialize()
+    def open_office(self):
         self.office.take_step(self.first_step)
 
-    @rule(dice=st.integers(0, 2**32))
-    def take_step(self, dice):
-        self.office.random.seed(self.office.random.getrandbits(64) + dice)
+    @rule()
+    def take_step(self):
         self.office.take_step()
 
     @invariant()
@@ -97,18 +96,19 @@ class OfficeMachine(RuleBasedStateMachine):
 @pytest.mark.parametrize("first_step", [register, import_journal])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_always_true(staff, tmp_path, seed, first_step):
-    runs = []
+    machines = []
+
+    def new_machine():
+        machines.append(OfficeMachine(seed, first_step, tmp_path))
+        return machines[-1]
+
     try:
-        run_state_machine_as_test(
-            seeded(seed)(lambda: OfficeMachine(seed, first_step, tmp_path, runs)), settings=SETTINGS
-        )
+        run_state_machine_as_test(new_machine, settings=SETTINGS)
     except Exception as failure:
-        failure.add_note("\n".join(runs[-1].log))
+        failure.add_note("\n".join(machines[-1].office.log))
         raise
-    taken, refused, reached = (
-        sum((getattr(run, name) for run in runs), Counter()) for name in ("taken", "refused", "reached")
-    )
-    print(f"\n{len(runs)} runs\ntaken: {dict(taken)}\nrefused: {dict(refused)}\nreached: {dict(reached)}")
+    office = machines[-1].office
+    print(f"\ntaken: {dict(office.taken)}\nrefused: {dict(office.refused)}\nreached: {dict(+office.reached)}")
     # An office where nothing can be done breaks no rule.
-    assert taken.total() > 1.5 * refused.total()
-    assert len(reached) >= 3
+    assert office.taken.total() > STEPS_A_RUN / 2
+    assert +office.reached

@@ -3,6 +3,7 @@
 from django.core.files.base import ContentFile
 
 from dms.desk.actions.cards import annul_card, close_card, correct_card, register_and_assign, reopen_card
+from dms.desk.actions.replies import prepare_reply
 from dms.desk.actions.reregistration import reregister_card
 from dms.documents.actions.corrections import set_results
 from dms.documents.models import Body, Document, Filing, Journal, Rubric, Urgency
@@ -26,7 +27,7 @@ def _field(office, name):
         "access": lambda: office.pick(ACCESS),
         "due_on": lambda: office.day(1, 25),
         "urgency": lambda: office.pick(Urgency.objects.order_by("id")),
-        "subject": lambda: office.pick(now.staff(is_unit=False)),
+        "subject": lambda: now[Party][office.pick(now.users(role=("manager", "clerk", "executor"))).party_id],
         "correspondent": lambda: office.pick(now.all(Correspondent)),
         "rubrics": lambda: office.some(list(Rubric.objects.order_by("id")), 0, 2),
         "addressees": lambda: [now[Party][office.pick(now.users(role="manager")).party_id]],
@@ -95,7 +96,7 @@ def record_result(office):
 
 @step(2)
 def attach(office):
-    clerk, document = keeper_and_card(office)
+    clerk, document = keeper_and_card(office, state=("draft", *IN_FORCE))
     office.do(clerk, attach_file, document, "scan.txt", ContentFile(f"Страница {len(office.log)}".encode()))
 
 
@@ -136,4 +137,5 @@ def nobody_handles_a_complaint_about_themselves(office):
     touched = {row.document_id for model in (Task, Filing) for _old, row in office.changes(model)}
     touched |= {new.pk for old, new in office.changes(Document) if old}
     for document in office.before.all(Document, subject_id=actor.party_id):
+        assert not office.did(prepare_reply) or office.deed.arguments[0] != document
         assert document.pk not in touched, f"Document {document.pk} is about {actor.username}"

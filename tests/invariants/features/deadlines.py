@@ -1,5 +1,6 @@
 """Deadlines and their extension."""
 
+from collections import Counter
 from datetime import date, timedelta
 
 from django.utils import timezone
@@ -38,7 +39,7 @@ def _more_time(office):
 @step(7)
 def ask_for_time(office):
     executor, task = executor_and_task(office)
-    if not task.due_on:
+    if not task.due_on or office.now.all(Extension, task_id=task.pk, state="asked"):
         raise NotNow
     subject = office.now[Document][task.document_id] if office.chance(0.2) else task
     office.do(executor, ask_extension, subject, _more_time(office))
@@ -58,7 +59,10 @@ def extend_document(office):
 
 @step(15)
 def decide_on_request(office):
-    request = office.pick(office.now.all(Extension, state="asked"))
+    # A request that nobody may grant would otherwise take up the rest of the run.
+    attempts = office.memory.setdefault("attempts to decide", Counter())
+    request = office.pick(one for one in office.now.all(Extension, state="asked") if attempts[one.pk] < 3)
+    attempts[request.pk] += 1
     document, task = office.now[Document][request.document_id], office.now[Task].get(request.task_id)
     actor = author_of(office, task) if task else office.someone(office.now.managers(document), document)
     office.do(actor, office.pick([grant_extension] * 3 + [refuse_extension]), request, office.words())

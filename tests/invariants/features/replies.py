@@ -20,7 +20,9 @@ def _clerk_and_letter(office, **wanted):
 @step(3)
 def draft_reply(office):
     document = office.pick(office.now.documents("appeals", "incoming", state="open"))
-    office.do(office.someone(office.now.involved(document)), prepare_reply, document, interim=office.chance(0.15))
+    office.do(
+        office.someone(office.now.involved(document), document), prepare_reply, document, interim=office.chance(0.15)
+    )
 
 
 @step(1)
