@@ -54,14 +54,17 @@ def a_closed_card_shows_only_to_those_in_it(office):
 
 
 @invariant
-def a_reply_is_no_more_open_than_the_card_it_was_made_from(office):
+def a_copy_is_no_more_open_than_the_card_it_was_made_from(office):
     now, copies = office.now, office.memory.setdefault("copies", [])
     # A link made together with its letter, which copies the card's words.
     copies += [one for _old, one in office.changes(Link) if one.source_id not in office.before[Document]]
     for one in copies:
         if one.pk in now[Link]:
-            reply, card = now[Document][one.source_id], now[Document][one.target_id]
-            assert reply.access in CLOSED or card.access not in CLOSED, f"Document {reply.pk} is open"
+            copy, card = now[Document][one.source_id], now[Document][one.target_id]
+            if one.type not in ("reply", "interim_reply"):
+                # Re-registration: the annulled card is the copy of the one in force.
+                copy, card = card, copy
+            assert copy.access in CLOSED or card.access not in CLOSED, f"Document {copy.pk} is open"
             office.reached["closed reply"] += card.access in CLOSED
 
 

@@ -110,7 +110,7 @@ def reassignment_never_restarts_the_clock(office):
 def nobody_gives_themselves_time(office):
     for old, task in office.changes(Task):
         if old and old.due_on and task.due_on > old.due_on and not is_import(office):
-            theirs = office.before.acts_as(office.deed.actor, office.before[Document][task.document_id])
+            theirs = office.before.acts_as(office.deed.actor, office.now[Document][task.document_id])
             assert task.appointed_id not in theirs, f"{task} is their own"
             office.reached["task extended"] += 1
 
