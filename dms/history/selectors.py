@@ -5,8 +5,10 @@ from django.db.models import Max
 from dms.history.models import Event
 
 
-def latest_cursor() -> int:
-    return Event.objects.aggregate(latest=Max("id"))["latest"] or 0
+def latest_cursor(document: int | None = None) -> int:
+    """Of the whole office, or of one document."""
+    events = Event.objects.filter(document_id=document) if document else Event.objects.all()
+    return events.aggregate(latest=Max("id"))["latest"] or 0
 
 
 def documents_changed(cursor: int, limit: int = 1000) -> tuple[list[int], int]:

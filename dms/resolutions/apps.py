@@ -15,10 +15,23 @@ class ResolutionsConfig(AppConfig):
         from dms.documents import next_step
         from dms.documents.search.index import SOURCES
         from dms.resolutions.next_step import open_document_steps
-        from dms.resolutions.selectors import searchable_texts
+        from dms.resolutions.permissions import TaskPermissions
+        from dms.resolutions.queue import QueueSource, add_source
+        from dms.resolutions.selectors import searchable_texts, to_resolve
+        from dms.resolutions.views.drafts import queue_panel
 
         next_step.add_source(open_document_steps, order=90)
         SOURCES.append(searchable_texts)
+        add_source(
+            QueueSource(
+                "resolution",
+                _("Awaiting my resolution"),
+                lambda user: to_resolve(TaskPermissions(user)),
+                queue_panel,
+                "resolutions/queue_panel.html",
+                order=10,
+            )
+        )
         declare(
             JobKind(
                 "seed-calendar",

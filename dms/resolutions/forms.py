@@ -8,10 +8,12 @@ from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import Document, Urgency
 from dms.people.models import Party
+from dms.people.permissions import present_parties
 from dms.resolutions.actions.assignments import MOST_ITEMS
 from dms.resolutions.actions.extensions import MOST_DAYS
 from dms.resolutions.deadlines import is_appeal
 from dms.resolutions.models import LONGEST_NOTE
+from dms.resolutions.permissions import complained_of, manager_logins
 from dms.web.forms import DayInput, MultiPicker, OrderedChoicesField, Picker
 
 
@@ -67,6 +69,30 @@ class ItemForm(DocumentForm):
 
 
 ItemFormSet = forms.formset_factory(ItemForm, extra=0, min_num=1, max_num=MOST_ITEMS, absolute_max=MOST_ITEMS)
+
+
+class DraftForm(ItemForm):
+    appeal_fields = ()
+    urgency = co_due_on = forwarding = None  # type: ignore[assignment]
+
+    def clean(self) -> dict[str, Any] | None:
+        # The page hides these two once the box is ticked.
+        if self.cleaned_data.get("for_information"):
+            self.cleaned_data |= {"due_on": None, "route": []}
+        return self.cleaned_data
+
+
+class PrepareDraftForm(DraftForm):
+    addressee = forms.ModelChoiceField(Party.objects.none(), label=_("Who is to approve it"), empty_label="—")
+
+    def __init__(self, *args: Any, document: Document, **kwargs: Any) -> None:
+        super().__init__(*args, document=document, **kwargs)
+        managers = present_parties().filter(pk__in=manager_logins().values("party")).order_by("key")
+        self.fields["addressee"].queryset = managers.exclude(pk__in=complained_of(document))  # type: ignore[attr-defined]
+
+
+class ApproveDraftForm(DraftForm):
+    seen = forms.IntegerField()
 
 
 class ReportForm(DocumentForm):

@@ -162,7 +162,8 @@ class TaskPermissions:
         is_manager = self.user.role == Role.MANAGER
         if self.substituted and document.access == Access.ORDINARY:
             taking_part = {one.party_id for one in document.participants.all()}
-            absent = manager_logins().filter(party__in=self.substituted & taking_part - complained_of(document)).first()
+            inside = Q(party__in=taking_part) | Q(party__managed__in=taking_part, party__managed__is_unit=True)
+            absent = manager_logins().filter(inside, party__in=self.substituted - complained_of(document)).first()
             if absent and not (is_manager and self.own & taking_part):
                 return absent.party
         return self.party if is_manager else None

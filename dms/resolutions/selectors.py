@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.people.models import Party, Role, User
+from dms.people.permissions import own_parties
 from dms.resolutions.models import Extension, Resolution, Task
-from dms.resolutions.permissions import TaskPermissions, complained_of, head_of, reachable_parties
+from dms.resolutions.permissions import TaskPermissions, complained_of, head_of, manager_logins, reachable_parties
 
 
 def depth_first(tasks: Iterable[Task], below: Task | None = None) -> Iterator[Task]:
@@ -135,12 +138,36 @@ def _leavers() -> Q:
 
 
 def to_resolve(permissions: TaskPermissions) -> QuerySet[Document]:
-    """What waits for this user's resolution. What waited for a leaver's passes to the managers who take part in it."""
-    me = permissions.is_one_of("party")
-    mine = _directed_by(me)
-    if permissions.user.role == Role.MANAGER or permissions.substituted:
-        mine |= _directed_by(_leavers()) & Q(Exists(Participant.objects.filter(me, document=OuterRef("pk"))))
-    return awaiting_resolution(permissions.documents).filter(mine).exclude(subject__in=permissions.own)
+    """What waits for this user as a manager, or as a manager's substitute.
+
+    What waited for a leaver passes to the managers who take part in it.
+    """
+    own = permissions.own if permissions.user.role == Role.MANAGER else set()
+    mine = [_directed_to(own)] if own else []
+    for manager in manager_logins().filter(party__in=permissions.substituted) if permissions.substituted else ():
+        absent = own_parties(manager)
+        mine.append(_directed_to(absent) & Q(access=Access.ORDINARY) & ~Q(subject__in=absent))
+    if not mine:
+        return Document.objects.none()
+    return awaiting_resolution(permissions.documents).filter(reduce(or_, mine)).exclude(subject__in=permissions.own)
+
+
+def _directed_to(parties: set[int]) -> Q:
+    taking_part = Participant.objects.filter(party__in=parties, document=OuterRef("pk"))
+    return _directed_by(Q(party__in=parties) | _leavers()) & Q(Exists(taking_part))
+
+
+def awaits_resolution(document: Document) -> bool:
+    return awaiting_resolution(Document.objects.filter(pk=document.pk)).exists()
+
+
+def resolvers_of(document: Document) -> list[Party]:
+    """The managers in whose queue the document stands."""
+    taking_part = document.participants.values("party")
+    heads = Party.objects.filter(pk__in=taking_part, is_unit=True).values("manager")
+    managers = manager_logins().filter(Q(party__in=taking_part) | Q(party__in=heads)).order_by("party")
+    waiting = (one.party for one in managers if to_resolve(TaskPermissions(one)).filter(pk=document.pk).exists())
+    return list(dict.fromkeys(waiting))
 
 
 def to_answer(permissions: TaskPermissions) -> QuerySet[Document]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dms.resolutions.views import my_tasks, queue, tasks
+from dms.resolutions.views import drafts, my_tasks, queue, tasks
 
 app_name = "resolutions"
 
@@ -10,6 +10,8 @@ urlpatterns = [
     path("tasks/", my_tasks.my_tasks, name="my-tasks"),
     path("tasks/<int:pk>/<slug:name>/", tasks.take_step, name="step"),
     path("documents/<int:pk>/resolution/", tasks.write, name="write"),
+    path("documents/<int:pk>/draft-resolution/", drafts.prepare, name="draft"),
+    path("documents/<int:pk>/draft-resolution/withdraw/", drafts.withdraw, name="withdraw-draft"),
     path("documents/<int:pk>/extend/", tasks.extend_document, name="extend"),
     path("resolutions/<int:pk>/slip/", tasks.slip, name="slip"),
     path("extensions/<int:pk>/grant/", tasks.grant, name="grant"),

@@ -19,7 +19,7 @@ from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import Party, User
 from dms.resolutions.deadlines import DeadlineRules, Purpose, dotted, is_appeal, require_near, set_deadline
-from dms.resolutions.models import MOST_TASK_LEVELS, MOST_TASKS, Extension, Resolution, Task
+from dms.resolutions.models import MOST_TASK_LEVELS, MOST_TASKS, DraftResolution, Extension, Resolution, Task
 from dms.resolutions.permissions import WORK, TaskPermissions, require_resolver
 from dms.resolutions.validators import clean_note, validate_downwards, validate_executors, validate_new_to_item
 
@@ -72,10 +72,16 @@ def write_resolution(actor: User, document: Document, items: Sequence[Item], tex
             tasks += builder.build(item, None, index + 1)
         except ValidationError as refusal:
             raise ItemRefused(index, refusal) from None
+    DraftResolution.objects.filter(document=document).delete()
     if document.state != Document.State.OPEN and any(task.is_work for task in tasks):
         _reopen(permissions, document, tasks)
     announce_tasks(permissions, RESOLVED, document, author, tasks, resolution=resolution.pk)
     return resolution
+
+
+def validate_item(permissions: TaskPermissions, document: Document, item: Item) -> None:
+    """Refuse what a resolution would be refused for."""
+    _TaskBuilder(permissions, document, 0, None).check(item)
 
 
 def _reopen(permissions: TaskPermissions, document: Document, tasks: Sequence[Task]) -> None:
@@ -153,6 +159,10 @@ class _TaskBuilder:
             above.save()
             tasks.append(above)
         return tasks
+
+    def check(self, item: Item) -> None:
+        self._validate(item, list(dict.fromkeys(item.executors)), None)
+        self._lead_deadline(item, None)
 
     def _task(self, appointed: Party, parent: Task | None, **fields: Any) -> Task:
         author = parent.appointed if parent else self.author

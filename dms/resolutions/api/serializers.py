@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.models import Journal, Kind, Urgency
 from dms.people.models import Party
 from dms.resolutions.actions.assignments import MOST_ITEMS
@@ -174,3 +175,40 @@ class CalendarYearSerializer(serializers.Serializer[Any]):
     days = serializers.ListField(
         child=CalendarDaySerializer(), max_length=366, help_text="The exceptions to the five-day week."
     )
+
+
+class QueueEntrySerializer(serializers.Serializer[Any]):
+    waits_for = serializers.CharField(source="source.name", help_text="Such as `resolution`.")
+    title = serializers.CharField(source="source.title")
+    document = DocumentRowSerializer()
+
+
+class QueueSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    results = QueueEntrySerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class DraftItemSerializer(ItemSerializer):
+    urgency = co_due_on = forwarding = None  # type: ignore[assignment]
+
+
+class PrepareDraftSerializer(DraftItemSerializer):
+    addressee = Reference(queryset=Party.objects.all(), help_text="A manager to add to the addressees.", **OPTIONAL)
+
+
+class ApproveDraftSerializer(DraftItemSerializer):
+    seen = serializers.IntegerField(help_text="As it came with the draft.")
+
+
+class ResolutionDraftSerializer(serializers.Serializer[Any]):
+    item = DraftItemSerializer()
+    prepared_by = _read_only()
+    suggested = serializers.BooleanField(help_text="No clerk has prepared one, and this is the suggested route.")
+    sure = serializers.BooleanField()
+
+
+class OfferedDraftSerializer(serializers.Serializer[Any]):
+    seen = serializers.IntegerField(help_text="Send it back to approve. Any change to the document raises it.")
+    draft = ResolutionDraftSerializer(allow_null=True)
+    phrases = serializers.ListField(child=serializers.CharField())

@@ -1,4 +1,5 @@
 from dms.resolutions.models.calendar import CalendarDay, CalendarYear
+from dms.resolutions.models.drafts import DraftAppointee, DraftResolution
 from dms.resolutions.models.tasks import LONGEST_NOTE, MOST_TASK_LEVELS, MOST_TASKS, Extension, Report, Resolution, Task
 from dms.resolutions.models.terms import Period, Term, TermRule
 
@@ -8,6 +9,8 @@ __all__ = [
     "MOST_TASK_LEVELS",
     "CalendarDay",
     "CalendarYear",
+    "DraftAppointee",
+    "DraftResolution",
     "Extension",
     "Period",
     "Report",

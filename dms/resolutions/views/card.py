@@ -8,11 +8,13 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from dms.documents.models import Document
+from dms.documents.permissions import can_manage
 from dms.people.selectors import attach_parties
 from dms.resolutions.deadlines import DeadlineRules, Purpose
+from dms.resolutions.drafts import Draft, prepared_draft
 from dms.resolutions.models import Extension, Report, Resolution, Task, Term
 from dms.resolutions.permissions import GIVE_TIME, TaskPermissions, takes_resolutions
-from dms.resolutions.selectors import depth_first, holders
+from dms.resolutions.selectors import awaits_resolution, depth_first, holders
 from dms.resolutions.steps import Step, offered_steps
 
 DEEPEST_INDENT = 9
@@ -41,11 +43,17 @@ class Node:
 class Tree:
     can_resolve: bool
     resolutions: list[tuple[Resolution, list[Node]]] = field(default_factory=list)
+    # While the document waits for a resolution, and only for those who can write one.
+    draft: Draft | None = None
+    can_draft: bool = False
 
 
 def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
     tree = Tree(can_resolve=takes_resolutions(document) and permissions.can_resolve(document))
     tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
+    at_work = any(task.unfinished and task.is_work for task in tasks)
+    if tree.can_resolve and document.state == Document.State.OPEN and not at_work and awaits_resolution(document):
+        tree.draft, tree.can_draft = prepared_draft(document), can_manage(permissions.user, document)
     if not tasks:
         return tree
     reports, extensions = defaultdict(list), defaultdict(list)

@@ -15,6 +15,7 @@ from dms.people.permissions import current_user
 from dms.resolutions import forms
 from dms.resolutions.actions import assignments, extensions
 from dms.resolutions.actions.assignments import Item, ItemRefused
+from dms.resolutions.drafts import prepared_draft
 from dms.resolutions.models import Task
 from dms.resolutions.permissions import TaskPermissions, require, require_resolver
 from dms.resolutions.selectors import visible_extensions, visible_resolutions, visible_tasks
@@ -67,8 +68,9 @@ def _typed_items(typed: QueryDict, document: Document) -> list[dict[str, Any]]:
 
 
 def write(request: HttpRequest, pk: int) -> HttpResponse:
-    """`?route=` is a draft to edit: party ids, the top one first. `?item=` asks for the fields of one more item.
+    """`?route=` is a draft to edit: party ids, the top one first; without it, the clerk's draft is.
 
+    `?item=` asks for the fields of one more item.
     A form posted to `?restore` is only drawn again, for someone who left the page and came back.
     """
     document = visible_document(request.user, pk)
@@ -77,7 +79,8 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
     route = [one for one in route if one.isdecimal() and len(one) < 19]
     data, initial = posted(request), None
     if data is None:
-        initial = [{"executors": route[:1], "route": route[1:]}]
+        draft = None if route else prepared_draft(document)
+        initial = [vars(draft.item) if draft else {"executors": route[:1], "route": route[1:]}]
     elif "restore" in request.GET:
         data, initial = None, _typed_items(request.POST, document)
     items: Any = forms.ItemFormSet(data, initial=initial, form_kwargs={"document": document})
