@@ -18,7 +18,9 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Suggestions")
 
     def ready(self) -> None:
+        from dms.resolutions.drafts import ROUTE_PROVIDERS
         from recommender.actions import note_form
+        from recommender.serving.routes import suggest_route
         from recommender.serving.suggestions import warm_up
 
         hour = timedelta(hours=1)
@@ -42,6 +44,7 @@ class RecommenderConfig(AppConfig):
                 OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.bundle.fit", title=_("Dyak")
             )
         )
+        ROUTE_PROVIDERS.append(suggest_route)
         serving_started.connect(warm_up)
         form_saved.connect(note_form)
         fill("form.end", "recommender/form_hook.html")

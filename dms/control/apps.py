@@ -11,5 +11,6 @@ class ControlConfig(AppConfig):
         from dms.notices.jobs import SOURCES
 
         SOURCES.append(digest_sections)
+        fill("nav", "control/nav_my_tasks.html", 31)
         fill("nav", "control/nav.html", 40)
         fill("home", "control/home.html", 0)

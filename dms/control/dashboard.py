@@ -7,11 +7,11 @@ from django.db.models import Count, Window
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from dms.control.selectors import prefetch_for_list
-from dms.control.tables import TABLES
+from dms.control.tables import worklist_table
 from dms.control.worklists import LISTS, Viewer, Worklist
 from dms.documents.models import Rubric
 from dms.people.models import Party, Role, User
+from dms.web.paging import ordered
 from dms.web.tables import Table
 
 PREVIEW_ROWS = 5
@@ -30,7 +30,7 @@ USUAL: dict[str, list[str]] = {
     Role.ADMIN: ["tasks/ownerless", "documents/unassigned", "documents/overdue", "tasks/overdue"],
 }
 OCCASIONAL = [
-    *(*OWN_WORK, *DECISIONS, "tasks/to-read"),
+    *(*OWN_WORK, "tasks/my-rework", "tasks/my-reported", *DECISIONS, "tasks/to-read"),
     *("documents/awaiting-resolution", "documents/to-answer", "documents/extension-untold", "documents/drafts"),
 ]
 # For clerks, and for custodians, since a restricted card may have no clerk left among its participants.
@@ -40,18 +40,43 @@ NOBODY_AT_WORK = [
 ]
 
 
+# The tabs of “My tasks”, by their name in its address.
+MY_TABS = {
+    "mine": "tasks/mine",
+    "rework": "tasks/my-rework",
+    "reported": "tasks/my-reported",
+    "reports": "tasks/to-review",
+    "returned": "tasks/returned-to-me",
+    "requests": "documents/asking-for-time",
+    "given": "tasks/given",
+}
+CLERKS_TABS = {"unattended": "tasks/ownerless", "notices": "documents/extension-untold"}
+
+
 @dataclass
 class Panel:
+    """A worklist as a tile or a tab."""
+
     kind: str
     name: str
-    worklist: Worklist[Any]
+    slug: str = ""
+    count: int = 0
     # The most pressing few.
-    rows: list[Any]
-    count: int
+    table: Table | None = None
 
     @property
-    def table(self) -> Table:
-        return TABLES[self.kind](self.rows)
+    def worklist(self) -> Worklist[Any]:
+        return LISTS[self.kind][self.name]
+
+    @property
+    def table_class(self) -> type[Table]:
+        return worklist_table(self.kind, self.name)
+
+    @property
+    def url(self) -> str:
+        if self.name == "awaiting-resolution":
+            return reverse("resolutions:queue") + "?tab=resolution"
+        return reverse(f"control:{self.kind}", args=[self.name])
 
 
 def worklists_for(user: User) -> list[str]:
@@ -64,12 +89,21 @@ def panels_for(user: User) -> list[Panel]:
     viewer, usual, panels = Viewer(user), USUAL[user.role], []
     for key in worklists_for(user):
         kind, name = key.split("/")
-        worklist = LISTS[kind][name]
-        counted = worklist.rows(viewer).annotate(size=Window(Count("id"))).order_by(worklist.order, "id")
-        rows = list(prefetch_for_list(counted)[:PREVIEW_ROWS])
+        panel = Panel(kind, name)
+        counted = ordered(panel.worklist.rows(viewer).annotate(size=Window(Count("id"))), panel.worklist.order)
+        rows = list(panel.table_class(()).with_related(counted)[:PREVIEW_ROWS])
         if rows or key in usual:
-            panels.append(Panel(kind, name, worklist, rows, rows[0].size if rows else 0))
+            panel.count, panel.table = rows[0].size if rows else 0, panel.table_class(rows)
+            panels.append(panel)
     return panels
+
+
+def tabs_for(viewer: Viewer) -> list[Panel]:
+    keys = MY_TABS | (CLERKS_TABS if viewer.permissions.user.role == Role.CLERK else {})
+    tabs = [Panel(kind, name, slug) for slug, key in keys.items() for kind, name in [key.split("/")]]
+    for tab in tabs:
+        tab.count = tab.worklist.rows(viewer).count()
+    return tabs
 
 
 def first_steps(user: User) -> list[tuple[str, str, bool]]:

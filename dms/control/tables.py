@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +14,9 @@ from dms.db.bulk import among
 from dms.documents.actions.access import log_accesses
 from dms.documents.models import Document
 from dms.people.permissions import current_user
+from dms.resolutions.deadlines import dotted
+from dms.resolutions.models import Extension, Report, Task
+from dms.resolutions.tables import DEADLINE
 from dms.web.tables import Column, Table
 
 BADGES = {"on_time": "good", "late": "warn", "review": "warn", "overdue": "bad"}
@@ -25,7 +28,6 @@ def _outcome(labels: dict[str, Any]) -> Column:
     )
 
 
-DEADLINE = Column("due_on", _("Term"), style=lambda row: "late" if row.overdue else "", order_by="due_on", css="nowrap")
 STATE = Column("state", _("State"), "get_state_display", css="nowrap")
 SUMMARY = Column("summary", _("Summary"), css="main")
 REGISTERED = Column("registered_at", _("Registered on"), order_by="registered_at", css="nowrap")
@@ -63,12 +65,55 @@ class TaskTable(ControlTable):
     document_id = "document_id"
 
 
+class ReturnedTaskTable(TaskTable):
+    columns = [*TASK_COLUMNS, Column("reason", _("Reason")), DEADLINE]
+
+
+class ReportedTaskTable(TaskTable):
+    columns = [*TASK_COLUMNS, Column("report", _("Last report"), lambda task: _last_report(task).text), DEADLINE]
+
+    def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return super().with_related(rows).prefetch_related("reports")
+
+
+class ReworkTable(ReportedTaskTable):
+    columns = [*TASK_COLUMNS, Column("comment", _("What to mend"), lambda task: _last_report(task).comment), DEADLINE]
+
+
+def _last_report(task: Task) -> Report:
+    return [Report(), *task.reports.all()][-1]
+
+
 class CountedTaskTable(TaskTable):
     columns = [*TASK_COLUMNS, Column("due_then", _("Term"), css="nowrap"), _outcome(dict(TaskOutcome.choices))]
 
 
 class DocumentTable(ControlTable):
     columns = [*DOCUMENT_COLUMNS, STATE]
+
+
+class RequestsTable(ControlTable):
+    columns = [*DOCUMENT_COLUMNS, Column("requests", _("Extension"), lambda row: list(map(_request, row.requests)))]
+
+    def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        asked = Extension.objects.filter(state=Extension.State.ASKED).select_related("asked_by")
+        return super().with_related(rows).prefetch_related(Prefetch("extensions", asked, "requests"))
+
+
+def _request(extension: Extension) -> str:
+    who = extension.asked_by.name if extension.asked_by else ""
+    return f"{who} → {dotted(extension.new_due_on)}: {extension.reason}"
+
+
+class UntoldTable(ControlTable):
+    columns = [
+        *DOCUMENT_COLUMNS,
+        Column("notice", value=lambda _row: _("Open the notice"), link=lambda row: row.untold[0].notice.get_absolute_url()),
+    ]
+
+    def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        untold = Extension.objects.filter(statutory=True, notice__isnull=False).select_related("notice")
+        return super().with_related(rows).prefetch_related(Prefetch("extensions", untold, "untold"))
 
 
 class CountedAppealTable(ControlTable):
@@ -87,4 +132,17 @@ class QuestionTable(ControlTable):
     document_id = "document"
 
 
-TABLES = {"tasks": TaskTable, "documents": DocumentTable}
+# For the worklists that show more than the usual columns.
+TABLES: dict[str, type[ControlTable]] = {
+    "tasks/returned": ReturnedTaskTable,
+    "tasks/returned-to-me": ReturnedTaskTable,
+    "tasks/to-review": ReportedTaskTable,
+    "tasks/my-reported": ReportedTaskTable,
+    "tasks/my-rework": ReworkTable,
+    "documents/asking-for-time": RequestsTable,
+    "documents/extension-untold": UntoldTable,
+}
+
+
+def worklist_table(kind: str, name: str) -> type[ControlTable]:
+    return TABLES.get(f"{kind}/{name}", TaskTable if kind == "tasks" else DocumentTable)

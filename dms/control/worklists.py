@@ -15,7 +15,7 @@ from dms.documents.models.deadlines import overdue_now
 from dms.people.models import User
 from dms.people.permissions import substitutions_on
 from dms.resolutions import selectors
-from dms.resolutions.models import Extension, Task
+from dms.resolutions.models import Extension, Report, Task
 from dms.resolutions.permissions import TaskPermissions, out_of_reach, reachable_parties
 
 SOON = timedelta(days=7)
@@ -38,9 +38,13 @@ class Viewer:
 class Worklist(Generic[M]):
     title: StrOrPromise
     rows: Callable[[Viewer], QuerySet[M]]
-    # Oldest term first where every row has a term; otherwise, the row that has waited longest.
+    # The nearest deadline first, or the row that has waited longest.
     order: str = "id"
     urgent: bool = False
+    # The next move is somebody else's.
+    only_watched: bool = False
+    # Some rows have no deadline, and REST's cursor cannot page by that.
+    has_undated: bool = False
 
 
 def _ownerless(viewer: Viewer) -> QuerySet[Task]:
@@ -49,11 +53,19 @@ def _ownerless(viewer: Viewer) -> QuerySet[Task]:
     # A substitute sees no closed card, and may be the one whom a complaint is about.
     substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute__in=reachable_parties())
     covered = Q(Exists(substitutes), document__access=Access.ORDINARY, document__subject=None)
-    return viewer.open_tasks.filter(out_of_reach("appointed")).exclude(covered).exclude(Exists(passed_on))
+    return viewer.tasks.filter(out_of_reach("appointed"), state=Task.State.OPEN).exclude(covered).exclude(Exists(passed_on))
 
 
 def _mine(viewer: Viewer) -> QuerySet[Task]:
     return viewer.open_tasks.filter(viewer.permissions.appointed())
+
+
+def _appointed(viewer: Viewer, state: str) -> QuerySet[Task]:
+    return viewer.tasks.filter(viewer.permissions.appointed(), state=state)
+
+
+def _for_rework(viewer: Viewer) -> QuerySet[Task]:
+    return _mine(viewer).filter(Exists(Report.objects.filter(task=OuterRef("pk"), state=Report.State.RETURNED)))
 
 
 def _documents_of(extensions: QuerySet[Extension]) -> QuerySet[Document]:
@@ -68,10 +80,17 @@ TASK_LISTS: dict[str, Worklist[Task]] = {
     "my-overdue": Worklist(_("My overdue tasks"), lambda v: _mine(v).filter(v.overdue), "due_on", urgent=True),
     "my-due-soon": Worklist(_("My tasks due within a week"), lambda v: _mine(v).filter(v.soon), "due_on"),
     "my-other": Worklist(_("My other tasks"), lambda v: _mine(v).exclude(due_on__lte=v.today + SOON)),
-    "to-read": Worklist(
-        _("For my information"),
-        lambda v: v.tasks.filter(v.permissions.appointed(), state=Task.State.OPEN, role=Task.Role.INFORMATION),
+    "mine": Worklist(_("To do"), lambda v: _appointed(v, Task.State.OPEN), "due_on", has_undated=True),
+    "my-rework": Worklist(_("Back for rework"), _for_rework, urgent=True),
+    "my-reported": Worklist(_("Under review"), lambda v: _appointed(v, Task.State.REPORTED), only_watched=True),
+    "given": Worklist(
+        _("Given by me"),
+        lambda v: v.tasks.filter(author__in=v.permissions.own, state=Task.State.OPEN),
+        "due_on",
+        only_watched=True,
+        has_undated=True,
     ),
+    "to-read": Worklist(_("For my information"), lambda v: _appointed(v, Task.State.OPEN).exclude(Task.WORK)),
     "to-review": Worklist(_("Reports to review"), lambda v: selectors.reports_to_review(v.permissions)),
     "returned-to-me": Worklist(_("Returned to me"), lambda v: selectors.returned_to(v.permissions)),
 }

@@ -7,12 +7,13 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from dms.documents.actions.addressing import can_be_default
 from dms.documents.actions.numbering import check_next_count, raise_counter
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.documents.numbers import last_count, next_number
 from dms.documents.visibility import known_correspondents
 from dms.people.directory_admin import EntryForm, NamedAdmin
-from dms.people.models import Correspondent
+from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user
 
 
@@ -28,14 +29,24 @@ class JournalForm(EntryForm):
             check_next_count(self.instance, count)
         return count  # type: ignore[no-any-return]
 
+    def clean_default_addressee(self) -> Party | None:
+        party: Party | None = self.cleaned_data["default_addressee"]
+        if party and self.cleaned_data.get("type") == Journal.Type.OUTGOING:
+            raise forms.ValidationError(_("Outgoing letters do not wait for a resolution."))
+        if party and "default_addressee" in self.changed_data and not can_be_default(party):
+            raise forms.ValidationError(_("Choose an employee who has a manager's login."))
+        return party
+
 
 @admin.register(Journal)
 class JournalAdmin(NamedAdmin):
     icon = "book-open"
     description = _("Number patterns, next numbers, and who keeps each journal.")
-    list_display = ["name", "type", "pattern", "next_number"]
+    list_display = ["name", "type", "pattern", "next_number", "default_addressee"]
+    list_select_related = ["default_addressee"]
+    pickers = {"default_addressee": "employees"}
     form = JournalForm
-    fields = ["name", "type", "pattern", "next_number", "next_count", "keepers"]
+    fields = ["name", "type", "pattern", "next_number", "next_count", "default_addressee", "keepers"]
     readonly_fields = ["next_number"]
 
     @admin.display(description=_("next number"))

@@ -1,4 +1,4 @@
-"""The tables of the queue and of “My tasks”."""
+"""The table of the queue."""
 
 from typing import Any
 

@@ -1,13 +1,12 @@
 from django.urls import path
 
-from dms.resolutions.views import drafts, my_tasks, queue, tasks
+from dms.resolutions.views import drafts, queue, tasks
 
 app_name = "resolutions"
 
 urlpatterns = [
     path("queue/", queue.waiting, name="queue"),
     path("queue/<slug:name>/<int:pk>/", queue.screen, name="queue-screen"),
-    path("tasks/", my_tasks.my_tasks, name="my-tasks"),
     path("tasks/<int:pk>/<slug:name>/", tasks.take_step, name="step"),
     path("documents/<int:pk>/resolution/", tasks.write, name="write"),
     path("documents/<int:pk>/draft-resolution/", drafts.prepare, name="draft"),

@@ -14,6 +14,8 @@ class Departure(models.Model):
     logins = models.JSONField(default=list)
     tasks = models.JSONField(default=list)
     documents = models.JSONField(default=list)
+    # Ids of the journals whose default addressee the leaver was.
+    journals = models.JSONField(default=list)
     # [party, its manager before, its manager after], in the order changed.
     managers = models.JSONField(default=list)
 

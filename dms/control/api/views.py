@@ -74,7 +74,8 @@ class ListView(generics.GenericAPIView[Any]):
         if name not in LISTS[kind]:
             raise Http404
         chosen, form = LISTS[kind][name], WorklistFilterForm(self.request.query_params).checked()
-        return self.page(form.filter(chosen.rows(Viewer(current_user(self.request)))), chosen.order)
+        order = "id" if chosen.has_undated else chosen.order
+        return self.page(form.filter(chosen.rows(Viewer(current_user(self.request)))), order)
 
 
 class TaskWorklist(ListView):

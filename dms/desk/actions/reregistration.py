@@ -16,7 +16,7 @@ from dms.history.actions import Action
 from dms.notices.models import Notice
 from dms.people.models import User
 from dms.resolutions.deadlines import DeadlineRules, revise_deadline
-from dms.resolutions.models import Extension, Resolution, Task, Term
+from dms.resolutions.models import DraftResolution, Extension, Resolution, Task, Term
 
 REREGISTERED = Action("document.reregistered", gettext_lazy("Taken over from another journal"))
 
@@ -35,7 +35,7 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
 
     successor = register_copy(actor, document, journal)
     move_links(document, successor)
-    for model in (Attachment, Resolution, Task, Extension, Notice):
+    for model in (Attachment, Resolution, DraftResolution, Task, Extension, Notice):
         model.objects.filter(document=document).update(document=successor)
     # Whoever is later shut out of the new card must not go on reading the old one.
     document.participants.filter(reason__in=[Participant.Reason.WORK, Participant.Reason.GRANTED]).delete()

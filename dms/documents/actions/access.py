@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
+from dms.documents.actions.addressing import address_by_default
 from dms.documents.card import add_participants
 from dms.documents.models import Access, Document, Link, Participant, Viewing
 from dms.documents.permissions import require_custodian
@@ -53,6 +54,7 @@ def restrict_copies(actor: User, original: Document) -> None:
 
     That is its replies, their replies, and the annulled card that it had in another journal.
     """
+    address_by_default(original)
     replies = Link.objects.filter(target=original, type__in=Link.REPLIES).values("source")
     former = Link.objects.filter(source=original, type=Link.Type.REREGISTERED).values("target")
     too_open = Access.more_open_than(original.access)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.actions.access import restrict_copies
+from dms.documents.actions.addressing import address_by_default
 from dms.documents.card import Card, as_text, read_card, set_columns, whole_card, write_related
 from dms.documents.models import Body, Document, Filing, Result, Rubric
 from dms.documents.permissions import can_set_results, require_clerk, require_in_force, require_version
@@ -53,7 +54,9 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
     validate_card(document, edited)
     require_content(document, card)
     document.save()
-    write_related(document, card)
+    write_related(document, edited)
+    if edited.keys() & {"access", "subject"}:
+        address_by_default(document)
     after = _stored_card(document)
     changes = {name: [as_text(before[name]), as_text(after[name])] for name in after if before[name] != after[name]}
     if changes:

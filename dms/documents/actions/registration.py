@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
+from dms.documents.actions.addressing import address_by_default
 from dms.documents.card import Card, add_participants, set_columns, write_related
 from dms.documents.models import Body, Document, DraftExecutor, Journal, Participant
 from dms.documents.numbers import issue_numbers
@@ -87,6 +88,7 @@ def register_document(
     document.state = Document.State.OPEN
     [document.number] = issue_numbers(document.journal, document.year)
     _store(document, card)
+    address_by_default(document)
     # Whoever drafted a letter goes on seeing it.
     add_participants(document, {author, document.registrar}, Participant.Reason.REGISTRAR)
     REGISTERED.record(actor, document.pk, note=document.number)
@@ -110,6 +112,7 @@ def register_copy(actor: User, original: Document, journal: Journal) -> Document
         for row in rows:
             row.pk, row.document = None, copy
         related.model.objects.bulk_create(rows)
+    address_by_default(copy)
     REGISTERED.record(actor, copy.pk, note=copy.number)
     return copy
 

@@ -240,6 +240,8 @@ class Participant(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="participants", db_index=False)
     party = models.ForeignKey(Party, models.PROTECT, related_name="+", db_index=False)
     reason = models.PositiveSmallIntegerField(choices=Reason)
+    # An addressee whom nobody named: see `actions.addressing`.
+    by_default = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["id"]

@@ -42,6 +42,15 @@ class Journal(Named):
         verbose_name=_("kept by"),
         help_text=_("Matters only for clerks who do not keep every journal."),
     )
+    default_addressee = models.ForeignKey(
+        Party,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("default addressee"),
+        help_text=_("The manager whose queue gets a letter that names no addressee, unless it is restricted."),
+    )
 
     class Meta:
         verbose_name = _("journal")

@@ -11,7 +11,7 @@ from dms.resolutions.actions.assignments import MOST_ITEMS
 from dms.resolutions.actions.extensions import MOST_DAYS
 from dms.resolutions.models import LONGEST_NOTE, CalendarDay, Extension, Report, Resolution, Task, Term, TermRule
 from dms.resolutions.validators import MOST_EXECUTORS
-from dms.web.api import Reference
+from dms.web.api import Reference, Strict
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -189,7 +189,7 @@ class QueueSerializer(serializers.Serializer[Any]):
     next = serializers.URLField(allow_null=True)
 
 
-class DraftItemSerializer(ItemSerializer):
+class DraftItemSerializer(Strict, ItemSerializer):
     urgency = co_due_on = forwarding = None  # type: ignore[assignment]
 
 

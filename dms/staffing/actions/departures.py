@@ -6,12 +6,13 @@ from datetime import date
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
+from dms.documents.models import Journal
 from dms.documents.validation import EARLIEST_YEAR
 from dms.history.actions import Action
 from dms.people.actions.directories import save_entry
@@ -42,6 +43,8 @@ def record_leaving(
     departure.managers = _pass_on_subordinates(actor, employee, successor)
     departure.tasks = hand_over_tasks(actor, employee, successor, tasks or {})
     departure.documents = pass_on_documents(actor, employee, successor)
+    if successor:
+        departure.journals = _readdress(actor, Journal.objects.filter(default_addressee=employee), successor)
     for substitution in current_or_future(Substitution.objects.filter(Q(absent=employee) | Q(substitute=employee))):
         end_substitution(actor, substitution)
     departure.logins = _shut_out(employee)
@@ -93,6 +96,13 @@ def _pass_on_subordinates(actor: User, employee: Party, successor: Party | None)
     return changed
 
 
+def _readdress(actor: User, journals: QuerySet[Journal], addressee: Party) -> list[int]:
+    for journal in journals:
+        journal.default_addressee = addressee
+        save_entry(actor, journal)
+    return [journal.pk for journal in journals]
+
+
 def _shut_out(employee: Party) -> list[int]:
     logins = list(employee.logins.filter(is_active=True).values_list("id", flat=True))
     employee.logins.update(is_active=False)
@@ -118,5 +128,6 @@ def undo_leaving(actor: User, departure: Departure) -> None:
         if party := Party.objects.filter(pk=pk, manager=after).first():
             party.manager = Party.objects.filter(pk=before).first()
             save_entry(actor, party)
+    _readdress(actor, Journal.objects.filter(pk__in=departure.journals, default_addressee=departure.successor), employee)
     take_back(actor, employee, departure.successor, departure.tasks, departure.documents)
     LEAVING_UNDONE.record(actor, id=employee.pk, note=str(employee))
