@@ -108,7 +108,9 @@ def _request(extension: Extension) -> str:
 class UntoldTable(ControlTable):
     columns = [
         *DOCUMENT_COLUMNS,
-        Column("notice", value=lambda _row: _("Open the notice"), link=lambda row: row.untold[0].notice.get_absolute_url()),
+        Column(
+            "notice", value=lambda _row: _("Open the notice"), link=lambda row: row.untold[0].notice.get_absolute_url()
+        ),
     ]
 
     def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:

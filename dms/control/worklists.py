@@ -53,7 +53,11 @@ def _ownerless(viewer: Viewer) -> QuerySet[Task]:
     # A substitute sees no closed card, and may be the one whom a complaint is about.
     substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute__in=reachable_parties())
     covered = Q(Exists(substitutes), document__access=Access.ORDINARY, document__subject=None)
-    return viewer.tasks.filter(out_of_reach("appointed"), state=Task.State.OPEN).exclude(covered).exclude(Exists(passed_on))
+    return (
+        viewer.tasks.filter(out_of_reach("appointed"), state=Task.State.OPEN)
+        .exclude(covered)
+        .exclude(Exists(passed_on))
+    )
 
 
 def _mine(viewer: Viewer) -> QuerySet[Task]:

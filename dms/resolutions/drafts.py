@@ -35,8 +35,8 @@ class SuggestedRoute:
     sure: bool
 
 
-# Filled by add-ons. Each is given a document and the manager who is to resolve it.
-ROUTE_PROVIDERS: list[Callable[[Document, Party], SuggestedRoute | None]] = []
+# Filled by add-ons. Each is given the user who asks, and the document.
+ROUTE_PROVIDERS: list[Callable[[User, Document], SuggestedRoute | None]] = []
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ def prepared_draft(document: Document) -> Draft | None:
     return Draft(item, draft.prepared_by)
 
 
-def suggested_draft(document: Document, manager: Party) -> Draft | None:
+def suggested_draft(document: Document, manager: Party, reader: User) -> Draft | None:
     for provider in ROUTE_PROVIDERS:
         try:
-            suggested = provider(document, manager)
+            suggested = provider(reader, document)
         except Exception as failure:
             # A failing model must not stop the queue. Its message may quote the letter, so it is not logged.
             logger.warning("No route could be suggested: %s", type(failure).__name__)

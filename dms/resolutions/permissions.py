@@ -212,6 +212,13 @@ def require_resolver(actor: User, document: Document) -> TaskPermissions:
     return permissions
 
 
+def require_approver(actor: User, document: Document) -> TaskPermissions:
+    """A draft resolution is approved by a manager or their substitute, never by a clerk as such."""
+    permissions = require_resolver(actor, document)
+    require(permissions.principal(document) is not None)
+    return permissions
+
+
 def takes_resolutions(document: Document) -> bool:
     return document.state not in (Document.State.DRAFT, Document.State.ANNULLED)
 

@@ -1,18 +1,18 @@
 """The suggested route, as the draft resolution in a manager's queue."""
 
 from dms.documents.models import Document
-from dms.people.models import Party
+from dms.people.models import User
 from dms.resolutions.drafts import SuggestedRoute
 from recommender.actions import note_shown
 from recommender.data.documents import executor_question
-from recommender.serving.suggestions import advice_on
+from recommender.serving.suggestions import suggester_for
 
 
-def suggest_route(document: Document, manager: Party) -> SuggestedRoute | None:
-    case, barred = executor_question(document)
-    advice = advice_on(case, {*barred, manager.pk})
-    if advice is None or not (route := [step["id"] for step in advice.route()]):
+def suggest_route(viewer: User, document: Document) -> SuggestedRoute | None:
+    suggester = suggester_for(viewer, *executor_question(document))
+    if suggester is None or not (route := [step["id"] for step in suggester.route()]):
         return None
-    if not case.chains and not document.tasks.exists():
+    # An earlier choice would pass for an answer to this suggestion.
+    if not document.tasks.exists():
         note_shown(document, "executor", route[0])
-    return SuggestedRoute(route, advice.is_sure("executor"))
+    return SuggestedRoute(route, sure=not suggester.is_unsure("executor"))

@@ -3,6 +3,7 @@
 `{names}` are the ids in world.py. An address with a case's id is tried on each of the five cases.
 """
 
+from tests.access.queue import QUEUE
 from tests.access.rules import (
     ADMIN,
     CLERK,
@@ -375,6 +376,7 @@ PARTS = {
     "cards": CARDS,
     "files": FILES,
     "work": WORK,
+    "queue": QUEUE,
     "control": CONTROL,
     "people": PEOPLE,
     "directories": DIRECTORIES,

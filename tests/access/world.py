@@ -14,17 +14,19 @@ from dms.desk.actions import cards
 from dms.documents.actions.access import grant_access
 from dms.documents.actions.links import link_documents
 from dms.documents.actions.registration import save_draft
-from dms.documents.models import Access, CustomField, Journal, Kind, Link, Rubric, Urgency
+from dms.documents.models import Access, CustomField, Document, Journal, Kind, Link, Rubric, Urgency
 from dms.documents.numbers import continue_counter_after
 from dms.exchange.actions import receive_upload, run_upload
 from dms.exchange.options import ImportOptions
 from dms.files.actions.attachments import attach_file
 from dms.files.actions.uploads import keep_upload
+from dms.history.selectors import latest_cursor
 from dms.jobs.runner import run_queued
 from dms.notices.models import Notice
 from dms.people.actions.tokens import issue_token
 from dms.people.models import Correspondent, Party, Role
 from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.drafts import prepare_draft
 from dms.resolutions.actions.extensions import MoreTime, ask_extension
 from dms.resolutions.actions.reports import submit_report
 from dms.resolutions.models import CalendarDay, CalendarYear, TermRule
@@ -123,10 +125,12 @@ class World:
         if trained:
             learned.train(office)
         self.ids |= learned.add_findings(office.admin, [self.appeal, far, to_restrict[0], confidential])
-        for document in to_restrict:
+        for document in (*to_restrict, Document.objects.get(pk=restricted.ids["waiting"])):
             cards.correct_card(office.clerk, document, {"access": Access.RESTRICTED}, None)
         for document in (to_restrict[0], confidential):
             grant_access(self.custodian, document, Party.objects.get(pk=self.ids["party"]))
+        for case in (ordinary, foreign, restricted, secret):
+            case.ids["seen"] = latest_cursor(case.ids["waiting"])
 
     def add_entries(self):
         """One more row in every directory and list that does not come from documents."""
@@ -191,6 +195,10 @@ class World:
         cards.close_card(clerk, letter, words)
         case.ids = {"document": appeal.pk, "letter": letter.pk, "link": link.pk, "marker": case.marker}
         case.ids |= self.add_work(appeal, words, manager, executor)
+        if case.seen_by:
+            waiting = cards.register_and_assign(clerk, {**card, "journal": appeals, "sender_number": ""})
+            prepare_draft(clerk, waiting, Item([executor.party], words))
+            case.ids["waiting"] = waiting.pk
         case.numbers = [one.number.split("-")[-1].split("/")[-1] for one in (appeal, letter)]
         return appeal, letter
 

@@ -54,7 +54,8 @@ def restrict_copies(actor: User, original: Document) -> None:
 
     That is its replies, their replies, and the annulled card that it had in another journal.
     """
-    address_by_default(original)
+    if original.access != Access.ORDINARY:
+        address_by_default(original)
     replies = Link.objects.filter(target=original, type__in=Link.REPLIES).values("source")
     former = Link.objects.filter(source=original, type=Link.Type.REREGISTERED).values("target")
     too_open = Access.more_open_than(original.access)

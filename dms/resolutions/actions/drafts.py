@@ -13,7 +13,7 @@ from dms.history.selectors import latest_cursor
 from dms.people.models import Party, User
 from dms.resolutions.actions.assignments import Item, validate_item, write_resolution
 from dms.resolutions.models import DraftAppointee, DraftResolution, Resolution
-from dms.resolutions.permissions import TaskPermissions, complained_of, manager_logins, require_resolver
+from dms.resolutions.permissions import TaskPermissions, complained_of, manager_logins, require_approver
 from dms.resolutions.selectors import awaits_resolution, to_resolve
 from dms.resolutions.validators import clean_note
 
@@ -66,7 +66,7 @@ def approve_draft(actor: User, document: Document, item: Item, seen: int) -> Res
     `seen` is the document's history cursor when it was shown.
     """
     document.refresh_from_db()
-    if not to_resolve(require_resolver(actor, document)).filter(pk=document.pk).exists():
+    if not to_resolve(require_approver(actor, document)).filter(pk=document.pk).exists():
         raise Conflict(_("This document does not wait for your resolution."))
     if seen != latest_cursor(document.pk):
         raise Conflict(_("The document or its draft changed after you opened it. Nothing was sent: look at it again."))

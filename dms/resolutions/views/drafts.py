@@ -16,7 +16,7 @@ from dms.resolutions.actions.assignments import Item
 from dms.resolutions.actions.drafts import approve_draft, prepare_draft, require_drafter, withdraw_draft
 from dms.resolutions.drafts import ROUTE_PROVIDERS, prepared_draft, quick_deadlines, stock_phrases, suggested_draft
 from dms.resolutions.forms import ApproveDraftForm, PrepareDraftForm
-from dms.resolutions.permissions import TaskPermissions, require_resolver
+from dms.resolutions.permissions import TaskPermissions, require_approver
 from dms.resolutions.selectors import resolvers_of
 from dms.web.forms import form_page, posted, refusals_shown_on
 from dms.web.idempotency import submit_once
@@ -49,7 +49,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 def queue_panel(request: HttpRequest, document: Document) -> dict[str, Any] | None:
     user, form = current_user(request), None
     if request.method == "POST":
-        require_resolver(user, document)
+        require_approver(user, document)
         form = ApproveDraftForm(request.POST, document=document)
         if form.is_valid():
             fields = dict(form.cleaned_data)
@@ -66,7 +66,7 @@ def queue_panel(request: HttpRequest, document: Document) -> dict[str, Any] | No
         return {"loading": True}
     manager = TaskPermissions(user).principal(document)
     if not (draft or form) and manager:
-        draft = suggested_draft(document, manager)
+        draft = suggested_draft(document, manager, user)
 
     if form is None:
         initial = vars(draft.item if draft else Item([]))

@@ -128,6 +128,8 @@ def undo_leaving(actor: User, departure: Departure) -> None:
         if party := Party.objects.filter(pk=pk, manager=after).first():
             party.manager = Party.objects.filter(pk=before).first()
             save_entry(actor, party)
-    _readdress(actor, Journal.objects.filter(pk__in=departure.journals, default_addressee=departure.successor), employee)
+    _readdress(
+        actor, Journal.objects.filter(pk__in=departure.journals, default_addressee=departure.successor), employee
+    )
     take_back(actor, employee, departure.successor, departure.tasks, departure.documents)
     LEAVING_UNDONE.record(actor, id=employee.pk, note=str(employee))

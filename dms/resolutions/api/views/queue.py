@@ -46,7 +46,7 @@ class DraftResolution(APIView):
         manager = require_resolver(user, document).principal(document) or next(iter(resolvers_of(document)), None)
         offered: dict[str, Any] = {"seen": latest_cursor(pk), "draft": None, "phrases": []}
         if awaits_resolution(document):
-            offered["draft"] = prepared_draft(document) or (manager and suggested_draft(document, manager))
+            offered["draft"] = prepared_draft(document) or (manager and suggested_draft(document, manager, user))
             offered["phrases"] = stock_phrases(manager, user) if manager else []
         return Response(serializers.OfferedDraftSerializer(offered).data)
 
