@@ -57,7 +57,7 @@ class Place:
 
 @request_cached
 def queue_of(user: User) -> tuple[Place, ...]:
-    places = (
-        Place.of(source, *row) for source in SOURCES.values() for row in source.waiting(user).values_list("due_on", "id")
-    )
-    return tuple(sorted(set(places)))
+    places: set[Place] = set()
+    for source in SOURCES.values():
+        places.update(Place.of(source, *row) for row in source.waiting(user).values_list("due_on", "id"))
+    return tuple(sorted(places))

@@ -37,7 +37,9 @@ def test_each_role_starts_with_its_own_work(office):
         assert sizes(office.clerk) == dict.fromkeys(
             ["documents/drafts", "documents/unassigned", "tasks/returned", "tasks/ownerless", "tasks/overdue"], 1
         )
-        assert sizes(office.executor) == {"tasks/my-overdue": 1, "tasks/my-due-soon": 1, "tasks/my-other": 1}
+        assert sizes(office.executor) == dict.fromkeys(
+            ["tasks/my-overdue", "tasks/my-due-soon", "tasks/my-other", "tasks/my-reported"], 1
+        )
         assert sizes(office.manager) == dict.fromkeys(
             [
                 *("documents/awaiting-resolution", "documents/asking-for-time", "tasks/to-review"),

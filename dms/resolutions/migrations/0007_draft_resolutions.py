@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("documents", "0010_queue"),
+        ("documents", "0010_default_addressee"),
         ("people", "0004_correspondent_inn"),
         ("resolutions", "0006_calendar_names"),
     ]
