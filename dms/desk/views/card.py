@@ -12,6 +12,7 @@ from dms.documents.next_step import next_steps
 from dms.documents.permissions import can_edit, can_manage_access, can_prepare_reply, can_reregister, can_set_results
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
+from dms.files.selectors import files_of
 from dms.people.permissions import current_user
 
 VIEWINGS_SHOWN = 50
@@ -28,6 +29,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
     context = {
         "document": document,
+        "has_files": files_of(document).filter(current=True).exists(),
         "steps": next_steps(user, document),
         "facts": [
             (one.label, in_words(name, as_text(values[name])))

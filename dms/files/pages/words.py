@@ -48,7 +48,9 @@ def found_boxes(content: Content, highlighter: Highlighter) -> Iterator[tuple[in
         ends = list(accumulate(map(len, pieces)))
         marks = highlighter.marks("".join(pieces))
         found = {at for mark in marks for at in range(bisect_right(ends, mark.start), bisect_left(ends, mark.end) + 1)}
-        yield from ((page.number, page.words[at].box) for at in sorted(found))
+        # Down the page: a PDF may list its footer first.
+        boxes = sorted((page.words[at].box for at in found), key=lambda box: (round(box.bottom, 2), box.left))
+        yield from ((page.number, box) for box in boxes)
 
 
 def _piece(word: PlacedWord, following: PlacedWord | None) -> str:
