@@ -90,10 +90,13 @@ def panels_for(user: User) -> list[Panel]:
     for key in worklists_for(user):
         kind, name = key.split("/")
         panel = Panel(kind, name)
-        counted = ordered(panel.worklist.rows(viewer).annotate(size=Window(Count("id"))), panel.worklist.order)
-        rows = list(panel.table_class(()).with_related(counted)[:PREVIEW_ROWS])
-        if rows or key in usual:
-            panel.count, panel.table = rows[0].size if rows else 0, panel.table_class(rows)
+        rows = panel.worklist.rows(viewer)
+        # Only ids are sorted and counted; the few rows shown are read afterwards.
+        first = list(ordered(rows, panel.worklist.order).values_list("id", Window(Count("id")))[:PREVIEW_ROWS])
+        if first:
+            shown = ordered(rows.model.objects.filter(pk__in=[pk for pk, _size in first]), panel.worklist.order)
+            panel.count, panel.table = first[0][1], panel.table_class(shown)
+        if first or key in usual:
             panels.append(panel)
     return panels
 

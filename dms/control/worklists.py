@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from dms.db.compiled import compiled
 from dms.documents.models import Access, Batch, Document
 from dms.documents.models.deadlines import overdue_now
 from dms.people.models import User
@@ -33,6 +35,12 @@ class Viewer:
         self.open_documents = self.documents.filter(state=Document.State.OPEN)
         self.overdue, self.soon = overdue_now(), Q(due_on__range=(self.today, self.today + SOON))
 
+    @cached_property
+    def own_tasks(self) -> QuerySet[Task]:
+        """Clerks and heads mostly have none, and then one query spares six."""
+        own = self.tasks.filter(self.permissions.appointed(), state__in=Task.UNFINISHED)
+        return own if own.exists() else Task.objects.none()
+
 
 @dataclass(frozen=True)
 class Worklist(Generic[M]):
@@ -47,25 +55,26 @@ class Worklist(Generic[M]):
     has_undated: bool = False
 
 
-def _ownerless(viewer: Viewer) -> QuerySet[Task]:
+@compiled(Task)
+def _reaches_nobody() -> Q:
     # Once a task has been passed on, the work is with whoever got it.
     passed_on = Task.objects.filter(Task.WORK, parent=OuterRef("pk"), state=Task.State.OPEN)
     # A substitute sees no closed card, and may be the one whom a complaint is about.
     substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute__in=reachable_parties())
     covered = Q(Exists(substitutes), document__access=Access.ORDINARY, document__subject=None)
-    return (
-        viewer.tasks.filter(out_of_reach("appointed"), state=Task.State.OPEN)
-        .exclude(covered)
-        .exclude(Exists(passed_on))
-    )
+    return ~Q(Exists(passed_on)) & out_of_reach("appointed") & ~covered
 
 
-def _mine(viewer: Viewer) -> QuerySet[Task]:
-    return viewer.open_tasks.filter(viewer.permissions.appointed())
+def _ownerless(viewer: Viewer) -> QuerySet[Task]:
+    return viewer.tasks.filter(_reaches_nobody(), state=Task.State.OPEN)
 
 
 def _appointed(viewer: Viewer, state: str) -> QuerySet[Task]:
-    return viewer.tasks.filter(viewer.permissions.appointed(), state=state)
+    return viewer.own_tasks.filter(state=state)
+
+
+def _mine(viewer: Viewer) -> QuerySet[Task]:
+    return _appointed(viewer, Task.State.OPEN).filter(Task.WORK)
 
 
 def _for_rework(viewer: Viewer) -> QuerySet[Task]:

@@ -13,7 +13,7 @@ from dms.documents.models import Access, Document
 from dms.people.models import Party, User
 from dms.people.permissions import present_parties
 from dms.resolutions.actions.assignments import Item
-from dms.resolutions.models import DraftAppointee
+from dms.resolutions.models import DraftAppointee, Resolution
 from dms.resolutions.permissions import complained_of, head_of
 from dms.resolutions.selectors import visible_tasks
 from dms.resolutions.workdays import DAY, Calendar
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 MOST_PHRASES = 4
 LONGEST_PHRASE = 120
-PHRASES_FROM_TASKS = 200
+PHRASES_FROM_RESOLUTIONS = 100
 # In working days from today.
 QUICK_DEADLINES = (1, 3, 5, 10)
 
@@ -81,8 +81,9 @@ def _usable_route(document: Document, manager: Party, ids: Sequence[int]) -> lis
 
 def stock_phrases(manager: Party, reader: User) -> list[str]:
     """The manager's commonest recent instructions, from ordinary documents that the reader sees."""
-    theirs = visible_tasks(reader).filter(author=manager, parent=None, document__access=Access.ORDINARY)
-    recent = theirs.order_by("-id").values_list("document", "text", "resolution__text")[:PHRASES_FROM_TASKS]
+    latest = Resolution.objects.filter(author=manager).order_by("-id")[:PHRASES_FROM_RESOLUTIONS]
+    theirs = visible_tasks(reader).filter(resolution__in=latest, level=1, document__access=Access.ORDINARY)
+    recent = theirs.order_by("-id").values_list("document", "text", "resolution__text")
     uses = dict.fromkeys((document, one_line(text or general)) for document, text, general in recent)
     phrases = [phrase for _document, phrase in uses if 0 < len(phrase) <= LONGEST_PHRASE]
     latest_spelling = {fold(phrase): phrase for phrase in reversed(phrases)}

@@ -10,6 +10,7 @@ from django.db.models import BigIntegerField, Case, Exists, F, OuterRef, Q, Quer
 from django.db.models.lookups import Exact
 from django.utils.translation import gettext as _
 
+from dms.db.compiled import compiled
 from dms.db.transaction import Conflict
 from dms.documents.models import Access, Document, Participant
 from dms.documents.permissions import can_manage, is_complained_of
@@ -84,6 +85,19 @@ class TaskPermissions:
         return substituted_parties(self.user)
 
     @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        """All that the conditions on tasks take from the user. Those marked `compiled` are kept under it."""
+        user = self.user
+        who = user.pk, user.is_operator, user.party_id, user.role, user.keeps_every_journal
+        return *who, frozenset(self.own), frozenset(self.substituted)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TaskPermissions) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
     def documents(self) -> QuerySet[Document]:
         return visible_to(self.user)
 
@@ -121,6 +135,7 @@ class TaskPermissions:
             return NOTHING
         return self._as_clerk() & out_of_reach("appointed") & self.impartial()
 
+    @compiled(Task)
     def executes(self) -> Q:
         return EVERYTHING if self.user.is_operator else self.appointed() | self.unreachable()
 
@@ -141,12 +156,14 @@ class TaskPermissions:
         wrote_report = Q(Exists(reported), appointed__in=reachable_parties())
         return self.is_one_of("appointed") | Q(executor__in=self.own) | wrote_report
 
+    @compiled(Task)
     def reviews(self) -> Q:
         """The author, or whoever stands in for them. Nobody judges their own work or gives themselves time."""
         if self.user.is_operator:
             return EVERYTHING
         return (self.is_one_of("author") | self._stands_in_for_author()) & ~self._own_work() & self.impartial()
 
+    @compiled(Task)
     def controls(self) -> Q:
         """As `reviews`, and an author may also take back what they gave to themselves."""
         return self.reviews() | (Q(author__in=self.own) & self.impartial())

@@ -1,13 +1,14 @@
 """Reading the task tree, where an open document waits, and what is on a user's desk."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from dms.db.compiled import compiled
 from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.people.models import Party, Role, User
 from dms.people.permissions import own_parties
@@ -100,23 +101,28 @@ def _needs_reply() -> Q:
     return _has_journal(Journal.Type.APPEALS) & worked_on
 
 
-def _idle(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """Open, with nobody at work. Each of these waits for exactly one thing: dispatch, a reply or a resolution."""
-    return documents.filter(~_has_task(Task.LIVE_WORK), state=Document.State.OPEN)
+def _needs_resolution() -> Q:
+    only_read = _has_task(state=Task.State.OPEN) & ~_has_task(Task.WORK) & ~_has_journal(Journal.Type.APPEALS)
+    return ~(_needs_dispatch() | _needs_reply() | only_read)
+
+
+@compiled(Document)
+def _idle(needs: Callable[[], Q]) -> Q:
+    """With nobody at work, an open document waits for exactly one thing: dispatch, a reply or a resolution."""
+    return ~_has_task(Task.LIVE_WORK) & needs()
 
 
 def awaiting_dispatch(documents: QuerySet[Document]) -> QuerySet[Document]:
-    return _idle(documents).filter(_needs_dispatch())
+    return documents.filter(_idle(_needs_dispatch), state=Document.State.OPEN)
 
 
 def awaiting_reply(documents: QuerySet[Document]) -> QuerySet[Document]:
-    return _idle(documents).filter(_needs_reply())
+    return documents.filter(_idle(_needs_reply), state=Document.State.OPEN)
 
 
 def awaiting_resolution(documents: QuerySet[Document]) -> QuerySet[Document]:
     """These need work given out, or else to be closed. A paper that is only being read is with its readers."""
-    only_read = _has_task(state=Task.State.OPEN) & ~_has_task(Task.WORK) & ~_has_journal(Journal.Type.APPEALS)
-    return _idle(documents).exclude(_needs_dispatch() | _needs_reply() | only_read)
+    return documents.filter(_idle(_needs_resolution), state=Document.State.OPEN)
 
 
 def _directed_by(parties: Q) -> Q:
@@ -143,16 +149,17 @@ def to_resolve(permissions: TaskPermissions) -> QuerySet[Document]:
     What waited for a leaver passes to the managers who take part in it.
     """
     own = permissions.own if permissions.user.role == Role.MANAGER else set()
-    mine = [_directed_to(own)] if own else []
+    mine = [_directed_to(frozenset(own))] if own else []
     for manager in manager_logins().filter(party__in=permissions.substituted) if permissions.substituted else ():
         absent = own_parties(manager)
-        mine.append(_directed_to(absent) & Q(access=Access.ORDINARY) & ~Q(subject__in=absent))
+        mine.append(_directed_to(frozenset(absent)) & Q(access=Access.ORDINARY) & ~Q(subject__in=absent))
     if not mine:
         return Document.objects.none()
     return awaiting_resolution(permissions.documents).filter(reduce(or_, mine)).exclude(subject__in=permissions.own)
 
 
-def _directed_to(parties: set[int]) -> Q:
+@compiled(Document)
+def _directed_to(parties: frozenset[int]) -> Q:
     taking_part = Participant.objects.filter(party__in=parties, document=OuterRef("pk"))
     return _directed_by(Q(party__in=parties) | _leavers()) & Q(Exists(taking_part))
 
@@ -172,9 +179,14 @@ def resolvers_of(document: Document) -> list[Party]:
 
 def to_answer(permissions: TaskPermissions) -> QuerySet[Document]:
     """Appeals that wait for a reply from this user: one who led the work on them, or gave it out."""
+    return awaiting_reply(permissions.documents).filter(_led_by(permissions))
+
+
+@compiled(Document)
+def _led_by(permissions: TaskPermissions) -> Q:
     mine = permissions.is_one_of("appointed") | permissions.is_one_of("author")
     led = _has_task(mine, ~Q(state__in=Task.WITHDRAWN), parent=None, role=Task.Role.LEAD)
-    return awaiting_reply(permissions.documents).filter(led).exclude(subject__in=permissions.own)
+    return led & ~Q(subject__in=permissions.own)
 
 
 def visible_tasks(user: User) -> QuerySet[Task]:
@@ -204,13 +216,17 @@ def returned_to(permissions: TaskPermissions) -> QuerySet[Task]:
 
 def requests_awaiting(permissions: TaskPermissions) -> QuerySet[Extension]:
     """Requests for more time that this user can decide."""
+    return Extension.objects.filter(permissions.sees(), _decided_by(permissions), state=Extension.State.ASKED)
+
+
+@compiled(Extension)
+def _decided_by(permissions: TaskPermissions) -> Q:
     at_work = Task.objects.filter(permissions.appointed(), Task.LIVE_WORK, document=OuterRef("document"))
     for_document = Q(task=None) & permissions.impartial() & ~Q(Exists(at_work))
     if permissions.user.role != Role.MANAGER:
         for_document &= Q(document__in=Resolution.objects.filter(author__in=permissions.substituted).values("document"))
     for_task = Exists(Task.objects.filter(permissions.reviews(), pk=OuterRef("task")))
-    waiting = Extension.objects.filter(permissions.sees(), for_document | for_task, state=Extension.State.ASKED)
-    return waiting.exclude(asked_by=permissions.party)
+    return (for_document | for_task) & ~Q(asked_by=permissions.party)
 
 
 def notices_to_send(permissions: TaskPermissions) -> QuerySet[Extension]:
