@@ -25,16 +25,24 @@ def can_manage(user: User, document: Document) -> bool:
 
 
 def draft_journals(user: User) -> QuerySet[Journal]:
-    """Clerks draft in the journals that they keep. Anyone but an admin drafts an outgoing letter."""
-    if user.role == Role.ADMIN:
-        return kept_journals(user)
-    return Journal.objects.filter(pk__in=kept_journals(user)) | Journal.objects.filter(type=Journal.Type.OUTGOING)
+    """Clerks draft in the journals that they keep. Anyone drafts the office's own documents."""
+    return Journal.objects.filter(pk__in=kept_journals(user)) | Journal.objects.filter(type__in=Journal.OWN_TYPES)
 
 
 def can_edit_draft(user: User, draft: Document) -> bool:
-    """Change or delete it, its links and its files. Others who take part in a draft only read it."""
-    authors = draft.participants.filter(reason=Participant.Reason.REGISTRAR)
-    return is_journal_clerk(user, draft.journal_id) or authors.filter(party__in=own_parties(user)).exists()
+    """Change or delete it, its links and its files. Others who take part in a draft only read it.
+
+    So does a clerk who is to approve it. Once it is signed, only clerks fill in the rest of its card.
+    """
+    is_clerk = is_journal_clerk(user, draft.journal_id)
+    if draft.signed_at:
+        return is_clerk
+    reasons = set(draft.participants.filter(party__in=own_parties(user)).values_list("reason", flat=True))
+    return Participant.Reason.REGISTRAR in reasons or (is_clerk and Participant.Reason.APPROVAL not in reasons)
+
+
+def can_change_links(user: User, document: Document) -> bool:
+    return not document.signed_at and can_edit(user, document)
 
 
 def can_edit(user: User, document: Document) -> bool:
@@ -62,6 +70,8 @@ def can_manage_access(user: User, document: Document) -> bool:
 
 
 def can_change_files(user: User, document: Document) -> bool:
+    if document.signed_at:
+        return False
     if document.state == Document.State.DRAFT:
         return can_edit_draft(user, document)
     return document.in_force and not document.dispatched_at and not is_complained_of(user, document)
@@ -72,6 +82,11 @@ def require_in_force(document: Document) -> None:
         raise Conflict(_("This is still a draft."))
     if document.state == Document.State.ANNULLED:
         raise Conflict(_("This card has been annulled."))
+
+
+def require_unsigned(document: Document) -> None:
+    if Document.objects.filter(pk=document.pk, signed_at__isnull=False).exists():
+        raise Conflict(_("This document has been signed, so it cannot be changed."))
 
 
 def require_version(document: Document, version: int | None) -> None:
@@ -97,6 +112,7 @@ def require_editor(actor: User, document: Document) -> None:
         require_clerk(actor, document)
         require_in_force(document)
     elif not (can_see(actor, document) and can_edit_draft(actor, document)):
+        require_unsigned(document)
         raise PermissionDenied(_("Only its author or a clerk of its journal can change a draft."))
 
 
@@ -112,6 +128,7 @@ def require_changeable_files(actor: User, document: Document) -> None:
     if can_change_files(actor, stored):
         return
     require_impartial(actor, stored)
+    require_unsigned(stored)
     if stored.state == Document.State.ANNULLED:
         raise Conflict(_("The files of an annulled document cannot be changed."))
     if stored.dispatched_at:

@@ -7,3 +7,13 @@ form_saved = Signal()
 # Sent inside the transaction before cards move from one directory entry to another. A part that holds such ids
 # outside the cards, as a running import does, refuses by raising `Conflict`.
 merge_requested = Signal()
+
+# Sent inside the transaction, with `actor` and `draft`: after a draft, its files or its links were changed, and
+# before a link or the draft itself is deleted.
+draft_changed = Signal()
+
+# Sent inside the transaction, with `actor` and `draft`, as a draft gets its number. A part refuses by raising.
+draft_registering = Signal()
+
+# Sent inside the transaction, with `former` and `successor`, for parts whose rows follow a card to another journal.
+card_reregistered = Signal()

@@ -1,18 +1,19 @@
 """What cannot be right on a card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from dms.documents.card import Card
+from dms.documents.card import Card, read_card, whole_card
 from dms.documents.models import Access, Document, Journal, Link
 from dms.documents.models.cards import LONGEST_TEXT
 from dms.text.names import clean, one_line
 
 EARLIEST_YEAR = 1900
+AS_SIGNED = ("summary", "text", "kind", "correspondent", "co_applicants", "addressees")
 
 Errors = Iterator[tuple[str, str]]
 
@@ -23,6 +24,22 @@ def validate_card(document: Document, card: Card) -> None:
     document.clean_fields(exclude=[field.name for field in Document._meta.fields if field.is_relation])
     if errors := dict([*_text_errors(document, card), *_date_errors(document, card), *_reply_errors(document, card)]):
         raise ValidationError(errors)
+
+
+def require_as_signed(document: Document, card: Card) -> None:
+    """Before `card` is laid over the document: it may repeat what was signed, and may not alter it."""
+    if not document.signed_at:
+        return
+    stored: Mapping[str, object] = read_card(whole_card(Document.objects.all(), document.pk))
+    altered = [name for name, value in card.items() if name in AS_SIGNED and _plain(value) != _plain(stored[name])]
+    if card.get("journal", document.journal).type != document.journal.type:
+        altered.append("journal")
+    if altered:
+        raise ValidationError(dict.fromkeys(altered, _("This cannot change once the document has been signed.")))
+
+
+def _plain(value: object) -> object:
+    return clean(value) if isinstance(value, str) else list(value) if isinstance(value, tuple) else value
 
 
 def require_content(document: Document, card: Card) -> None:

@@ -26,9 +26,8 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
     if user.is_operator:
         return documents
 
-    own, related = own_parties(user), substituted_parties(user)
-    if user.role == Role.MANAGER:
-        related |= subordinates(own | related)
+    own, absent = own_parties(user), substituted_parties(user)
+    related = absent | subordinates(own | absent) if user.role == Role.MANAGER else absent
     by_role = _by_role(user)
     # With nothing seen by role, a count is quickest from the participants; a page, by looking up each newest row.
     taking_part = _among_documents_of if counting and not by_role else _has_participant
@@ -36,7 +35,11 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
     as_participant = taking_part(own | related)
     if related:
         as_participant &= (ORDINARY & REGISTERED) | _has_participant(own)
-    return documents.filter(by_role | (as_participant & (REGISTERED | _among_drafts_of(own))))
+    seen = by_role | (as_participant & (REGISTERED | _among_drafts_of(own)))
+    if absent:
+        # Of others' drafts, a substitute sees those that the absent approve or sign.
+        seen |= ORDINARY & _among_drafts_of(absent, f"reason = {Participant.Reason.APPROVAL}")
+    return documents.filter(seen)
 
 
 def _by_role(user: User) -> Q:
@@ -61,9 +64,9 @@ def _among_documents_of(parties: set[int]) -> Q:
     return Q(pk__in=RawSQL(f"SELECT document_id FROM {PARTICIPANTS} WHERE party_id IN ({_ids(parties)})", []))
 
 
-def _among_drafts_of(parties: set[int]) -> Q:
+def _among_drafts_of(parties: set[int], reasons: str = f"reason <> {Participant.Reason.ADDRESSEE}") -> Q:
     """A draft has not reached its addressees yet. This is a list, as PostgreSQL would price `EXISTS` into every row."""
-    working_on = _exists_participant(parties, "draft.id", f"AND reason <> {Participant.Reason.ADDRESSEE}")
+    working_on = _exists_participant(parties, "draft.id", f"AND {reasons}")
     drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND {working_on}"
     return Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
 

@@ -44,7 +44,7 @@ def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> 
     link_type = Link.Type.INTERIM_REPLY if interim else Link.Type.REPLY
     drafts = visible_to(actor).filter(state=Document.State.DRAFT, correspondent=document.correspondent)
     for begun in drafts.filter(links__target=document, links__type=link_type):
-        if can_edit_draft(actor, begun):
+        if begun.signed_at or can_edit_draft(actor, begun):
             return begun
     outgoing = Journal.objects.filter(type=Journal.Type.OUTGOING).order_by("id")
     journal = outgoing.filter(pk__in=kept_journals(actor)).first() or outgoing.first()

@@ -11,6 +11,7 @@ from dms.documents.actions.registration import register_copy
 from dms.documents.models import Document, Journal, Link, Participant
 from dms.documents.permissions import can_reregister, require_clerk
 from dms.documents.search.index import reindex
+from dms.documents.signals import card_reregistered
 from dms.files.models import Attachment
 from dms.history.actions import Action
 from dms.notices.models import Notice
@@ -37,6 +38,7 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
     move_links(document, successor)
     for model in (Attachment, Resolution, DraftResolution, Task, Extension, Notice):
         model.objects.filter(document=document).update(document=successor)
+    card_reregistered.send(Document, former=document, successor=successor)
     # Whoever is later shut out of the new card must not go on reading the old one.
     document.participants.filter(reason__in=[Participant.Reason.WORK, Participant.Reason.GRANTED]).delete()
     REREGISTERED.record(actor, successor.pk, note=f"{document.journal}, {document.number}", former_document=document.pk)

@@ -13,7 +13,7 @@ from dms.documents.card import Card, as_text, read_card, set_columns, whole_card
 from dms.documents.models import Body, Document, Filing, Result, Rubric
 from dms.documents.permissions import can_set_results, require_clerk, require_in_force, require_version
 from dms.documents.search.index import reindex
-from dms.documents.validation import require_content, validate_card
+from dms.documents.validation import require_as_signed, require_content, validate_card
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.people.models import User
@@ -46,6 +46,7 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
         raise ValidationError(
             {"journal": _("A registered card stays in its journal. Re-register it in the other one.")}
         )
+    require_as_signed(document, card)
     before = _stored_card(document)
     edited: Any = {name: value for name, value in card.items() if value != before[name]}
     if document.dispatched_at and (frozen := edited.keys() & AS_DISPATCHED):

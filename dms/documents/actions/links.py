@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy
 from dms.db.transaction import Conflict, change
 from dms.documents.actions.access import restrict_copies
 from dms.documents.models import Document, Journal, Link
-from dms.documents.permissions import require_editor
+from dms.documents.permissions import require_editor, require_unsigned
+from dms.documents.signals import draft_changed
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.people.models import User
@@ -20,6 +21,7 @@ UNLINKED = Action("document.unlinked", gettext_lazy("Link removed"))
 @change()
 def link_documents(actor: User, source: Document, link_type: str, target: Document) -> Link:
     require_editor(actor, source)
+    require_unsigned(source)
     if not can_see(actor, target):
         raise PermissionDenied
     if target == source or not target.in_force:
@@ -39,6 +41,7 @@ def link_documents(actor: User, source: Document, link_type: str, target: Docume
 @change()
 def unlink_documents(actor: User, link: Link) -> None:
     require_editor(actor, link.source)
+    require_unsigned(link.source)
     if link.type not in Link.MADE_BY_HAND:
         raise Conflict(_("The link to a card's earlier registration stays."))
     _record(UNLINKED, actor, link)
@@ -56,3 +59,5 @@ def _record(action: Action, actor: User, link: Link) -> None:
     # Only the other card's id: whoever shows history names that card to those who may see it.
     action.record(actor, link.source_id, type=link.type, other_document=link.target_id, outgoing=True)
     action.record(actor, link.target_id, type=link.type, other_document=link.source_id, outgoing=False)
+    if link.source.state == Document.State.DRAFT:
+        draft_changed.send(Document, actor=actor, draft=link.source)

@@ -14,9 +14,10 @@ from dms.documents.actions.addressing import address_by_default
 from dms.documents.card import Card, add_participants, set_columns, write_related
 from dms.documents.models import Body, Document, DraftExecutor, Journal, Participant
 from dms.documents.numbers import issue_numbers
-from dms.documents.permissions import draft_journals, require_editor, require_version
+from dms.documents.permissions import draft_journals, require_editor, require_unsigned, require_version
 from dms.documents.search.index import reindex, unindex
-from dms.documents.validation import require_content, validate_card, validate_registered_at
+from dms.documents.signals import draft_changed, draft_registering
+from dms.documents.validation import require_as_signed, require_content, validate_card, validate_registered_at
 from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
 from dms.history.actions import Action
 from dms.people.models import Party, Role, User
@@ -31,6 +32,13 @@ DRAFT_DELETED = Action("document.draft_deleted", gettext_lazy("Draft deleted"))
 def default_journal(actor: User) -> Journal:
     journals = kept_journals(actor)
     journal = journals.filter(type=Journal.Type.INCOMING).first() or journals.first()
+    if journal is None:
+        raise PermissionDenied(_("You do not keep any journal."))
+    return journal
+
+
+def _outgoing_journal() -> Journal:
+    journal = Journal.objects.filter(type=Journal.Type.OUTGOING).order_by("id").first()
     if journal is None:
         raise PermissionDenied(_("You do not keep any journal."))
     return journal
@@ -70,6 +78,7 @@ def register_document(
     """Give a new card, or a draft with `card` laid over it, the journal's next number."""
     require_role(actor, Role.CLERK)
     document = _editable_draft(actor, draft) if draft else _new_document(actor, card)
+    require_as_signed(document, card)
     document.registered_at = at or timezone.now()
     validate_registered_at(document.registered_at)
     document.year = timezone.localdate(document.registered_at).year
@@ -91,6 +100,8 @@ def register_document(
     address_by_default(document)
     # Whoever drafted a letter goes on seeing it.
     add_participants(document, {author, document.registrar}, Participant.Reason.REGISTRAR)
+    if draft:
+        draft_registering.send(Document, actor=actor, draft=document)
     REGISTERED.record(actor, document.pk, note=document.number)
     return document
 
@@ -127,8 +138,11 @@ def save_draft(
     version: int | None = None,
 ) -> Document:
     """Keep a card without a number. Without `executors`, it keeps those that it had."""
+    if not (draft or card.get("journal") or kept_journals(actor).exists()):
+        card = {**card, "journal": _outgoing_journal()}
     document = _editable_draft(actor, draft) if draft else _new_document(actor, card)
     if draft:
+        require_as_signed(document, card)
         require_version(document, version)
         document.version += 1
     document.state, document.registered_at = Document.State.DRAFT, timezone.now()
@@ -142,6 +156,7 @@ def save_draft(
     if executors is not None:
         _choose_executors(actor, document, executors)
     DRAFT_SAVED.record(actor, document.pk)
+    draft_changed.send(Document, actor=actor, draft=document)
     return document
 
 
@@ -155,6 +170,8 @@ def _choose_executors(actor: User, draft: Document, executors: Sequence[Party]) 
 @change()
 def delete_draft(actor: User, draft: Document) -> None:
     draft = _editable_draft(actor, draft)
+    require_unsigned(draft)
+    draft_changed.send(Document, actor=actor, draft=draft)
     DRAFT_DELETED.record(actor, draft.pk)
     unindex([draft.pk])
     draft.delete()

@@ -105,6 +105,8 @@ class Document(models.Model):
 
     due_on = models.DateField(_("due"), null=True, blank=True)
     completed_at = models.DateTimeField(_("completed on"), null=True, blank=True)
+    # From then on its text, recipients, files and links are frozen.
+    signed_at = models.DateTimeField(_("signed"), null=True, blank=True)
     dispatched_at = models.DateTimeField(_("dispatched"), null=True, blank=True)
 
     external_id = models.CharField(_("external id"), max_length=200, blank=True, db_index=True)
@@ -236,6 +238,8 @@ class Participant(models.Model):
         ADDRESSEE = 2
         WORK = 3
         GRANTED = 4
+        # Approves or signs this draft, or a reply to this document.
+        APPROVAL = 5
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="participants", db_index=False)
     party = models.ForeignKey(Party, models.PROTECT, related_name="+", db_index=False)

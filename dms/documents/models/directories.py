@@ -26,6 +26,9 @@ class Journal(Named):
         INTERNAL = "internal", _("Internal")
         APPEALS = "appeals", _("Citizens' appeals")
 
+    # Those of the documents that the office writes itself.
+    OWN_TYPES = (Type.OUTGOING, Type.INTERNAL)
+
     type = models.CharField(_("type"), max_length=10, choices=Type, default=Type.INCOMING)
     pattern = models.CharField(
         _("number pattern"),
@@ -55,6 +58,10 @@ class Journal(Named):
     class Meta:
         verbose_name = _("journal")
         verbose_name_plural = _("journals")
+
+    @property
+    def is_own(self) -> bool:
+        return self.type in self.OWN_TYPES
 
 
 class Counter(models.Model):

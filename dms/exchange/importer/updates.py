@@ -103,10 +103,15 @@ def read_stored_cards(ids: Sequence[int]) -> dict[int, StoredCard]:
     return {pk: StoredCard(values, origins.get(pk), pk in worked_on) for pk, values in cards.items()}
 
 
+def signed_among(ids: Sequence[int]) -> set[int]:
+    """These were registered in Dyak, so every column of theirs is kept anyway. They take no files either."""
+    return set(Document.objects.filter(pk__in=ids, signed_at__isnull=False).values_list("id", flat=True))
+
+
 def apply_updates(updates: Sequence[PendingUpdate]) -> None:
     """Call it inside a change. Each card is compared once more, since someone may have changed it meanwhile."""
     known = read_stored_cards([update.document_id for update in updates if update.values])
-    changes = {}
+    changes, signed = {}, signed_among([update.document_id for update in updates if update.files])
     for update in updates:
         pk = update.document_id
         if update.values and (taken := known[pk].split_conflicts(update.values)[0]):
@@ -116,7 +121,7 @@ def apply_updates(updates: Sequence[PendingUpdate]) -> None:
             changes[update] = taken.keys()
         for name, content in update.files.items():
             # As the operator, so that a file which someone has since removed stays removed.
-            if stored := Content.objects.filter(pk=content).first():
+            if pk not in signed and (stored := Content.objects.filter(pk=content).first()):
                 attach_content(operator(), Document(pk=pk), name, stored)
     after = read_stored([update.document_id for update in changes])
     for update, columns in changes.items():

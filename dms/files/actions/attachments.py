@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.documents.models import Batch, Document
-from dms.documents.permissions import require_changeable_files
+from dms.documents.permissions import require_changeable_files, require_unsigned
 from dms.documents.search.index import reindex
+from dms.documents.signals import draft_changed
 from dms.documents.visibility import can_see
 from dms.files.actions.transcripts import queue_reading
 from dms.files.models import LONGEST_FILE_NAME, Attachment, Content
@@ -48,14 +49,14 @@ def attach_file(actor: User, document: Document, name: str, content: "File[Any]"
         _require_open_to(actor, document)
         stored = received.keep(name)
         queue_reading(actor, stored)
-        return _attach(actor, document, name, stored)
+        return put_on_card(actor, document, name, stored)
 
 
 @change()
 def attach_content(actor: User, document: Document, name: str, content: Content) -> Attachment:
     """`attach_file` for bytes that `store_file` has already taken in."""
     _require_open_to(actor, document)
-    return _attach(actor, document, name, content)
+    return put_on_card(actor, document, name, content)
 
 
 def distinct_names(document: Document, names: Sequence[str]) -> list[str]:
@@ -81,6 +82,7 @@ def attach_contents(actor: User, document: Document, files: Files) -> None:
 
 def _require_open_to(actor: User, document: Document) -> None:
     if actor.is_operator:
+        require_unsigned(document)
         return
     importing = actor.is_staff and Batch.objects.filter(document=document, published=False).exists()
     if not (importing or can_see(actor, document)):
@@ -88,7 +90,8 @@ def _require_open_to(actor: User, document: Document) -> None:
     require_changeable_files(actor, document)
 
 
-def _attach(actor: User, document: Document, name: str, content: Content) -> Attachment:
+def put_on_card(actor: User, document: Document, name: str, content: Content) -> Attachment:
+    """A step of other changes, which alone may add to a signed card: its signature, or the letter as it went out."""
     versions = Attachment.objects.filter(document=document, name=name)
     # An import that is run again must not bring back what someone has since replaced or removed.
     attachment = (versions if actor.is_operator else versions.filter(current=True)).filter(content=content).last()
@@ -102,7 +105,7 @@ def _attach(actor: User, document: Document, name: str, content: Content) -> Att
             added_by=None if actor.is_operator else actor,
         )
         ATTACHED.record(actor, document.pk, note=name, file=attachment.pk, version=attachment.version)
-        reindex([document.pk])
+        _files_changed(actor, document)
     return attachment
 
 
@@ -119,4 +122,10 @@ def remove_file(actor: User, attachment: Attachment) -> None:
         REMOVED.record(
             actor, attachment.document_id, note=attachment.name, file=attachment.pk, version=attachment.version
         )
-        reindex([attachment.document_id])
+        _files_changed(actor, attachment.document)
+
+
+def _files_changed(actor: User, document: Document) -> None:
+    reindex([document.pk])
+    if document.state == Document.State.DRAFT:
+        draft_changed.send(Document, actor=actor, draft=document)

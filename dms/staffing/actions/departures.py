@@ -22,6 +22,7 @@ from dms.staffing.actions.handover import hand_over_tasks, pass_on_documents, ta
 from dms.staffing.actions.substitutions import end_substitution
 from dms.staffing.models import Departure
 from dms.staffing.selectors import current_or_future
+from dms.staffing.signals import employee_left, leaving_undone
 
 LEFT = Action("employee.left", gettext_lazy("Employee left"))
 LEAVING_UNDONE = Action("employee.leaving_undone", gettext_lazy("Leaving undone"))
@@ -51,6 +52,7 @@ def record_leaving(
     Party.objects.filter(pk=employee.pk).update(left_on=left_on)
     employee.left_on = left_on
     departure.save()
+    employee_left.send(Party, actor=actor, employee=employee, successor=successor)
     LEFT.record(actor, id=employee.pk, note=str(employee), left_on=left_on, successor=successor and successor.pk)
     return departure
 
@@ -132,4 +134,5 @@ def undo_leaving(actor: User, departure: Departure) -> None:
         actor, Journal.objects.filter(pk__in=departure.journals, default_addressee=departure.successor), employee
     )
     take_back(actor, employee, departure.successor, departure.tasks, departure.documents)
+    leaving_undone.send(Party, actor=actor, employee=employee)
     LEAVING_UNDONE.record(actor, id=employee.pk, note=str(employee))

@@ -1,0 +1,62 @@
+"""Starting a reply from an earlier one."""
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from dms.db.transaction import change
+from dms.desk.actions.replies import prepare_reply
+from dms.documents.actions.registration import save_draft
+from dms.documents.models import Document, Journal
+from dms.files.selectors import files_of
+from dms.outgoing.permissions import require_writer
+from dms.outgoing.precedents.adapting import Particulars, adapt
+from dms.outgoing.precedents.finding import usable_replies
+from dms.people.models import Correspondent, User
+
+# How much of a letter is read for its proper words.
+READ_LENGTH = 20_000
+LONGEST_PRECEDENT = 50_000
+
+
+def _particulars(document: Document) -> Particulars:
+    sender = document.correspondent or Correspondent()
+    scans = (file.content.text(READ_LENGTH) for file in files_of(document).filter(current=True)[:3])
+    return Particulars(
+        name=sender.name,
+        is_citizen=sender.is_citizen or document.journal.type == Journal.Type.APPEALS,
+        address=sender.address,
+        email=document.sender_email or sender.email,
+        phone=document.sender_phone or sender.phone,
+        other_names=[document.sender_signer, *(one.name for one in document.co_applicants.all())],
+        number=document.number,
+        registered_on=timezone.localdate(document.registered_at),
+        sender_number=document.sender_number,
+        sender_date=document.sender_date,
+        text="\n".join([document.summary, document.body.text[:READ_LENGTH], *scans]),
+    )
+
+
+def adapted_text(user: User, document: Document, reply: int) -> str:
+    """The text of the earlier `reply`, made over for `document`."""
+    link = usable_replies(user).filter(source=reply).exclude(target=document).order_by("id").first()
+    if link is None:
+        raise ValidationError({"precedent": _("This is not a sent reply that you can start from.")})
+    if len(link.source.body.text) > LONGEST_PRECEDENT:
+        raise ValidationError({"precedent": _("This reply is too long to start from.")})
+    # The blanks stand in a letter, which is in the office's language.
+    with translation.override(settings.LANGUAGE_CODE):
+        return adapt(link.source.body.text, _particulars(link.target), _particulars(document))
+
+
+def reply_from_precedent(actor: User, document: Document, precedent: int) -> Document:
+    """The actor's draft reply to `document`, begun now or before, with the text of the reply `precedent`.
+
+    Whatever the draft said before stays among its revisions.
+    """
+    text = adapted_text(actor, document, precedent)
+    with change():
+        draft = prepare_reply(actor, document)
+        require_writer(actor, draft)
+        return save_draft(actor, {"text": text}, draft=draft)

@@ -1,0 +1,72 @@
+"""The replies that were sent to the most similar earlier documents."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import hypot, log
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from dms.documents.models import Access, Document, Link
+from dms.documents.search.matching import entry_starts, having
+from dms.documents.visibility import visible_to
+from dms.people.models import User
+from dms.text.stop_words import is_stop_word
+
+OFFERED = 3
+# The newest answered documents are all compared. Older ones are found by the first words of the new document.
+NEWEST = 400
+KEY_WORDS = 8
+HITS_PER_WORD = 40
+COMPARED_LENGTH = 2500
+LEAST_SIMILARITY = 0.1
+
+
+@dataclass(frozen=True)
+class Precedent:
+    document: Document
+    reply: Document
+    similarity: float = 0
+
+
+def usable_replies(user: User) -> QuerySet[Link]:
+    """Links of sent, typed replies. Restricted cards are never examples, even to those who see them."""
+    seen = visible_to(user).filter(access=Access.ORDINARY).exclude(state__in=Document.NOT_IN_FORCE)
+    sent = seen.filter(pk=OuterRef("source"), dispatched_at__isnull=False).exclude(body__text="")
+    return Link.objects.filter(Exists(sent), Exists(seen.filter(pk=OuterRef("target"))), type=Link.Type.REPLY)
+
+
+def find_precedents(user: User, document: Document) -> list[Precedent]:
+    """By the cosine of TF-IDF over the search index's entries, best first."""
+    replies = usable_replies(user).exclude(target=document).order_by("-id")
+    found = dict(replies.values_list("target", "source")[:NEWEST][::-1])
+    if not found:
+        return []
+    wanted = _terms([document.pk]).get(document.pk, Counter())
+    if len(found) > NEWEST // 2:
+        for term in list(wanted)[:KEY_WORDS]:
+            with_term = having(Document.objects.all(), [frozenset([term])])
+            found = dict(replies.filter(target__in=with_term).values_list("target", "source")[:HITS_PER_WORD]) | found
+    scores = _similarities(wanted, _terms(list(found)))
+    best = sorted((pk for pk in scores if scores[pk] >= LEAST_SIMILARITY), key=lambda pk: (-scores[pk], -pk))[:OFFERED]
+    cards = Document.objects.select_related("body").in_bulk([*best, *(found[pk] for pk in best)])
+    return [Precedent(cards[pk], cards[found[pk]], scores[pk]) for pk in best]
+
+
+def _terms(ids: list[int]) -> dict[int, Counter[str]]:
+    counts = {pk: Counter(entry.split()) for pk, entry in entry_starts(ids, COMPARED_LENGTH)}
+    spelt = {term: term.removesuffix("~") for one in counts.values() for term in one}
+    telling = {term for term, word in spelt.items() if len(word) > 2 and word.isalpha() and not is_stop_word(word)}
+    return {pk: Counter({term: n for term, n in one.items() if term in telling}) for pk, one in counts.items()}
+
+
+def _similarities(wanted: Counter[str], others: dict[int, Counter[str]]) -> dict[int, float]:
+    frequency = Counter(term for terms in (wanted, *others.values()) for term in terms)
+    idf = {term: 1 + log((len(others) + 2) / (count + 1)) for term, count in frequency.items()}
+
+    def unit_vector(terms: Counter[str]) -> dict[str, float]:
+        weights = {term: (1 + log(count)) * idf[term] for term, count in terms.items()}
+        length = hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
+
+    query = unit_vector(wanted)
+    return {pk: sum(w * query.get(term, 0) for term, w in unit_vector(terms).items()) for pk, terms in others.items()}

@@ -1,0 +1,66 @@
+"""Where a draft stands on its route, and what waits for whom."""
+
+from django.db.models import Prefetch, QuerySet
+
+from dms.documents.models import Document, Journal, Link
+from dms.documents.visibility import kept_journals, visible_to
+from dms.outgoing.models import Round, Signature, Visa
+from dms.outgoing.permissions import decidable_visas
+from dms.people.models import Role, User
+from dms.people.permissions import own_parties
+
+
+def signature_of(document: Document) -> Signature | None:
+    """Who signed, how and when, and in `revision` exactly what."""
+    if document.signed_at is None:
+        return None
+    return Signature.objects.select_related("revision", "file").filter(document=document).first()
+
+
+def signer_of(document: Document) -> tuple[str, str] | None:
+    """The position and the name that stand under the text: whoever signed it, or else whoever is to."""
+    if signature := signature_of(document):
+        return signature.position, signature.name
+    visa = Visa.objects.filter(round__document=document, round__state__in=Round.UNDER_WAY, signs=True).first()
+    return (visa.party.position, visa.party.name) if visa else None
+
+
+def round_under_way(document: Document) -> Round | None:
+    return document.rounds.filter(state__in=Round.UNDER_WAY).first()
+
+
+def rounds_of(document: Document) -> list[Round]:
+    """Oldest first, with their visas."""
+    visas = Prefetch("visas", Visa.objects.select_related("party"))
+    rounds = document.rounds.select_related("revision", "author").defer("revision__text")
+    return list(rounds.prefetch_related(visas))
+
+
+def answered_documents(draft: Document) -> QuerySet[Document]:
+    return Document.objects.filter(pk__in=draft.links.filter(type__in=Link.REPLIES).values("target")).order_by("id")
+
+
+def _awaiting(user: User, *, signs: bool) -> QuerySet[Document]:
+    # Whoever can decide a visa sees its draft, so this needs no `visible_to`; the menu of every page asks.
+    return Document.objects.filter(pk__in=decidable_visas(user).filter(signs=signs).values("round__document"))
+
+
+def to_approve(user: User) -> QuerySet[Document]:
+    return _awaiting(user, signs=False)
+
+
+def to_sign(user: User) -> QuerySet[Document]:
+    return _awaiting(user, signs=True)
+
+
+def to_register(user: User) -> QuerySet[Document]:
+    """Signed drafts in the journals that this clerk keeps."""
+    if user.role != Role.CLERK:
+        return Document.objects.none()
+    return visible_to(user).filter(state=Document.State.DRAFT, signed_at__isnull=False, journal__in=kept_journals(user))
+
+
+def own_drafts(user: User) -> QuerySet[Document]:
+    """The office's own drafts that the user sees, but for those on which they are only an approver or the signer."""
+    drafts = visible_to(user).filter(state=Document.State.DRAFT, journal__type__in=Journal.OWN_TYPES)
+    return drafts if user.role == Role.CLERK else drafts.filter(registrar__in=own_parties(user))
