@@ -70,9 +70,10 @@ class ModelBundle:
 
     def updated(self, changed: Collection[int], cases: Sequence[Case]) -> Self:
         """Without retraining: `cases` are those of the `changed` documents that may still be learned from."""
-        documents, text_index = np.array(list(changed), np.int64), self.text_index.updated(changed, cases)
+        text_index = self.text_index.updated(changed, cases)
+        texts = text_index.encode(cases, as_queries=False)
         rankers = {
-            name: ranker.updated(documents, cases, self.catalog.descriptions(TARGETS[name].task), text_index)
+            name: ranker.updated(changed, cases, texts, text_index, self.catalog.descriptions(TARGETS[name].task))
             for name, ranker in self.rankers.items()
         }
         return replace(self, text_index=text_index, rankers=rankers)

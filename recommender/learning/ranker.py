@@ -1,6 +1,6 @@
 """The model of one choice: scorers find candidates and give features, and the reranker weighs them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
@@ -65,23 +65,26 @@ class Ranker:
         return replace(self, context=_described(self.context, descriptions))
 
     def updated(
-        self, documents: Array, cases: Sequence[Case], descriptions: Mapping[int, str], text_index: TextIndex
+        self,
+        changed: Collection[int],
+        cases: Sequence[Case],
+        texts: TextBatch,
+        text_index: TextIndex,
+        descriptions: Mapping[int, str],
     ) -> Self:
-        """With the decisions on `cases` as all that now stand on `documents`."""
-        context, samples = self.context, Samples.of(self.context.target, cases)
-        touched = np.flatnonzero(np.isin(context.index.decisions.document, documents))
+        """With the decisions on `cases`, whose texts are `texts`, as all that now stand on the `changed` documents."""
+        context, standing = self.context, Samples.of(self.context.target, cases)
+        touched = np.flatnonzero(np.isin(context.index.decisions.document, list(changed)))
         known = context.index.decisions.fingerprint[touched]
-        is_gone, samples = (
-            ~np.isin(known, samples.decisions.fingerprint),
-            samples[~np.isin(samples.decisions.fingerprint, known)],
-        )
-        if len(samples) or is_gone.any():
-            keys = context.schema.keys(context.schema.codes(samples.cases, samples.chains))
-            index = context.index.updated(touched[is_gone], samples.decisions, keys)
+        is_gone = ~np.isin(known, standing.decisions.fingerprint)
+        new = standing[~np.isin(standing.decisions.fingerprint, known)]
+        if len(new) or is_gone.any():
+            keys = context.schema.keys(context.schema.codes(new.cases, new.chains))
+            index = context.index.updated(touched[is_gone], new.decisions, keys)
             context = _described(replace(context, index=index), descriptions)
-        samples = samples[-CONFIG.kernel.max_updates :]
-        queries = context.queries(samples.cases, samples.chains, text_index.encode(samples.cases, as_queries=False))
-        update = Update(known[is_gone], samples.decisions, queries, text_index)
+        new, row_of = new[-CONFIG.kernel.max_updates :], {case.id: row for row, case in enumerate(cases)}
+        queries = context.queries(new.cases, new.chains, texts[np.array([row_of[case.id] for case in new.cases], int)])
+        update = Update(known[is_gone], new.decisions, queries, text_index)
         scorers = {name: scorer.updated(context, update) for name, scorer in self.scorers.items()}
         return replace(self, context=context, scorers=scorers)
 
