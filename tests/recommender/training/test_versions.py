@@ -12,9 +12,11 @@ from django.utils import timezone
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document, Urgency
 from dms.history.actions import Action
+from dms.jobs.models import Job
 from dms.jobs.runner import run_queued
 from recommender import jobs
 from recommender.actions import activate_version, choose_methods
+from recommender.apps import TRAIN
 from recommender.data.documents import office_history
 from recommender.learning.cases import Case
 from recommender.models import ChosenMethod, ModelVersion, models_folder, serving_version
@@ -24,8 +26,10 @@ from recommender.serving.forecasts import forecasts
 from recommender.serving.suggestions import serving_engine, suggest
 from recommender.training import pipeline
 from recommender.training.schedule import has_news, is_due
+from rubrics.review.actions.apply import apply_suggestion, undo_suggestion
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, import_history, train
+from tests.rubrics.letters import every_change, reviewed
 
 
 def rubric():
@@ -170,3 +174,14 @@ def test_a_chosen_method_that_cannot_run_is_named_with_the_cause(office, method,
     admin = client_of(office.admin)
     assert cause in errors.getvalue() and cause in admin.get(reverse("recommender:models")).text
     assert admin.get(reverse("api:models")).json()["results"][0]["skipped"][0]["method"] == method
+
+
+def test_applying_and_undoing_a_rubric_change_each_put_a_new_version_into_service(office):
+    merge = reviewed(every_change())["merge"]
+    train()
+    for action in (apply_suggestion, undo_suggestion):
+        before = serving_version()
+        action(office.admin, merge)
+        Job.objects.exclude(kind=TRAIN).delete()
+        run_queued()
+        assert serving_version().pk > before.pk
