@@ -9,9 +9,9 @@ from dms.documents.models import Document
 from dms.documents.next_step import NextStep
 from dms.people.models import Party, User
 from dms.people.selectors import attach_parties
-from dms.resolutions.models import Resolution, Task
+from dms.resolutions.models import Task
 from dms.resolutions.permissions import complained_of, out_of_reach
-from dms.resolutions.selectors import awaiting_dispatch, awaiting_reply, awaiting_resolution, holders
+from dms.resolutions.selectors import awaiting_dispatch, awaiting_reply, awaiting_resolution, holders, resolvers_of
 
 
 def open_document_steps(user: User, document: Document) -> list[NextStep]:
@@ -49,8 +49,7 @@ def _wait(document: Document, tasks: list[Task]) -> NextStep:
     """With nobody at work, it is on exactly one list."""
     itself = Document.objects.filter(pk=document.pk)
     if awaiting_resolution(itself).exists():
-        authors = Party.objects.filter(pk__in=Resolution.objects.filter(document=document).values("author"))
-        return NextStep(_("Awaits a resolution"), _able(document, [*document.addressees, *authors]))
+        return NextStep(_("Awaits a resolution"), _able(document, resolvers_of(document)))
     if awaiting_dispatch(itself).exists():
         return NextStep(_("Awaits dispatch"), [None])
     if awaiting_reply(itself).exists():

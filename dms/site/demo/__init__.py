@@ -10,12 +10,14 @@ from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
 from dms.people.models import User, operator
 from dms.site.demo.mail import invented_rows
+from dms.site.demo.queue import fill_queue
 from dms.site.demo.town import LOGINS, found_town
 
 
 def prepare_demo() -> str:
     """Build the demo office unless it is there, give its logins a new password, and describe them."""
-    if not User.objects.exists():
+    is_new = not User.objects.exists()
+    if is_new:
         with progress_bar() as progress:
             found_town()
             import_rows(operator(), "demo", invented_rows, progress=progress)
@@ -29,4 +31,6 @@ def prepare_demo() -> str:
         user.set_password(password)
         user.save()
         lines.append(f"  {login:<10}{user.get_role_display()}: {user.party}")
+    if is_new:
+        fill_queue(User.objects.get(username="clerk"), User.objects.get(username="head"))
     return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])

@@ -21,7 +21,7 @@ def invented_rows() -> Iterator[Row]:
     for index, at in enumerate(sorted(moments)):
         topics = [topic for topic in town()["topics"] if _is_topical(topic, at.month, (today - at).days)]
         [topic] = random.choices(topics, [topic["weight"] for topic in topics])
-        cells = _letter(random, topic) | _handling(random, topic, at, today)
+        cells = invented_letter(random, topic) | _handling(random, topic, at, today)
         yield read_row(cells | {"external_id": f"demo-{index + 1}", "registered_at": at.isoformat()})
 
 
@@ -34,7 +34,7 @@ def _facts(random: Random, topic: dict[str, Any]) -> list[str]:
     return [fact for source in joined or [topic] for fact in random.sample(source["facts"], random.randint(1, 3))]
 
 
-def _letter(random: Random, topic: dict[str, Any]) -> dict[str, str]:
+def invented_letter(random: Random, topic: dict[str, Any]) -> dict[str, str]:
     words = town()["words"]
     [form] = random.choices(town()["forms"], [form["weight"] for form in town()["forms"]])
     place = {"street": f"ул. {random.choice(words['streets'])}", "house": random.randint(1, 90)}
