@@ -12,6 +12,5 @@ class DeskConfig(AppConfig):
         fill("nav", "desk/nav.html", 10)
         fill("nav", "desk/nav_journal.html", 20)
         fill("nav.tools", "desk/search_box.html", 10)
-        fill("queue.document", "files/document_viewer.html", 10)
         fill("journal.selected", "desk/journal_selected.html", 10)
         fill("nav", "desk/nav_directory.html", 70)

@@ -43,7 +43,8 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     for chunk in batched(cards, CHUNK):
         ids = [card[0] for card in chunk]
         rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
-        addressed = Participant.objects.filter(document__in=ids, reason=Participant.Reason.ADDRESSEE)
+        # A journal's default addressee says nothing about the letter.
+        addressed = Participant.objects.filter(document__in=ids, reason=Participant.Reason.ADDRESSEE, by_default=False)
         addressees = _grouped(addressed.values_list("document", "party"))
         custom, chains, texts = custom_keys(ids), _chains(ids), stored_texts(ids)
         first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")

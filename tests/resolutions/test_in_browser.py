@@ -56,7 +56,8 @@ def test_a_head_on_a_phone_approves_one_letter_and_changes_the_next(office, brow
     page.click("text=Go through them")
     page.click("text=Approve and go on")
 
-    expect(page.locator("[data-field=route] .item")).to_contain_text("Outsider")
+    expect(page.locator(".draft-summary")).to_contain_text("Executor → Outsider")
+    page.click("[data-unfold]")
     page.click("[data-field=executors] .remove")
     choose(page, "executors", "Colleague")
     page.click("#phrases >> text=Прошу доложить")

@@ -1,5 +1,6 @@
 """Draft resolutions: the clerk's page, and the manager's panel in the queue."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -69,9 +70,11 @@ def queue_panel(request: HttpRequest, document: Document) -> dict[str, Any] | No
         draft = suggested_draft(document, manager, user)
 
     if form is None:
-        initial = vars(draft.item if draft else Item([]))
-        due_on = initial["due_on"] if initial["due_on"] and initial["due_on"] >= timezone.localdate() else None
-        form = ApproveDraftForm(document=document, initial=initial | {"due_on": due_on or document.due_on})
+        item = draft.item if draft else Item([])
+        # The date is always spelt out, so that the manager sees it. A draft's may have passed while it waited.
+        if not item.due_on or item.due_on < timezone.localdate():
+            item = replace(item, due_on=document.due_on)
+        form, draft = ApproveDraftForm(document=document, initial=vars(item)), draft and replace(draft, item=item)
     return {
         "form": form,
         "seen": cursor,

@@ -4,6 +4,8 @@
 document.addEventListener("click", (event) => {
   const chip = event.target.closest("[data-fill]");
   if (chip) chip.form.elements[chip.dataset.fill].value = chip.value;
+  // One way only: folded again, the summary would not show what was changed.
+  event.target.closest("[data-unfold]")?.form.classList.remove("folded");
 });
 
 // In a draft, a suggested executor takes the lead's place rather than joining as a co-executor.
