@@ -38,7 +38,7 @@ class DocumentForm(forms.Form):
 
 
 class ItemForm(DocumentForm):
-    appeal_fields = ("forwarding",)
+    appeal_fields: tuple[str, ...] = ("forwarding",)
 
     executors = OrderedChoicesField(
         Party.objects.all(),

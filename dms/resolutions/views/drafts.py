@@ -34,8 +34,8 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
     def save(addressee: Any = None, **item: Any) -> None:
         prepare_draft(user, document, Item(**item), addressee)
 
-    context = {"document": document, "draft": draft, "resolvers": resolvers, "dates": quick_deadlines(document)}
-    context["phrases"] = stock_phrases(resolvers[0], user) if resolvers else []
+    phrases = stock_phrases(resolvers[0], user) if resolvers else []
+    context = {"document": document, "resolvers": resolvers, "phrases": phrases, "dates": quick_deadlines(document)}
     back = document.get_absolute_url()
     return form_page(request, form, save, _("Draft resolution"), back, "resolutions/draft_page.html", **context)
 
