@@ -101,8 +101,17 @@ def known_correspondents(user: User) -> QuerySet[Correspondent]:
     """Those on cards that the user sees. Clerks and admins also see everyone who is not on restricted cards alone."""
     known = _named_on(visible_to(user))
     if user.role in (Role.CLERK, Role.ADMIN):
-        known = _named_on(Document.objects.filter(access=Access.ORDINARY)) | ~_named_on(Document.objects.all()) | known
+        known = _not_only_restricted() | known
     return Correspondent.objects.filter(known, merged_into=None)
+
+
+def open_correspondents() -> QuerySet[Correspondent]:
+    """Those whom every clerk knows."""
+    return Correspondent.objects.filter(_not_only_restricted(), merged_into=None)
+
+
+def _not_only_restricted() -> Q:
+    return _named_on(Document.objects.filter(access=Access.ORDINARY)) | ~_named_on(Document.objects.all())
 
 
 def _named_on(documents: QuerySet[Document]) -> Q:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import change
 from dms.files.actions.transcripts import save_text
+from dms.files.letters import keep_letter
 from dms.files.models import Attachment, Content, Upload
 from dms.files.pages import pictures, words
 from dms.files.storage import delete_if_unlisted, erase_pages, incoming_folder, pages_root, path_of
@@ -25,6 +26,8 @@ UNCLAIMED_FOR = timedelta(days=7)
 def read_content(progress: Progress, content: int) -> None:
     """Read a file if that takes seconds; otherwise leave it to `read_long_files`."""
     if waiting := Content.objects.filter(pk=content, state=Content.State.WAITING).first():
+        if waiting.uploads.exists():
+            keep_letter(waiting)
         try:
             _read(waiting, only_short=True)
         except LongFile:

@@ -8,7 +8,7 @@ from dms.documents.models import Document
 from dms.jobs.runner import run_queued
 from tests.text import made_files as made
 
-LETTER = "Исх. № 01-12/345 от 02.03.2026\n\nО ремонте крыши\n\nПрошу отремонтировать кровлю."
+LETTER = "ООО «Вектор»\nИсх. № 01-12/345 от 02.03.2026\n\nО ремонте крыши\n\nПрошу отремонтировать кровлю."
 DROP = """text => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "Письмо.txt"));
@@ -35,10 +35,11 @@ def test_a_dropped_letter_fills_only_empty_fields_and_survives_a_failed_save(off
     page.wait_for_selector(".invalid")
     expect(page.locator("[name=file_text]")).to_have_value(LETTER)
     page.click("[data-propose=sender_number]")
+    page.click("[data-propose=correspondent]")
     page.fill("[name=due_on]", "")
     page.keyboard.press("Control+Enter")
     expect(page.locator("#files")).to_contain_text("Письмо.txt")
-    assert Document.objects.get().sender_number == "01-12/345"
+    assert Document.objects.values_list("sender_number", "correspondent__name").get() == ("01-12/345", "ООО «Вектор»")
 
 
 def test_the_number_waits_for_the_bytes_but_not_for_their_text(office, browse):

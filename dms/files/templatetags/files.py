@@ -2,21 +2,21 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
 from dms.documents.permissions import can_change_files
+from dms.files.letters import form_proposals
 from dms.files.models import Content
 from dms.files.problems import explain
 from dms.files.selectors import files_of, form_uploads
 from dms.files.storage import path_of, too_large_message
 from dms.files.texts import contents_with
+from dms.people.permissions import current_user
 from dms.text.files.results import Gap, Problem
 from dms.text.highlighting import Highlighter
-from dms.text.letters import read_letter
 from dms.text.query import parse
 
 register = template.Library()
@@ -56,15 +56,11 @@ def missing_notice(content: Content) -> str:
     return "" if path_of(content.sha256).exists() else explain([Gap(Problem.MISSING)])
 
 
-@register.simple_tag
-def form_reading(content: Content) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def form_reading(context: template.RequestContext, content: Content) -> dict[str, Any]:
     """A dropped file's text, and what it proposes for each of the form's fields."""
-    text = content.text(FORM_CHARACTERS)
-    letter = read_letter(text)
-    proposals = [("summary", letter.summary, letter.summary), ("sender_number", letter.number, letter.number)]
-    if letter.dated and letter.dated <= timezone.localdate():
-        proposals.append(("sender_date", letter.dated.isoformat(), f"{letter.dated:%d.%m.%Y}"))
-    return {"text": text, "proposals": [proposal for proposal in proposals if proposal[1]]}
+    proposals = form_proposals(current_user(context.request), content)
+    return {"text": content.text(FORM_CHARACTERS), "proposals": proposals}
 
 
 @register.simple_tag

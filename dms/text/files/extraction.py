@@ -86,7 +86,7 @@ def _walk(file: Member, place: Place, allowance: archives.Allowance) -> Iterator
         if len(place.path) > DEEPEST_NESTING:
             raise Unreadable(Problem.NESTING)
         data = file.data() if callable(file.data) else file.data
-        for part in _parts(data, file, allowance):
+        for part in parts_of(data, file, allowance):
             if isinstance(part, Member):
                 yield from _walk(part, Place((*place.path, part.name), place.pasted or part.pasted), allowance)
             elif isinstance(part, Scan):
@@ -103,7 +103,7 @@ def _walk(file: Member, place: Place, allowance: archives.Allowance) -> Iterator
             yield place.gap(problem)
 
 
-def _parts(data: bytes, file: Member, allowance: archives.Allowance) -> Iterator[Part]:
+def parts_of(data: bytes, file: Member, allowance: archives.Allowance) -> Iterator[Part]:
     head, suffix = data[:HEAD_BYTES], PurePath(file.name).suffix.lower()
     if not data:
         return

@@ -22,13 +22,17 @@ LONGEST_NAME = 200
 ENDINGS: dict[int, str] = {0: "", LONG_FILE_CODE: Problem.TIME, -signal.SIGABRT: Problem.MEMORY}
 
 
+def nameless(name: str) -> str:
+    """Anyone on the server can see a command line, so it carries only a name's endings: "file.pdf.sig"."""
+    return "file" + "".join(Path(name).suffixes[-2:])[-12:]
+
+
 def extract_in_subprocess(path: Path, name: str, *, only_short: bool = False) -> ExtractedText:
     """Whatever goes wrong, the text read until then is kept. With `only_short` it may raise `LongFile`."""
     if not path.is_file():
         return ExtractedText(gaps=(Gap(Problem.MISSING),))
     seconds = SHORT_SECONDS if only_short else MOST_SECONDS
-    # Anyone on the server can see a command line, so it carries only the name's endings: "file.pdf.sig".
-    task = [str(path.absolute()), "file" + "".join(Path(name).suffixes[-2:])[-12:], seconds, only_short]
+    task = [str(path.absolute()), nameless(name), seconds, only_short]
     found, failure = _run("dms.text.files", task, seconds)
     if only_short and failure == Problem.TIME:
         raise LongFile

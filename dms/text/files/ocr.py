@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -21,6 +22,20 @@ SURE = 85
 
 
 @dataclass(frozen=True)
+class Mode:
+    languages: str
+    # Tesseract's page segmentation mode.
+    segmentation: int
+
+
+# This one also turns a page that was scanned sideways or upside down.
+PARAGRAPHS = Mode("rus+eng", 1)
+# These miss less of a letterhead, but give no reading order.
+SPARSE = Mode("rus+eng", 11)
+RUSSIAN_ROWS = Mode("rus", 6)
+
+
+@dataclass(frozen=True)
 class RecognisedWord:
     text: str
     confidence: float
@@ -37,22 +52,30 @@ def has_tesseract() -> bool:
     return b"rus" in subprocess.run(["tesseract", "--list-langs"], capture_output=True, check=False).stdout.split()
 
 
-def recognise_words(page: Image.Image) -> list[RecognisedWord]:
-    """The words in reading order."""
+def _tesseract(page: Image.Image, *options: str, check: bool = True) -> str:
     if not has_tesseract():
         raise Unreadable(Problem.NO_OCR)
     picture = io.BytesIO()
     page.save(picture, "PPM")
-    # Mode 1 also turns a page that was scanned sideways or upside down.
-    options = ["-l", "rus+eng", "--psm", "1", "--dpi", "300", "-c", "tessedit_create_tsv=1"]
-    table = subprocess.run(
-        ["tesseract", "stdin", "stdout", *options],
+    return subprocess.run(
+        ["tesseract", "stdin", "stdout", "--dpi", "300", *options],
         input=picture.getvalue(),
         capture_output=True,
-        check=True,
+        check=check,
         env=os.environ | {"OMP_THREAD_LIMIT": "1"},
         timeout=MOST_SECONDS,
     ).stdout.decode()
+
+
+def turn_to_upright(page: Image.Image) -> int:
+    """In degrees anticlockwise. 0 also when the page has too few letters to tell, which Tesseract calls an error."""
+    found = re.search(r"Orientation in degrees: (\d+)", _tesseract(page, "--psm", "0", check=False))
+    return int(found[1]) if found else 0
+
+
+def recognise_words(page: Image.Image, mode: Mode = PARAGRAPHS) -> list[RecognisedWord]:
+    """The words in reading order."""
+    table = _tesseract(page, "-l", mode.languages, "--psm", str(mode.segmentation), "-c", "tessedit_create_tsv=1")
     rows = (row.split("\t") for row in table.splitlines()[1:])
     return [
         RecognisedWord(text, float(confidence), tuple(map(int, box)), (int(block), int(paragraph)), int(line))

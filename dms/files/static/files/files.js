@@ -71,18 +71,24 @@
     heldSubmit = event;
   });
 
-  function fill(field, value) {
-    field.value = value;
+  function fill(field, value, title) {
+    if (field.tomselect) {
+      if (value) field.tomselect.addOption({ id: value, title });
+      field.tomselect.setValue(value);
+    } else {
+      field.value = value;
+    }
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   function propose(offer) {
     const field = form.elements[offer.dataset.propose];
-    const mayFill = "fillsForm" in zone.dataset && !offer.closest("[data-restored]");
-    if (field && mayFill && !field.value && !field.validity.badInput && field !== document.activeElement) {
-      fill(field, offer.value);
+    const mayFill = "fillsForm" in zone.dataset && "fills" in offer.dataset && !offer.closest("[data-restored]");
+    const inUse = field === document.activeElement || field?.tomselect?.isFocused || field?.tomselect?.inputValue();
+    if (field && mayFill && !field.value && !field.validity.badInput && !inUse) {
+      fill(field, offer.value, offer.dataset.label);
       const note = element("div", "help", zone.dataset.proposed);
-      field.after(note);
+      (field.tomselect?.wrapper ?? field).after(note);
       field.classList.add("proposed");
       offer.filled = field;
       const unmark = () => {
@@ -111,7 +117,7 @@
   list.addEventListener("click", ({ target }) => {
     const upload = target.closest(".upload");
     if (target.matches("[data-propose]")) {
-      fill(form.elements[target.dataset.propose], target.value);
+      fill(form.elements[target.dataset.propose], target.value, target.dataset.label);
       target.hidden = true;
     } else if (target.matches("[data-show-upload]")) {
       for (const one of list.children) one.classList.toggle("shown", one === upload);
