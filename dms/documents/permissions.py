@@ -52,7 +52,7 @@ def can_edit(user: User, document: Document) -> bool:
 
 
 def can_reregister(user: User, document: Document) -> bool:
-    return document.state == Document.State.OPEN and not document.dispatched_at and can_manage(user, document)
+    return document.state == Document.State.OPEN and not document.dispatch_has_begun and can_manage(user, document)
 
 
 def can_prepare_reply(user: User, document: Document) -> bool:
@@ -74,7 +74,7 @@ def can_change_files(user: User, document: Document) -> bool:
         return False
     if document.state == Document.State.DRAFT:
         return can_edit_draft(user, document)
-    return document.in_force and not document.dispatched_at and not is_complained_of(user, document)
+    return document.in_force and not document.dispatch_has_begun and not is_complained_of(user, document)
 
 
 def require_in_force(document: Document) -> None:
@@ -131,6 +131,6 @@ def require_changeable_files(actor: User, document: Document) -> None:
     require_unsigned(stored)
     if stored.state == Document.State.ANNULLED:
         raise Conflict(_("The files of an annulled document cannot be changed."))
-    if stored.dispatched_at:
+    if stored.dispatch_has_begun:
         raise Conflict(_("This letter has been dispatched, so its files cannot be changed."))
     raise PermissionDenied(_("Only its author or a clerk of its journal can change a draft."))

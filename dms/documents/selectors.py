@@ -20,6 +20,9 @@ FROM_THE_OTHER_END: dict[str, StrOrPromise] = {
     Link.Type.DUPLICATE: gettext_lazy("Duplicate"),
     Link.Type.REPEAT: gettext_lazy("Repeated as"),
     Link.Type.RESPONSE: gettext_lazy("Answer received"),
+    Link.Type.PURSUANT: gettext_lazy("Carried out by"),
+    Link.Type.AMENDS: gettext_lazy("Amended by"),
+    Link.Type.CANCELS: gettext_lazy("Cancelled by"),
     Link.Type.REREGISTERED: gettext_lazy("Re-registered as"),
 }
 

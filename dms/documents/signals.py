@@ -17,3 +17,6 @@ draft_registering = Signal()
 
 # Sent inside the transaction, with `former` and `successor`, for parts whose rows follow a card to another journal.
 card_reregistered = Signal()
+
+# Sent inside the transaction, with `actor` and `document`, when a person closes a case by hand.
+card_closed = Signal()

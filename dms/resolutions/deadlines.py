@@ -89,6 +89,9 @@ class DeadlineRules:
         if self.document.journal.type == Journal.Type.OUTGOING:
             return None
         rule, legal = self.rule(Purpose.WORK), self.legal()
+        is_order = self.document.journal.is_own and self.document.kind and self.document.kind.gives_orders
+        if is_order and not (rule and (rule.kind_id or rule.urgency_id)):
+            return None
         if legal and not (rule and rule.urgency_id):
             return legal
         # Urgency may shorten an appeal's time, and never lengthens it.

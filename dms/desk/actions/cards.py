@@ -15,6 +15,7 @@ from dms.documents.card import Card
 from dms.documents.models import Document, Journal
 from dms.documents.permissions import require_clerk
 from dms.documents.selectors import duplicates_of
+from dms.documents.signals import card_closed
 from dms.files.actions.attachments import Files, attach_contents
 from dms.people.models import Party, User
 from dms.resolutions.actions.assignments import Item, write_resolution
@@ -84,6 +85,7 @@ def close_card(actor: User, document: Document, reason: str = "") -> None:
         raise Conflict(_("This document is not in progress."))
     note = required_reason(reason) if document.journal.type == Journal.Type.APPEALS else clean(reason)
     complete_document(actor, document, note=note)
+    card_closed.send(Document, actor=actor, document=document)
 
 
 @change()

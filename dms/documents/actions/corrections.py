@@ -49,7 +49,7 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
     require_as_signed(document, card)
     before = _stored_card(document)
     edited: Any = {name: value for name, value in card.items() if value != before[name]}
-    if document.dispatched_at and (frozen := edited.keys() & AS_DISPATCHED):
+    if document.dispatch_has_begun and (frozen := edited.keys() & AS_DISPATCHED):
         raise ValidationError(dict.fromkeys(frozen, _("This cannot change once the letter has been dispatched.")))
     set_columns(actor, document, card)
     validate_card(document, edited)

@@ -107,6 +107,8 @@ class Document(models.Model):
     completed_at = models.DateTimeField(_("completed on"), null=True, blank=True)
     # From then on its text, recipients, files and links are frozen.
     signed_at = models.DateTimeField(_("signed"), null=True, blank=True)
+    # Set while a copy is on its way or has gone, so that every recipient gets the same letter.
+    dispatch_started_at = models.DateTimeField(null=True, blank=True, editable=False)
     dispatched_at = models.DateTimeField(_("dispatched"), null=True, blank=True)
 
     external_id = models.CharField(_("external id"), max_length=200, blank=True, db_index=True)
@@ -143,6 +145,10 @@ class Document(models.Model):
     @property
     def in_force(self) -> bool:
         return self.state not in self.NOT_IN_FORCE
+
+    @property
+    def dispatch_has_begun(self) -> bool:
+        return bool(self.dispatched_at or self.dispatch_started_at)
 
     @property
     def addressees(self) -> list[Party]:
@@ -270,7 +276,7 @@ class DraftExecutor(models.Model):
 
 
 class Link(models.Model):
-    """`source` is a reply to, a duplicate or a repeat of `target`, or its card in another journal."""
+    """Read as "`source` is a reply to `target`", and so for each type."""
 
     class Type(models.TextChoices):
         REPLY = "reply", _("Reply to")
@@ -279,10 +285,13 @@ class Link(models.Model):
         REPEAT = "repeat", _("Repeat of")
         # The other side's answer. Unlike a reply, it completes nothing.
         RESPONSE = "response", _("In answer to our letter")
+        PURSUANT = "pursuant", _("In pursuance of")
+        AMENDS = "amends", _("Amendment to")
+        CANCELS = "cancels", _("Cancellation of")
         REREGISTERED = "reregistered", _("Re-registered from")
 
     REPLIES = (Type.REPLY, Type.INTERIM_REPLY)
-    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT, Type.RESPONSE)
+    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT, Type.RESPONSE, Type.PURSUANT, Type.AMENDS, Type.CANCELS)
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")

@@ -81,6 +81,11 @@ class Kind(Named):
         verbose_name = _("kind of document")
         verbose_name_plural = _("kinds of document")
 
+    @property
+    def gives_orders(self) -> bool:
+        """An order or minutes: its items have deadlines, and the document itself has none."""
+        return self.key.partition(" ")[0] in ("приказ", "распоряжение", "постановление", "протокол")
+
 
 class Urgency(Named):
     rank = models.PositiveSmallIntegerField(_("rank"), default=0, help_text=_("The higher, the more urgent."))

@@ -60,8 +60,13 @@ def write_resolution(actor: User, document: Document, items: Sequence[Item], tex
     permissions = require_resolver(actor, document)
     if not 0 < len(items) <= MOST_ITEMS:
         raise ValidationError({"items": _("A resolution has from 1 to %(most)d items.") % {"most": MOST_ITEMS}})
+    return record_resolution(permissions, document, permissions.principal(document) or permissions.party, items, text)
 
-    author = permissions.principal(document) or permissions.party
+
+def record_resolution(
+    permissions: TaskPermissions, document: Document, author: Party | None, items: Sequence[Item], text: str = ""
+) -> Resolution:
+    """A step of other changes. The caller checks permission."""
     written_by = permissions.party if author != permissions.party else None
     resolution = document.resolutions.create(
         author=author, written_by=written_by, text=clean_note(text, "text", required=False)
