@@ -11,7 +11,7 @@ from dms.documents.search.matching import matching
 from dms.documents.search.selectors import as_rows
 from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
-from dms.text.names import one_line
+from dms.text.names import fold, one_line
 from dms.text.query import parse
 from dms.web.paging import PAGE_SIZE
 from rubrics.ontology.models import Axis, DocumentClass
@@ -44,4 +44,7 @@ def choices(request: HttpRequest, directory: str) -> HttpResponse:
         if directory not in lists:
             raise Http404
         titles = {one.pk: str(one) for one in lists[directory][:PAGE_SIZE]}
-    return JsonResponse({"results": [{"id": pk, "title": title} for pk, title in titles.items()]})
+    results = [{"id": pk, "title": title} for pk, title in titles.items()]
+    # The picker takes typed text for an entry only when it plainly means one.
+    named = [{"id": pk, "title": title} for pk, title in titles.items() if fold(title) == fold(query)]
+    return JsonResponse({"results": results, "meant": (named or results) if query else [], "exact": bool(named)})
