@@ -44,6 +44,8 @@ function makePicker(select) {
       option_create: (data, escape) => `<div class="create">${escape(select.dataset.newLabel)} <strong>${escape(data.input)}</strong></div>`,
     },
   });
+  // The label now belongs to the control that stands in for it.
+  select.setAttribute("aria-hidden", "true");
   // Tom Select would empty the field as it closes the list.
   picker.close = picker.close.bind(picker, false);
   picker.hook("after", "onOptionSelect", clearTyped);
