@@ -177,15 +177,15 @@ class CalendarYearSerializer(serializers.Serializer[Any]):
     )
 
 
-class QueueEntrySerializer(serializers.Serializer[Any]):
+class WaitingDocumentSerializer(serializers.Serializer[Any]):
     waits_for = serializers.CharField(source="source.name", help_text="Such as `resolution`.")
     title = serializers.CharField(source="source.title")
     document = DocumentRowSerializer()
 
 
-class QueueSerializer(serializers.Serializer[Any]):
+class WaitingDocumentsSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
-    results = QueueEntrySerializer(many=True)
+    results = WaitingDocumentSerializer(many=True)
     next = serializers.URLField(allow_null=True)
 
 

@@ -27,7 +27,7 @@ from dms.web.paging import offset_page
 
 
 class Queue(APIView):
-    @extend_schema(parameters=[OpenApiParameter("cursor", str)], responses=serializers.QueueSerializer)
+    @extend_schema(parameters=[OpenApiParameter("cursor", str)], responses=serializers.WaitingDocumentsSerializer)
     def get(self, request: Request) -> Response:
         """What waits for your decision: source by source, the nearest deadline first."""
         places = queue_of(current_user(request))
@@ -35,7 +35,7 @@ class Queue(APIView):
         documents = as_rows(Document.objects.all()).in_bulk([place.document for place in page.rows])
         results = [{"source": SOURCES[place.source], "document": documents[place.document]} for place in page.rows]
         listed = {"count": len(places), "results": results, "next": next_link(request, page)}
-        return Response(serializers.QueueSerializer(listed).data)
+        return Response(serializers.WaitingDocumentsSerializer(listed).data)
 
 
 class DraftResolution(APIView):
