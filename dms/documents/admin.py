@@ -42,7 +42,7 @@ class JournalForm(EntryForm):
 class JournalAdmin(NamedAdmin):
     icon = "book-open"
     description = _("Number patterns, next numbers, and who keeps each journal.")
-    list_display = ["name", "type", "pattern", "next_number", "default_addressee"]
+    list_display = ["name", "type", "pattern", "default_addressee"]
     list_select_related = ["default_addressee"]
     pickers = {"default_addressee": "employees"}
     form = JournalForm

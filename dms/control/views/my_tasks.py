@@ -20,4 +20,6 @@ def my_tasks(request: HttpRequest) -> HttpResponse:
         current.worklist.rows(viewer), request, ordering=current.worklist.order, empty=_("Nothing here waits for you.")
     )
     shown = [tab for tab in tabs if tab.count or tab in (current, tabs[0])]
-    return list_view(request, table, _("My tasks"), "control/my_tasks.html", tabs=shown, current=current)
+    return list_view(
+        request, table, _("My tasks"), "control/my_tasks.html", tabs=shown, current=current, count=current.count
+    )

@@ -17,6 +17,7 @@ def list_view(
     """The table under a heading, with its count, print and download. A `template` extends `web/list.html`."""
     if request.GET.get("export"):
         return table.download(str(title))
-    assert isinstance(table.rows, Sized)
-    count = table.rows.count() if isinstance(table.rows, QuerySet) else len(table.rows)
-    return render(request, template, {"table": table, "title": title, "count": count, **context})
+    if "count" not in context:
+        assert isinstance(table.rows, Sized)
+        context["count"] = table.rows.count() if isinstance(table.rows, QuerySet) else len(table.rows)
+    return render(request, template, {"table": table, "title": title, **context})
