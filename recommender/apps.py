@@ -19,7 +19,9 @@ class RecommenderConfig(AppConfig):
 
     def ready(self) -> None:
         from dms.resolutions.drafts import ROUTE_PROVIDERS
+        from dms.inbox.suggestions import SUGGESTERS
         from recommender.actions import note_form
+        from recommender.serving.inbox import sure_choices
         from recommender.serving.routes import suggest_route
         from recommender.serving.suggestions import warm_up
 
@@ -47,6 +49,7 @@ class RecommenderConfig(AppConfig):
         ROUTE_PROVIDERS.append(suggest_route)
         serving_started.connect(warm_up)
         form_saved.connect(note_form)
+        SUGGESTERS.append(sure_choices)
         fill("form.end", "recommender/form_hook.html")
         fill("choose-executor", "recommender/choice_hook.html")
         fill("card.side", "recommender/card_hook.html", 20)

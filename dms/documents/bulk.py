@@ -1,7 +1,7 @@
 """One action on the rows ticked in a list, with an account of those that were refused."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
@@ -19,6 +19,8 @@ from dms.documents.visibility import visible_to
 from dms.web.forms import IdsField
 from dms.web.tables import Column, Table
 
+T = TypeVar("T")
+
 
 class RefusalTable(Table):
     def __init__(self, refused: Sequence[tuple[Document, str]]) -> None:
@@ -29,16 +31,16 @@ class RefusalTable(Table):
         super().__init__([{"document": document, "reason": reason} for document, reason in refused], columns=columns)
 
 
-def apply_to_each(documents: Sequence[Document], action: Callable[[Document], object]) -> list[tuple[Document, str]]:
+def apply_to_each(rows: Sequence[T], action: Callable[[T], object]) -> list[tuple[T, str]]:
     """Each is a change of its own, so one refusal undoes nothing else. Returns the refused, each with its reason."""
     refused = []
-    for document in documents:
+    for row in rows:
         try:
-            action(document)
+            action(row)
         except ValidationError as refusal:
-            refused.append((document, " ".join(refusal.messages)))
+            refused.append((row, " ".join(refusal.messages)))
         except (Conflict, PermissionDenied) as refusal:
-            refused.append((document, str(refusal) or _("Your role does not allow this.")))
+            refused.append((row, str(refusal) or _("Your role does not allow this.")))
     return refused
 
 

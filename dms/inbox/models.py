@@ -12,6 +12,7 @@ from dms.people.models import User
 
 LONGEST_TITLE = LONGEST_FILE_NAME
 LONGEST_REASON = 500
+MOST_SHOWN_LEFT = 10
 
 
 class Source(models.TextChoices):
@@ -54,9 +55,11 @@ class Item(models.Model):
     offers = models.JSONField(default=dict)
     # {field: ids}, empty where the model is not sure: see `suggestions`. Null until it has been asked.
     suggestions = models.JSONField(null=True)
-    # [page, document id] for each of the office's own stamps on the letter.
+    # [file id, page, document id] for each of the office's own stamps on the letter.
     stamps = models.JSONField(default=list)
 
+    # A clerk has brought it back, so Dyak does not split it or attach it again.
+    is_restored = models.BooleanField(default=False)
     held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     held_until = models.DateTimeField(null=True)
 
@@ -99,12 +102,23 @@ class ItemFile(models.Model):
     content = models.ForeignKey(Content, models.PROTECT, related_name="inbox_files")
     # The message as it came. Its attachments are files of their own.
     is_message = models.BooleanField(default=False)
+    # Null for a file that cannot be cut: one that is signed, or is no PDF or picture.
+    pages = models.PositiveIntegerField(null=True)
 
     class Meta:
         ordering = ["is_message", "id"]
 
     def __str__(self) -> str:
         return self.name
+
+
+class StampKey(models.Model):
+    """One row: what the QR codes of stamps are signed with."""
+
+    key = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "Stamp key"
 
 
 class SourceState(models.Model):
@@ -120,3 +134,11 @@ class SourceState(models.Model):
 
     def __str__(self) -> str:
         return self.get_source_display()
+
+    @property
+    def left_count(self) -> int:
+        return len(self.left)
+
+    @property
+    def shown_left(self) -> list[tuple[str, str]]:
+        return list(self.left.items())[:MOST_SHOWN_LEFT]

@@ -1,6 +1,7 @@
 """Who works in the inbox, and who may touch an item now."""
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from dms.db.request_cache import request_cached
@@ -34,6 +35,16 @@ def can_restore(user: User, item: Item) -> bool:
     return is_mistake and can_manage(user, item.document) and item.attachments.filter(document=item.document).exists()
 
 
+def can_undo_regrouping(part: Item) -> bool:
+    """While everything that was made together with it is still in the queue."""
+    origin = part.origins.first()
+    return origin is not None and not origin.parts.filter(~Q(state__in=Item.OPEN) | Q(is_restored=True)).exists()
+
+
+def can_stamp(user: User, document: Document) -> bool:
+    return document.in_force and document.journal.type in RECEIVING and can_manage(user, document)
+
+
 def require_inbox_clerk(actor: User) -> User:
     if not can_use_inbox(actor):
         raise PermissionDenied(_("Only clerks who register incoming letters work in the inbox."))
@@ -50,5 +61,5 @@ def require_open(actor: User, item: Item) -> None:
 
 def require_free(actor: User, item: Item) -> None:
     require_open(actor, item)
-    if item.holder and item.holder != actor:
+    if item.holder and item.holder != actor and not actor.is_operator:
         raise Conflict(_("%(name)s is working on this item.") % {"name": item.holder})

@@ -28,7 +28,8 @@ HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.5
 # Each queue has places of its own in a worker, so that training and file reading cannot starve each other.
 # In `files`, an import, a long scan and a backlog may each hold a place for long; one more is for fresh uploads.
-PLACES = dict.fromkeys(QUEUES, 2) | {"files": 4}
+# The inbox takes two more there, and two in `office` for its mailbox and its folder, which may hang.
+PLACES = dict.fromkeys(QUEUES, 2) | {"office": 4, "files": 6}
 
 _places = {queue: threading.Semaphore(count) for queue, count in PLACES.items()}
 

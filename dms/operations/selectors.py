@@ -9,6 +9,7 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from dms.history.models import Event
+from dms.inbox.sources.state import source_states
 from dms.jobs.kinds import KINDS, QUEUES
 from dms.jobs.models import Job
 from dms.jobs.queue import has_pulse
@@ -30,6 +31,7 @@ def office_status(viewer: User) -> dict[str, Any]:
         "free_bytes": shutil.disk_usage(settings.HOME).free,
         "queues": [_queue_status(queue) for queue in QUEUES],
         "failed_jobs": Job.objects.filter(state=Job.State.FAILED).order_by("-id")[:FAILURES_SHOWN],
+        "sources": source_states(),
         "last_backup": backup,
         "backup_is_old": backup is None or now - backup.at > BACKUP_OLD_AFTER,
         "last_verification": verification,

@@ -1,7 +1,9 @@
 """Reading the DYAK_* variables. A wrong one stops Dyak at the start, with its name."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -9,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 WEB_PORTS = {"http": 80, "https": 443}
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+IMAP_PORTS = {"imap": 143, "imaps": 993}
+OWN_FOLDERS = ("backups", "cache", "files", "models", "processes", "queue")
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,15 @@ class Address:
     host: str = ""
     port: int = 0
     user: str = ""
-    password: str = ""
+    password: str = field(default="", repr=False)
+    path: str = ""
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
 
     @property
     def url_host(self) -> str:
@@ -45,20 +57,40 @@ def mail_server() -> Address:
     return _address("DYAK_SMTP_URL", SMTP_PORTS, wanted)
 
 
-def _address(variable: str, ports: dict[str, int], wanted: str) -> Address:
+def imap_server() -> Address:
+    wanted = "must look like imaps://user:password@host:port/INBOX, with @, /, # and ? in the password percent-encoded"
+    server = _address("DYAK_IMAP_URL", IMAP_PORTS, wanted, has_path=True)
+    if server.host and not (server.user and server.password):
+        raise ImproperlyConfigured(f"DYAK_IMAP_URL {wanted}")
+    return server
+
+
+def inbox_folder(home: Path) -> Path | None:
+    """Files are removed from it as they are taken, so it must hold nothing of Dyak's own."""
+    given = os.environ.get("DYAK_INBOX_FOLDER", "").strip()
+    if not given:
+        return None
+    folder = Path(given).expanduser().resolve()
+    if home.is_relative_to(folder) or any(folder.is_relative_to(home / own) for own in OWN_FOLDERS):
+        raise ImproperlyConfigured("DYAK_INBOX_FOLDER must be a folder of its own: Dyak removes what it takes")
+    return folder
+
+
+def _address(variable: str, ports: dict[str, int], wanted: str, *, has_path: bool = False) -> Address:
     text = os.environ.get(variable, "").strip()
     try:
-        return _parsed(urlsplit(text), ports) if text else Address()
+        return _parsed(urlsplit(text), ports, has_path) if text else Address()
     except ValueError:
         # The value is not quoted, as it may hold a password.
         raise ImproperlyConfigured(f"{variable} {wanted}") from None
 
 
-def _parsed(url: SplitResult, ports: dict[str, int]) -> Address:
-    if url.scheme not in ports or not url.hostname or url.path.strip("/") or url.query or url.fragment:
+def _parsed(url: SplitResult, ports: dict[str, int], has_path: bool) -> Address:
+    path = unquote(url.path.strip("/"))
+    if url.scheme not in ports or not url.hostname or (path and not has_path) or url.query or url.fragment:
         raise ValueError
     host, port = url.hostname.encode("idna").decode(), url.port or ports[url.scheme]
-    return Address(url.scheme, host, port, unquote(url.username or ""), unquote(url.password or ""))
+    return Address(url.scheme, host, port, unquote(url.username or ""), unquote(url.password or ""), path)
 
 
 def time_zone() -> str:

@@ -3,6 +3,7 @@
 `{names}` are the ids in world.py. An address with a case's id is tried on each of the five cases.
 """
 
+from tests.access.inbox import INBOX
 from tests.access.queue import QUEUE
 from tests.access.rules import (
     ADMIN,
@@ -377,6 +378,7 @@ PARTS = {
     "files": FILES,
     "work": WORK,
     "queue": QUEUE,
+    "inbox": INBOX,
     "control": CONTROL,
     "people": PEOPLE,
     "directories": DIRECTORIES,

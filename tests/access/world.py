@@ -35,7 +35,7 @@ from dms.staffing.actions.substitutions import name_substitute
 from rubrics.ontology.actions.classes import save_axis, save_class
 from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
-from tests.access import learned
+from tests.access import inbox, learned
 from tests.conftest import add_person
 from tests.text.made_files import saved
 
@@ -125,6 +125,7 @@ class World:
         if trained:
             learned.train(office)
         self.ids |= learned.add_findings(office.admin, [self.appeal, far, to_restrict[0], confidential])
+        self.ids |= inbox.add_items(office.clerk, self.sender, [self.appeal, far, to_restrict[0], confidential])
         for document in (*to_restrict, Document.objects.get(pk=restricted.ids["waiting"])):
             cards.correct_card(office.clerk, document, {"access": Access.RESTRICTED}, None)
         for document in (to_restrict[0], confidential):

@@ -25,10 +25,9 @@ class DispatchForm(forms.Form):
     method = forms.CharField(label=_("How it was sent"), max_length=200, required=False)
 
 
-class LinkForm(forms.Form):
-    type = forms.ChoiceField(
-        label=_("This document is a"), choices=[(one.value, one.label) for one in Link.MADE_BY_HAND]
-    )
+class OtherCardForm(forms.Form):
+    """Finds a card by its number. Once valid, `target` is that card."""
+
     target = forms.CharField(label=_("Number of the other document"), max_length=100)
     year = forms.IntegerField(label=_("Its year"), required=False, min_value=1900, max_value=9999)
     journal = forms.ModelChoiceField(Journal.objects.order_by("id"), label=_("Its journal"), required=False)
@@ -49,6 +48,13 @@ class LinkForm(forms.Form):
             self.add_error("target", _("Several documents have this number. Give the year or the journal."))
         else:
             self.add_error("target", _("There is no document with this number."))
+
+
+class LinkForm(OtherCardForm):
+    type = forms.ChoiceField(
+        label=_("This document is a"), choices=[(one.value, one.label) for one in Link.MADE_BY_HAND]
+    )
+    field_order = ["type"]
 
 
 class GrantForm(forms.Form):

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
+from dms.files.models import LONGEST_FILE_NAME
 from dms.files.storage import file_name, receive
 from dms.history.actions import Action
-from dms.inbox.mail import HEADER_BYTES, is_message, message_id
+from dms.inbox.files.mail import HEADER_BYTES, is_message, message_id
 from dms.inbox.models import Item, Source
 from dms.inbox.permissions import require_inbox_clerk
 from dms.jobs.queue import enqueue
@@ -57,6 +58,14 @@ def receive_item(
             RECEIVED.record(actor, item=item.pk, source=source)
             queue_item(item)
     return item, True
+
+
+def usable_name(given: str) -> str:
+    """For a file that nobody is there to rename."""
+    try:
+        return file_name(given[-LONGEST_FILE_NAME:])
+    except ValidationError:
+        return "file"
 
 
 def queue_item(item: Item) -> None:

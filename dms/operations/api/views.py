@@ -24,11 +24,19 @@ class FailedJobSerializer(serializers.Serializer[Any]):
     error = serializers.CharField()
 
 
+class SourceSerializer(serializers.Serializer[Any]):
+    source = serializers.CharField()
+    checked_at = serializers.DateTimeField(allow_null=True)
+    error = serializers.CharField(allow_blank=True)
+    left = serializers.IntegerField(source="left_count", help_text="Files or messages that could not be taken.")
+
+
 class StatusSerializer(serializers.Serializer[Any]):
     worker_alive = serializers.BooleanField()
     free_bytes = serializers.IntegerField()
     queues = QueueSerializer(many=True)
     failed_jobs = FailedJobSerializer(many=True)
+    sources = SourceSerializer(many=True)
     last_backup = EventSerializer(allow_null=True)
     last_verification = EventSerializer(allow_null=True)
 
