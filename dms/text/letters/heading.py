@@ -7,16 +7,14 @@ from dms.text.files.legibility import dehyphenated
 from dms.text.letters.grammar import capitalised, sentence_case
 from dms.text.letters.layout import Line, joined
 from dms.text.letters.results import Offer
-from dms.text.letters.zones import GREETING, MIDDLE, TIGHT, TITLE, Zones, lines_of
+from dms.text.letters.zones import ABOUT, GREETING, HEADING, LOOSE, MIDDLE, TIGHT, TITLE, Zones, lines_of
 
 LONGEST_HEADING, LONGEST_SENTENCE = 1000, 250
 MOST_LINES = 20
 
-ABOUT = r"(?:О[бБ]?[оО]?|Касательно|По вопросу) (?=[«\"]?[^\W\d_]{2}|\d+-)"
-HEADING = re.compile(rf"(?P<quote>[«\"“]?)(?P<text>{ABOUT})")
 SUBJECT = re.compile(r"(?:Subject|Тема|Касательно): *(?:(?:re|fwd?): *)*(?P<text>\S)", re.IGNORECASE)
 # «Информационное письмо о …», or «Приказ Минфина России от … № … "Об …"».
-AFTER_TITLE = re.compile(rf"(?i:{TITLE.pattern})(?: |[^«\"“]*\d\S* (?P<quote>[«\"“]))(?P<text>(?i:{ABOUT}))")
+AFTER_TITLE = re.compile(rf"(?i:{TITLE.pattern}|от(?= \d))(?: |[^«\"“]*\d\S* (?P<quote>[«\"“]))(?P<text>(?i:{ABOUT}))")
 NOT_HEADING = re.compile(r"\((?:в ред|с изм|зарег|вместе с)|список изменяющих|зарегистрирован|\w+: |г\. ?\w+$", re.I)
 UNFINISHED = re.compile(r"(?:[,-]|\b(?:[авикосу]|об|по|на|от|для|при|из|за|до|№|N))$", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=\w{4}[.!?])\s+(?=[А-ЯЁA-Z])")
@@ -33,6 +31,7 @@ def find_heading(zones: Zones) -> tuple[Offer | None, list[Line]]:
             whole = joined(lines, "\n")
             text = " ".join(dehyphenated(whole.text[found.start("text") :]).split()).rstrip(".")
             text = re.sub(r"[»\"”]$", "", text) if found.groupdict().get("quote") else text
+            text = re.sub("^[О0]6", "Об", text) if text[1] == "6" else re.sub("^0", "О", text)
             value = shorten(capitalised(sentence_case(text)), LONGEST_HEADING, placeholder="…")
             return whole.offer(value, (found.start("text"), len(whole.text))), lines[found.re is AFTER_TITLE :]
     return _first_sentence(zones), []
@@ -40,7 +39,7 @@ def find_heading(zones: Zones) -> tuple[Offer | None, list[Line]]:
 
 def _lines_from(first: Line, zones: Zones, head: set[Line]) -> list[Line]:
     lines: list[Line] = []
-    for line in list(first.column(2 * TIGHT))[:MOST_LINES]:
+    for line in list(first.column(LOOSE))[:MOST_LINES]:
         if lines and not (line in head and _runs_on(lines[-1], line)):
             break
         lines.append(line)
@@ -56,8 +55,8 @@ def _runs_on(last: Line, line: Line) -> bool:
     if UNFINISHED.search(last.text) or line.text[0].islower():
         return True
     if last.text.isupper() and len(last.text) > 10:
-        return line.gap <= TIGHT and not re.search("[а-я]{3}", line.text)
-    return line.gap <= TIGHT and not (TITLE.fullmatch(line.text) or last.text.endswith("."))
+        return not re.search("[а-я]{3}", line.text)
+    return line.gap <= TIGHT and not (TITLE.fullmatch(line.text) or last.text.endswith(".") or len(last.text) > 120)
 
 
 def _first_sentence(zones: Zones) -> Offer | None:

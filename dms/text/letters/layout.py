@@ -105,7 +105,8 @@ def rows_of_text(text: str) -> list[Row]:
         blank_lines = 0
     # Some programs put a blank line after every line.
     lines = [line for row in rows for line in row if line.above]
-    usual = min((line.gap for line in lines[:10]), default=0)
+    gaps = sorted(line.gap for line in lines[:20])
+    usual = gaps[len(gaps) // 5] if gaps else 0
     for line in lines:
         line.gap = 0.5 + 2 * max(line.gap - usual, 0)
     return rows
@@ -155,4 +156,4 @@ def _level(one: Box, other: Box) -> bool:
 
 def _follows(box: Box, last: Box) -> bool:
     height = min(_height(box), _height(last)) * ASPECT
-    return -2 * height < box.left - last.right < max(GUTTER, GUTTER_HEIGHTS * height) and _level(box, last)
+    return -3 * height < box.left - last.right < max(GUTTER, GUTTER_HEIGHTS * height) and _level(box, last)

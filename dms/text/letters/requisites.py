@@ -7,11 +7,10 @@ from itertools import islice
 from dms.text.letters.grammar import is_place
 from dms.text.letters.layout import Line, Row, joined
 from dms.text.letters.results import Letter
-from dms.text.letters.zones import TIGHT, TITLE, Zones, lines_of
+from dms.text.letters.zones import ABOUT, OUTGOING, TIGHT, TITLE, Zones, lines_of
 from dms.text.spellings import MONTH, dates_in
 
 SIGN = r"(?:№|\bN[eo°º]?\.?(?![a-z])|\bномер\b):?"
-OUTGOING = r"\bисх(?:одящ[а-я]+)?\b\.?:?"
 NUMBER = (
     r"(?P<number>б/н|(?:[^\W\d_]{1,6}[-/]?){0,2}\d(?:[^\W_]|[.@()]|\ ?[-–—/]\ ?(?=[^\W_])){0,40}"
     r"(?:\ (?!от|г)[а-я]{1,3}(?=\t|$))?)"
@@ -55,9 +54,15 @@ def own_requisites(zones: Zones, heading: list[Line]) -> Letter:
     for row in zones.head:
         lines = [line for line in row if line not in heading and not _is_cited(line)]
         for name, offer in _alone_in(joined(lines, "\t")).items():
-            found.setdefault(name, offer)
+            first = found.setdefault(name, offer)
+            found[name] = first if first.value == offer.value else first.guessed()
     if "sender_number" not in found:
-        return next((one for one in map(_alone_in, _stamps(zones)) if len(one) == 2), {}) | found
+        found = next((one for one in map(_alone_in, _stamps(zones)) if len(one) == 2), {}) | found
+    if not found and not any(re.match(SIGN, line.text) for line in lines_of(zones.head)):
+        # With no blank to fill in, people put the date by the signature.
+        near = (line for line in lines_of([*zones.signature, *zones.foot[:2]]) if not _is_cited(line))
+        dated = next((one for one in map(_alone_in, near) if one.keys() == {"sender_date"}), {})
+        return {name: offer.guessed() for name, offer in dated.items()}
     return found
 
 
@@ -81,7 +86,8 @@ def _stamps(zones: Zones) -> Iterator[Line]:
 
 def _alone_in(row: Line) -> Letter:
     """A date in the middle of a sentence is some other document's, so each must have its cell to itself."""
-    text = row.text
+    # A heading in quotes, after the number in a title line, may cite anything.
+    text = re.split(rf'(?<=\s)[«"“]{ABOUT}', row.text)[0]
     if other := REPLY.search(text) or CITATION.search(text):
         # All that follows is about the other document, but for a cell that opens with «Исх.».
         own = re.search(rf"\t{OUTGOING}", text[other.end() :], re.IGNORECASE)
@@ -90,7 +96,7 @@ def _alone_in(row: Line) -> Letter:
     values = _number_and_date(text)
     rest = _blanked(text, *(span for _, span in values.values()))
     # «Приказ Минфина России от … № …» names the document itself.
-    is_title = TITLE.match(text) and len(values) == 2 and text[0].isupper()
+    is_title = TITLE.match(text) and "number" in values and text[0].isupper()
     return {
         f"sender_{name}": row.offer(value, (end - len(value) if name == "number" else start, end))
         for name, (value, (start, end)) in values.items()

@@ -19,7 +19,7 @@ HEAD = 0.45
 # A number or date that only one reading has must be this clear; when both have it, this.
 CLEAR, AGREED = 90, 50
 EXACT = ("sender_number", "sender_date", "reply_to_number", "reply_to_date")
-MISREAD = {"3AO": "ЗАО", "000": "ООО", "Ne": "№", "No": "№", "Hex.": "Исх.", "Ucx.": "Исх.", "or": "от", "06": "Об"}
+MISREAD = {"3AO": "ЗАО", "000": "ООО", "Ne": "№", "No": "№", "Hex.": "Исх.", "Ucx.": "Исх.", "or": "от"}
 
 
 def read_scan(page: Image.Image, number: int, typed: Sequence[Word] = ()) -> Letter:
@@ -44,22 +44,43 @@ def reconciled(first: list[Word], second: list[Word], typed: Sequence[Word] = ()
     letter: dict[str, Offer | None] = {}
     for name in readings[0] | readings[1]:
         found = [one[name] for one in readings if name in one]
-        best, *other = sorted(found, key=lambda offer: (offer.is_guess, -offer.confidence))
-        if name in EXACT:
-            letter[name] = _exact(best, *other)
-        elif name == "summary" and best.is_guess:
-            letter[name] = found[0]
-        elif best.confidence >= READABLE or name == "summary":
-            letter[name] = best
+        letter[name] = (_exact if name in EXACT else _summary if name == "summary" else _clearest)(*found)
     return {name: offer for name, offer in letter.items() if offer}
 
 
-def _exact(best: Offer, other: Offer | None = None) -> Offer | None:
+def _agree(one: Offer, other: Offer) -> bool:
+    return words(one.value) == words(other.value)
+
+
+def _ranked(*offers: Offer) -> list[Offer]:
+    return sorted(offers, key=lambda offer: (offer.is_guess, -offer.confidence))
+
+
+def _clearest(*offers: Offer) -> Offer | None:
+    best, *others = _ranked(*offers)
+    for other in others:
+        if _agree(best, other):
+            return best
+        if other.confidence >= READABLE and other.value.startswith(best.value):
+            # The clearer one lost a line.
+            return other
+    return best if best.confidence >= READABLE else None
+
+
+def _summary(*offers: Offer) -> Offer:
+    """A reading that lost a line would otherwise win, having fewer words to doubt."""
+    headings = [offer for offer in offers if not offer.is_guess] or [offers[0]]
+    longest = max(len(offer.value) for offer in headings)
+    return _ranked(*(offer for offer in headings if len(offer.value) > 0.9 * longest))[0]
+
+
+def _exact(*offers: Offer) -> Offer | None:
+    best, *others = _ranked(*offers)
     if best.confidence == TYPED:
         return best
-    if other and words(other.value) == words(best.value):
+    if any(_agree(best, other) for other in others):
         return best if best.confidence >= AGREED else None
-    return best.guessed() if best.confidence >= CLEAR and not (other and other.confidence >= SURE) else None
+    return best.guessed() if best.confidence >= CLEAR and all(one.confidence < SURE for one in others) else None
 
 
 def _recognise(page: Image.Image, angle: float, number: int, side: int, share: float, mode: ocr.Mode) -> list[Word]:
@@ -108,7 +129,7 @@ def _mended(found: list[Word]) -> list[Word]:
         last = mended[-1]
         if last.box and word.box and re.match(r"1 \d|\d 1", f"{last.text[-1]} {word.text[0]}"):
             height = (last.box.bottom - last.box.top) * ASPECT
-            if abs(word.box.left - last.box.right) < height / 2 and abs(word.box.top - last.box.top) < height / 2:
+            if last.box.left < word.box.left < last.box.right + height / 2 and word.box.top < last.box.bottom:
                 word = merged(mended.pop(), word)
         mended.append(word)
     return mended

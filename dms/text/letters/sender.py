@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from dms.text.letters.contacts import DETAILS, details_lines
-from dms.text.letters.grammar import capitalised, full_name, nominative, sentence_case
-from dms.text.letters.heading import HEADING, UNFINISHED
+from dms.text.letters.grammar import capitalised, full_name, has_verb, nominative, sentence_case
+from dms.text.letters.heading import UNFINISHED
 from dms.text.letters.layout import Line, joined
-from dms.text.letters.requisites import OUTGOING, REPLY, SIGN
+from dms.text.letters.requisites import REPLY, SIGN
 from dms.text.letters.results import READABLE, Letter, Offer
 from dms.text.letters.zones import (
+    CLOSING,
     FROM_WHOM,
+    HEADING,
     LOOSE,
+    OUTGOING,
     PERSON,
     POSITION,
     SURNAME,
@@ -24,8 +27,10 @@ from dms.text.letters.zones import (
     lines_of,
 )
 from dms.text.spellings import dates_in, unspaced
+from dms.text.words import words
 
 LONGEST_NAME = 250
+SPECK = 7
 # A name at the right that is higher up the page than this is in a letterhead, not an address.
 TOP = 0.1
 
@@ -38,7 +43,7 @@ BODIES = (
     "библиотека театр компания корпорация группа холдинг завод фабрика комбинат фирма бюро объединение издательство "
     "коллегия президент губернатор глава мэр депутат уполномоченный"
 )
-SHORT_FORM = r"(?:ООО|[ОЗПН]?АО|ИП|АНО|НП|НКО|ТСЖ|СНТ|[ФГМОКЧН][А-Я]{0,5}(?:У|УП|УЗ|УК))\b"
+SHORT_FORM = r"(?:ООО|[ОЗПН]?АО|ИП|АНО|НП|НКО|ТСЖ|СНТ|НОУ|(?:[ФОК]?Г|[МЧФ])[АБК]?(?:[ДПС]?О|Н)?У(?:[ПЗК]|[А-Я]О)?)\b"
 ADJECTIVES = r"(?:[\w-]+(?:ое|ая|ый|ий|ее|яя|ой) ){0,7}"
 NAME_START = re.compile(
     rf"{SHORT_FORM}|(?i:{ADJECTIVES}(?P<noun>{'|'.join(f'{FORMS} {UNITS} {BODIES}'.split())}|дом(?= [«\"]))\b)"
@@ -46,12 +51,15 @@ NAME_START = re.compile(
 BARE_FORM = re.compile(
     rf"{SHORT_FORM}|(?i:{ADJECTIVES}(?:{'|'.join(FORMS.split())})(?: с ограниченной(?: ответственностью)?)?)"
 )
-COMPANY = re.compile(rf"\b{SHORT_FORM}\.?(?: [А-Я]{{2,5}}){{0,2}} ?[«\"“][^«»\"“”]{{2,80}}(?:«[^»]{{2,60}})?[»\"”]")
+IN_QUOTES = r"[«\"“][^«»\"“”]{2,80}(?:(?<= )[«\"“][^»\"”]{2,60})?[»\"”]"
+COMPANY = re.compile(rf"\b(?:{BARE_FORM.pattern}|Компания)\.?(?: [А-Я]{{2,5}}){{0,2}} ?{IN_QUOTES}")
 SHORT_NAME = re.compile(r"\(([^()]{2,80})\)?")
-IN_TITLE = re.compile(rf"(?i:{TITLE.pattern}) (?P<name>[А-ЯЁ][^\d«\"]+?) от ")
+IN_TITLE = re.compile(rf"(?i:{TITLE.pattern})\s(?P<name>[А-ЯЁ][^\d«\"\n]+?)(?: (?i:от) | ?[№N]|$)", re.MULTILINE)
 BANK = re.compile(r"банк|[рк]/с|\bБИК\b", re.IGNORECASE)
 CITIZEN = re.compile(rf"{SURNAME} {SURNAME} {SURNAME}(?:вича|вны|ича|чны)\b")
-SPEAKS_OF_ITSELF = re.compile(r",? (?:выражает|благодарит|просит|сообщает|направляет|информирует|уведомляет)")
+SPEAKS = re.compile(r",? (?:выража|благодар|проси|сообща|направля|информиру|уведомля|рекоменду|подтвержда|приглаша)")
+SPEAKS_FOR = re.compile(r"[Оо]т (?:имени|лица) (?:[а-я]+ ){0,2}$")
+STRAY_SIGN = re.compile(r"[=|<>{}\[\]$*~^\\]")
 NAMED_AFTER = re.compile(r"\bим(?:\.|ени)", re.IGNORECASE)
 END_OF_NAMES = re.compile(rf"{OUTGOING}|{SIGN}\W*$|от\b|вх\b|{REPLY.pattern}", re.IGNORECASE)
 
@@ -68,19 +76,18 @@ class Name:
 
 
 def find_sender(zones: Zones) -> Letter:
-    for source in (_applicant, _letterhead, _title, _signature, _footer, _first_words, _top_line):
-        for letter in source(zones):
-            name = letter["correspondent"]
-            if name.confidence >= READABLE and 0 < len(name.value) <= LONGEST_NAME:
-                return letter
-    return {}
+    """The first name that is legible; failing that, the first of all, which another reading may bear out."""
+    sources = (_applicant, _letterhead, _title, _signature, _footer, _own_words, _top_line)
+    found = [one for source in sources for one in source(zones) if 0 < len(one["correspondent"].value) <= LONGEST_NAME]
+    return min(found, key=lambda one: one["correspondent"].confidence < READABLE, default={})
 
 
 def _named(line: Line, text: str, span: tuple[int, int] | None = None, *, is_guess: bool = False) -> Letter:
     text = re.sub(r"(?<=^[А-Я]{3})\.", "", text.strip(" ,.|"))
     text = re.sub('["“”]', "»", re.sub(r'(?<![^\s(])["“”„]', "«", text))
     value = text if re.match(SHORT_FORM, text) else capitalised(sentence_case(text))
-    return {"correspondent": line.offer(value, span, is_guess=is_guess)}
+    offer = line.offer(value, span, is_guess=is_guess or " " not in value)
+    return {"correspondent": replace(offer, confidence=0) if STRAY_SIGN.search(value) else offer}
 
 
 def _applicant(zones: Zones) -> Iterator[Letter]:
@@ -104,7 +111,7 @@ def _letterhead(zones: Zones) -> Iterator[Letter]:
             # The name may share its line with the details.
             if company := COMPANY.match(first.text):
                 yield _named(first, company[0], company.span())
-        elif names := _names_in(column):
+        elif names := _names_in([line for line in column if not _is_speck(line)]):
             name = _author_among(names)
             yield _named(joined(name.lines), name.text) | ({"short_name": name.short} if name.short else {})
             # The bodies above it are not the sender, even when its own name cannot be read.
@@ -116,6 +123,11 @@ def _letterhead(zones: Zones) -> Iterator[Letter]:
                 official = following
             if NAME_START.match(body := nominative(whole.text[official.end() :])):
                 yield _named(whole, body)
+
+
+def _is_speck(line: Line) -> bool:
+    """Part of an emblem or a watermark that was taken for letters."""
+    return len(line.text) < SPECK and line.offer("").confidence < READABLE and "№" not in line.text
 
 
 def _ends_names(line: Line) -> bool:
@@ -191,15 +203,22 @@ def _author_among(names: list[Name]) -> Name:
 
 
 def _title(zones: Zones) -> Iterator[Letter]:
+    """«Приказ Минфина России от …», on one line or two."""
     for line in lines_of(zones.head):
-        if found := IN_TITLE.match(line.text):
-            yield _named(line, nominative(found["name"]), found.span("name"))
+        whole = joined(islice(line.column(TIGHT), 2), "\n")
+        if found := IN_TITLE.match(whole.text):
+            name = nominative(found["name"])
+            if NAME_START.match(name) or name.endswith(("России", "РФ")):
+                yield _named(whole, name, found.span("name"))
 
 
 def _signature(zones: Zones) -> Iterator[Letter]:
-    whole = joined(row[0] for row in zones.signature)
-    if company := COMPANY.search(whole.text):
-        yield _named(whole, company[0], company.span())
+    """«Директор ООО «Ромашка»». The signer's name may be lost under the seal."""
+    for line in lines_of([*zones.body[-8:], *zones.signature]):
+        if line.text[0].isupper() and (CLOSING.match(line.text) or POSITION.match(line.text)):
+            whole = joined(islice(line.column(LOOSE), 3))
+            if (company := COMPANY.search(whole.text[:LONGEST_NAME])) and not has_verb(line.text[:LONGEST_NAME]):
+                yield _named(whole, company[0], company.span())
 
 
 def _footer(zones: Zones) -> Iterator[Letter]:
@@ -209,11 +228,16 @@ def _footer(zones: Zones) -> Iterator[Letter]:
             yield _named(line, company[0], company.span(), is_guess=True)
 
 
-def _first_words(zones: Zones) -> Iterator[Letter]:
-    """«ООО «Ромашка» просит …»"""
+def _own_words(zones: Zones) -> Iterator[Letter]:
+    """A firm in the body that speaks («ООО «Ромашка» просит»), or whose name is also the logo."""
     whole = joined(lines_of(zones.body[:40]))
+    addressed = {*words(joined(zones.addressee).text)}
+    top = takewhile(lambda line: not HEADING.match(line.text), lines_of(zones.head[:4]))
+    logo = {*words(joined(line for line in top if not is_on_right(line)).text)}
     for company in COMPANY.finditer(whole.text):
-        if SPEAKS_OF_ITSELF.match(whole.text, company.end()):
+        name = {*words(re.split('[«"“]', company[0], maxsplit=1)[1])}
+        speaks = SPEAKS.match(whole.text, company.end()) or SPEAKS_FOR.search(whole.text[: company.start()][-60:])
+        if not name <= addressed and (speaks or name <= logo):
             yield _named(whole, company[0], company.span(), is_guess=True)
 
 

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 
 from dms.text.letters.grammar import has_verb, is_to_someone
 from dms.text.letters.layout import Line, Row, joined
+from dms.text.spellings import MONTH
 
 HEAD_ROWS = 60
 # Gaps, in heights of a line: within a paragraph, and within a requisite of several paragraphs.
@@ -13,11 +14,17 @@ TIGHT, LOOSE = 1.7, 3.5
 # What begins further across the page than this is in the right-hand column.
 MIDDLE = 0.45
 SHORTEST_SENTENCE = 7
+# A line of more letters than this is a paragraph of text.
+PARAGRAPH = 300
 
 # An order's title is often spaced out: П Р И К А З.
 KINDS = "приказ постановление распоряжение решение указ указание протокол письмо записка уведомление запрос справка"
 KIND = "|".join(" ?".join(kind) for kind in KINDS.split())
 TITLE = re.compile(rf"(?:\w+(?:ое|ая|ый) )?(?:{KIND})\b", re.IGNORECASE)
+# Tesseract may take «Об» for 06, and the corner mark before a heading for a bracket or a Г.
+ABOUT = r"(?:[О0][бБ6]?[оО]?|Касательно|По вопросу) (?=[«\"]?[^\W\d_]{2}|\d+-)(?!(?:" + MONTH + r")[а-я]{0,4} \d{4})"
+HEADING = re.compile(rf"(?:[\[(]|Г )?(?P<quote>[«\"“]?)(?P<text>{ABOUT})")
+OUTGOING = r"\bисх(?:одящ[а-я]+)?\b\.?:?"
 GREETING = re.compile(r"(?:глубоко|много)?уважаем|дорог(?:ой|ая|ие)\b|здравствуйте|добрый\b|dear\b", re.IGNORECASE)
 OPENING = re.compile(
     r"(?:\d\. ?)?(?:Прошу|Просим|Сообща|Направля|Согласно|На основании|Во исполнение|Руководствуясь|Рассмотрев"
@@ -25,6 +32,7 @@ OPENING = re.compile(
 )
 TO_WHOM = re.compile(r"(?:В|Для) [А-Яа-я«]|(?i:кому|куда|копия|дирекции|руководству|коллективу|г-ну|г-же)\b")
 FROM_WHOM = re.compile(r"(?:[Оо]т(?: кого)?|Заявитель):? (?=[^\W\d])")
+AFTER_ADDRESSEE = re.compile(rf"{FROM_WHOM.pattern}|{HEADING.pattern}|(?i:{OUTGOING}|{TITLE.pattern})")
 POSITION = re.compile(
     r"(?:и\. ?о\. ?|врио |(?:\w+(?:ый|ий) )*)(?:зам\. ?|вице-)?(?:заместител|директор|руководител|начальник|министр"
     r"|председател|глав[аы]|(?:про)?ректор|заведующ|управляющ|президент|губернатор|прокурор|врач|статс-секретар)"
@@ -57,13 +65,25 @@ def is_on_right(line: Line) -> bool:
 
 
 def opens_body(line: Line) -> bool:
-    """A greeting, a stock opening, or the start of a sentence: nothing in the head has a verb."""
+    """A greeting, a stock opening, or the start of a sentence: nothing in the head but its heading has a verb."""
     if GREETING.match(line.text) or OPENING.match(line.text):
         return True
-    rest = takewhile(lambda one: not one.text[0].isupper(), islice(line.column(TIGHT), 1, 5))
-    sentence = joined([line, *rest]).text
-    is_sentence = len(sentence.split()) >= SHORTEST_SENTENCE and has_verb(sentence[:1000])
-    return is_sentence and not TITLE.match(line.text) and not re.match(r"О[бБ]?о? ", line.text)
+    first = line
+    while first.above and first.gap < TIGHT and first.text[0].islower():
+        first = first.above
+    if HEADING.match(first.text) or TITLE.match(first.text):
+        return False
+    sentence = joined([line, *takewhile(_goes_on, islice(line.column(TIGHT), 1, 6))]).text
+    if len(line.text) > PARAGRAPH and not line.text.isupper():
+        return True
+    return len(sentence.split()) >= SHORTEST_SENTENCE and has_verb(sentence[: 3 * PARAGRAPH])
+
+
+def _goes_on(line: Line) -> bool:
+    """Whether it is in the same sentence as the line above: it has no capital, or that line ran out of room."""
+    own, upper = line.box, line.above and line.above.box
+    is_wrapped = own and upper and upper.right > max(own.right - 0.02, 0.8) and own.left < min(upper.left + 0.01, 0.25)
+    return not line.text[0].isupper() or bool(is_wrapped)
 
 
 def find_zones(rows: list[Row]) -> Zones:
@@ -76,11 +96,11 @@ def find_zones(rows: list[Row]) -> Zones:
 def _addressee(head: list[Row]) -> set[Line]:
     found: set[Line] = set()
     for line in lines_of(head):
-        in_a_name = line.text.isupper() and line.above and line.gap < TIGHT and not is_on_right(line)
+        in_a_name = line.text.isupper() and line.above and line.above.text.isupper() and not is_on_right(line)
         is_short = len(line.text.split()) <= SHORTEST_SENTENCE
         if ((is_short and TO_WHOM.match(line.text)) or is_to_someone(line.text)) and not in_a_name:
             block = line.column(LOOSE if is_on_right(line) else TIGHT)
-            found.update(takewhile(lambda one: not FROM_WHOM.match(one.text), block))
+            found.update(takewhile(lambda one: not AFTER_ADDRESSEE.match(one.text), block))
             # The organisation may stand first, in the nominative, with the official under it.
             while is_on_right(line) and line.above and line.gap < TIGHT and is_on_right(line.above):
                 line = line.above

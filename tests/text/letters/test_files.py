@@ -34,6 +34,17 @@ def test_an_attached_letter_outranks_the_covering_note():
     assert not letter["due_on"].sure
 
 
+def test_a_year_that_tesseract_parts_at_a_one_is_joined():
+    reading = words_of((0.1, 0.2, "26.05.201"), (0.187, 0.2, "6г."), confidence=80)
+    assert reconciled(reading, reading)["sender_date"].value == "2016-05-26"
+
+
+def test_a_name_is_taken_from_the_reading_that_has_all_of_it():
+    cut, whole = words_of((0.1, 0.1, "Комитет по")), words_of((0.1, 0.1, "Комитет по\nкультуре"), confidence=70)
+    assert reconciled(cut, whole)["correspondent"].value == "Комитет по культуре"
+    assert "correspondent" not in reconciled(words_of((0.1, 0.1, "Комитет по = к")), [])
+
+
 def test_a_broken_file_offers_nothing():
     assert read(b"%PDF-1.4 broken", "a.pdf") == {}
 

@@ -108,8 +108,10 @@ def test_an_order_on_a_longitudinal_letterhead():
     }
 
 
-def test_a_title_line_gives_everything():
-    assert in_text('Приказ Федерального агентства связи от 14.04.2026 N 276 "Об учёте антенн"\n\n1. Прошу учесть.') == {
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_title_line_gives_everything(gap):
+    title = f'Приказ Федерального агентства связи{gap}от 14.04.2026 N 276 "Об учёте антенн"'
+    assert in_text(f"{title}\n\n1. Прошу учесть.") == {
         "correspondent": "Федеральное агентство связи",
         "sender_date": "2026-04-14",
         "sender_number": "276",
@@ -130,6 +132,8 @@ def test_a_title_line_gives_everything():
         ("МИНИСТЕРСТВО СПОРТА\nПЕРВЫЙ\nЗАМЕСТИТЕЛЬ МИНИСТРА", "Министерство спорта"),
         ("ЗАМЕСТИТЕЛЬ ПРЕДСЕДАТЕЛЯ\nГОСУДАРСТВЕННОЙ ДУМЫ", "Государственная Дума"),
         ("Главе города\nот Петровой Анны Ивановны", "Петрова Анна Ивановна"),
+        ("УКАЗ\nГУБЕРНАТОРА КУРСКОЙ ОБЛАСТИ", "Губернатор Курской области"),
+        ("ИНСТИТУТ СНА РОССИЙСКОЙ АКАДЕМИИ\nНАУК", "Институт сна российской академии наук"),
         ("Директору\nООО «Вектор»", None),
         ("В Комитет по культуре\nАдминистрация города", None),
         ("Исх. № 5\nООО «Вектор»", None),
@@ -165,6 +169,13 @@ def test_with_only_a_logo_the_sender_is_in_the_signature_not_at_the_right():
             "О проведении конкурса",
             True,
         ),
+        (f"Главе города\nИванову И.И.\nО ремонте крыши\n{BODY}", "О ремонте крыши", True),
+        (
+            f"О мерах\nдля семей, которые растят детей в селе\n{BODY}",
+            "О мерах для семей, которые растят детей в селе",
+            True,
+        ),
+        (f"06 мая 2027 г.\n\n06 учёте антенн\n{BODY}", "Об учёте антенн", True),
         ("Subject: Fwd: Течёт крыша\nFrom: a@b.example\nПомогите", "Течёт крыша", True),
         ("ООО «Вектор»\nЗдравствуйте!\nПрошу починить\nкрышу. Жду давно.", "Прошу починить крышу.", False),
         ("Почините крышу", "Почините крышу", False),
@@ -189,6 +200,36 @@ def test_the_summary_is_the_heading_or_else_a_guess(text, summary, sure):
 )
 def test_a_deadline_is_a_day_by_which_something_is_asked(sentence, deadline):
     assert in_text(f"20.12.2026 № 5\nУважаемые коллеги!\n{sentence}").get("due_on") == deadline
+
+
+def test_a_heading_stops_at_a_paragraph_whose_verb_comes_late():
+    first = "Комитет по делам молодёжи и спорта при Правительстве Курской области и Совет"
+    second = "Федерации футбола приглашают команды школ на турнир, который пройдёт в Курске"
+    letter = on_page((0.1, 0.3, "О турнире"), (0.17, 0.325, first), (0.12, 0.342, second))
+    assert letter["summary"] == "О турнире"
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "sender"),
+    [
+        (
+            "",
+            "Общество с ограниченной ответственностью «Вектор» просит помочь.",
+            "Общество с ограниченной ответственностью «Вектор»",
+        ),
+        ("ВЕКТОР", "Работы для ООО «Вектор» сделаны в срок.", "ООО «Вектор»"),
+        ("", "Спасибо.\n\nГенеральный директор\nООО «Вектор»", "ООО «Вектор»"),
+        ("", "Работы для ООО «Вектор» сделаны в срок.", None),
+        ("Директору\nООО «Вектор»", "ООО «Вектор» направляет нам счета дважды.", None),
+    ],
+)
+def test_without_a_letterhead_a_firm_must_speak_for_itself(head, body, sender):
+    assert in_text(f"{head}\n\nУважаемые коллеги!\n{body}").get("correspondent") == sender
+
+
+def test_a_citizen_dates_a_letter_by_the_signature():
+    offer = read_text(f"{BODY}\n\nС уважением,\n02.03.2027\tПетрова А.И.")["sender_date"]
+    assert (offer.value, offer.sure) == ("2027-03-02", False)
 
 
 def test_a_blank_reply_line_does_not_borrow_from_the_next_column():
