@@ -89,7 +89,7 @@ class KeyWordsConfig:
 @dataclass(frozen=True)
 class EmbeddingsConfig:
     # With more decisions than this the office's own words say it all.
-    max_samples: int = 3000
+    max_samples: int = 1000
     alpha: float = 1.5
 
 
@@ -149,7 +149,7 @@ class RerankerConfig:
 class PriorsConfig:
     """The reranker's weights in an office with no history, which its own history then moves. Any other is zero.
 
-    They are a conditional logit fitted to short stretches of public journals.
+    They are a conditional logit fitted to short stretches of public journals. None of those has addressees.
     """
 
     rubric: Mapping[str, float] = field(

@@ -30,10 +30,11 @@ class CountsScorer(Scorer):
             for half_life, weights, total in zip(HALF_LIVES, decayed, totals, strict=True):
                 votes = sums((keys.size, labels.shape[1] + 1), owners, columns, weights)[:, :-1]
                 shares = (votes / (total[:, None] + 1)).reshape(len(keys), width, -1)
-                for (key, topic), values in zip(names, log_share(shares).swapaxes(0, 1), strict=True):
-                    yield Feature(f"share_{half_life}[{key}]", topic, values)
+                # At the shortest half-life, single keys are noise.
+                if half_life > min(HALF_LIVES):
+                    for (key, topic), values in zip(names, log_share(shares).swapaxes(0, 1), strict=True):
+                        yield Feature(f"share_{half_life}[{key}]", topic, values)
                 yield Feature(f"max_share[{half_life}]", "card", shares.max(1) * 3)
-                yield Feature(f"mean_share[{half_life}]", "card", shares.mean(1) * 4)
             for (key, topic), support in zip(names, np.log1p(totals[MIDDLE]).reshape(keys.shape).T / 3, strict=True):
                 yield Feature(f"support[{key}]", topic, support[:, None])
 

@@ -115,22 +115,17 @@ class KernelScorer(Scorer):
         nearest = closest.max(1, initial=0)
         weight, asking = closest / (nearest[:, None] + 1e-6), np.repeat(np.arange(len(rows)), rows.shape[1])
         voted = self.support.labels[rows].ravel()
-        broad, sharp = (vote(predicted.shape, asking, voted, weight.ravel() ** power, 0.1) for power in (2, 8))
+        votes = vote(predicted.shape, asking, voted, weight.ravel() ** 2, 0.1)
         several = (weight**4 * (self.support.decisions.together[rows] > 1)).sum(1) / ((weight**4).sum(1) + 0.1)
 
         def features(labels: Array) -> Iterator[Feature]:
             listed = pick(predicted, labels)
-            best = listed.max(1, keepdims=True)
             yield Feature("score", "card", listed * 3)
             yield Feature("log_score", "card", log_share(listed.clip(0)))
-            yield Feature("margin", "card", (listed - best) * 3)
-            yield Feature("best", "card", best * 2)
+            yield Feature("best", "card", listed.max(1, keepdims=True) * 2)
             yield Feature("siblings", "card", pick(context.names.of_siblings(predicted), labels).clip(-1, 1) * 3)
-            yield Feature("votes[broad]", "card", log_share(pick(broad, labels)))
-            yield Feature("votes[sharp]", "card", log_share(pick(sharp, labels)))
-            yield Feature("nearest", "card", nearest[:, None])
 
-        return Scores(features, predicted.clip(0) + broad / 3, familiarity=nearest, multilabel_rate=several)
+        return Scores(features, predicted.clip(0) + votes / 3, familiarity=nearest, multilabel_rate=several)
 
     def updated(self, context: Context, update: Update) -> Self:
         old, queries, trained = self.support, update.queries, len(self.dual_coef)

@@ -58,9 +58,7 @@ class LogisticScorer(Scorer):
         probabilities[:, self.labels] = predicted
 
         def features(labels: Array) -> Iterator[Feature]:
-            listed = pick(probabilities, labels)
-            yield Feature("log_probability", "card", np.log(listed + 0.003) / 2 + 1.5)
-            yield Feature("probability", "card", listed * 3)
+            yield Feature("log_probability", "card", np.log(pick(probabilities, labels) + 0.003) / 2 + 1.5)
 
         return Scores(features, probabilities / 2)
 

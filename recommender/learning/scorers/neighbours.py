@@ -29,6 +29,5 @@ class NeighboursScorer(Scorer):
         def features(labels: Array) -> Iterator[Feature]:
             for name, shares in votes.items():
                 yield Feature(f"votes[{name}]", "similar", log_share(pick(shares, labels)))
-            yield Feature("nearest", "similar", nearest[:, None] * 2)
 
         return Scores(features, votes["broad"] / 3, familiarity=nearest)

@@ -19,11 +19,7 @@ class PopularityScorer(Scorer):
             yield Feature("uses", "habit", np.log1p(uses) / 3)
             yield Feature("idle", "habit", np.log1p(idle) / 3)
             yield Feature("young", "habit", 1 / (1 + horizons[:, None] / 100))
-            yield Feature("unused", "habit", uses == 0)
             for window in CONFIG.counts.popularity_windows:
                 yield Feature(f"recent_uses[{window}]", "habit", np.log1p(index.usage(labels, horizons, window)[0]) / 2)
-            # The longer the silence, the less the latest decisions say.
-            silence = queries.at - (index.decisions.at[horizons - 1] if len(index) else queries.at)
-            yield Feature("silence", "habit", np.log1p(silence.clip(0, 60))[:, None] / 2)
 
         return Scores(features)
