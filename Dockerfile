@@ -1,20 +1,24 @@
-FROM python:3.11-slim-bookworm AS build
+ARG BASE=python:3.11-slim-bookworm
+
+FROM $BASE AS build
+ARG PIP_CERT
 WORKDIR /source
 RUN python -m venv /opt/dyak
-COPY requirements/run.txt requirements/run.txt
-# On processors without ready wheels, a few libraries are compiled.
-RUN apt-get update && apt-get install -y --no-install-recommends build-essential \
-    && /opt/dyak/bin/pip install --no-cache-dir --no-deps --require-hashes -r requirements/run.txt
+COPY requirements/sso.txt requirements/sso.txt
+# python-ldap is always compiled, and so are a few other libraries on processors without ready wheels.
+RUN apt-get update && apt-get install -y --no-install-recommends build-essential libldap-dev libsasl2-dev \
+    && /opt/dyak/bin/pip install --no-cache-dir --no-deps --require-hashes -r requirements/sso.txt
 COPY . .
 RUN /opt/dyak/bin/pip install --no-cache-dir --no-deps .
 
-FROM python:3.11-slim-bookworm
-RUN apt-get update && apt-get install -y --no-install-recommends tesseract-ocr tesseract-ocr-rus \
+FROM $BASE
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates fonts-liberation libarchive13 \
+        libldap-2.5-0 libldap-common libreoffice-writer-nogui tesseract-ocr tesseract-ocr-rus \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home dyak \
     && install -d -o dyak -g dyak -m 700 /data
 COPY --from=build /opt/dyak /opt/dyak
-ENV PATH=/opt/dyak/bin:$PATH DYAK_HOME=/data PYTHONUNBUFFERED=1
+ENV PATH=/opt/dyak/bin:/usr/local/bin:/usr/bin:/bin DYAK_HOME=/data PYTHONUNBUFFERED=1
 USER dyak
 WORKDIR /data
 VOLUME /data

@@ -3,7 +3,7 @@ PORT ?= 8000
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint messages lock
+.PHONY: run test lint sso messages lock image
 
 run: $(VENV)/.run
 	DYAK_HOME=.demo $(BIN)/python manage.py serve --demo --port $(PORT)
@@ -18,6 +18,13 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
+# Adds the extra `sso`, without which its tests are skipped. Needs a C compiler and OpenLDAP's headers.
+sso: $(VENV)/.sso
+
+# Builds the image and runs Dyak in it, with no Docker engine and no registry of images. Needs Debian and root.
+image:
+	tools/build_image.sh
+
 # Needs GNU gettext.
 messages: $(VENV)/.dev
 	$(BIN)/python tools/update_messages.py $(ARGS)
@@ -26,6 +33,7 @@ messages: $(VENV)/.dev
 lock:
 	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml --extra dev --extra papers -o requirements/dev.txt
 	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml -c requirements/dev.txt -o requirements/run.txt
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate pyproject.toml --extra sso -c requirements/dev.txt -o requirements/sso.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-# Put DYAK_URL, DYAK_SECRET_KEY, POSTGRES_PASSWORD and REDIS_PASSWORD in .env: see docs/operations.md.
+# Put DYAK_URL, DYAK_SECRET_KEY, POSTGRES_PASSWORD and REDIS_PASSWORD in .env: see docs/deployment.md.
 
 x-dyak: &dyak
   build: .
@@ -14,6 +14,12 @@ x-dyak: &dyak
     DYAK_SMTP_URL: ${DYAK_SMTP_URL:-}
     DYAK_MAIL_FROM: ${DYAK_MAIL_FROM:-dyak@localhost}
     DYAK_MAX_FILE_MB: ${DYAK_MAX_FILE_MB:-100}
+    DYAK_LDAP_URL: ${DYAK_LDAP_URL:-}
+    DYAK_OIDC_URL: ${DYAK_OIDC_URL:-}
+    DYAK_SSO_ROLES: ${DYAK_SSO_ROLES:-}
+    DYAK_METRICS_TOKEN: ${DYAK_METRICS_TOKEN:-}
+    DYAK_BACKUP_FOLDER: ${DYAK_BACKUP_FOLDER:-}
+    DYAK_BACKUP_KEEP: ${DYAK_BACKUP_KEEP:-}
     # No colon: an empty value means no add-ons.
     DYAK_ADD_ONS: ${DYAK_ADD_ONS-recommender,rubrics}
   depends_on:

@@ -24,4 +24,13 @@ class OperationsConfig(AppConfig):
                 when="dms.jobs.queue.is_night",
             )
         )
+        declare(
+            JobKind(
+                "operations.backup",
+                "dms.operations.jobs.scheduled_backup",
+                queue="models",
+                every=timedelta(hours=20),
+                when="dms.operations.jobs.backup_is_due",
+            )
+        )
         fill("nav.admin", "operations/nav.html", 90)

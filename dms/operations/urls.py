@@ -4,4 +4,4 @@ from dms.operations import views
 
 app_name = "operations"
 
-urlpatterns = [path("status/", views.status, name="status")]
+urlpatterns = [path("status/", views.status, name="status"), path("metrics", views.metrics, name="metrics")]

@@ -31,6 +31,9 @@ def has_admin() -> bool:
 def stored_login(typed: str) -> str:
     """The login as it is stored, whatever letter case was typed. Where several fit, only the exact one does."""
     spellings = User.objects.spellings_of(typed)
+    if not spellings:
+        # The directory may know it, in any letter case.
+        return typed.lower()
     return spellings[0] if len(spellings) == 1 else typed
 
 

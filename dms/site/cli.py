@@ -108,10 +108,11 @@ def describe(failure: Exception) -> str:
 
 
 def use_demo_office() -> None:
-    """The demo never touches a real office's folder, database, queue or mail server."""
-    os.environ["DYAK_HOME"] = str(home_path() / "demo")
-    for name in ("DYAK_DATABASE_URL", "DYAK_REDIS_URL", "DYAK_SMTP_URL", "DYAK_SECRET_KEY", "DYAK_URL"):
-        os.environ.pop(name, None)
+    """The demo never touches a real office's folders, database, queue, mail or directory."""
+    home, harmless = home_path() / "demo", {"DYAK_ADD_ONS", "DYAK_MAX_FILE_MB", "DYAK_TIME_ZONE"}
+    for name in {name for name in os.environ if name.startswith("DYAK_")} - harmless:
+        del os.environ[name]
+    os.environ["DYAK_HOME"] = str(home)
 
 
 def terminal_language() -> str:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -12,6 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 WEB_PORTS = {"http": 80, "https": 443}
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 IMAP_PORTS = {"imap": 143, "imaps": 993}
+LDAP_PORTS = {"ldap": 389, "ldaps": 636}
+ROLES = ("admin", "clerk", "manager", "executor")
 OWN_FOLDERS = ("backups", "cache", "files", "models", "processes", "queue")
 
 
@@ -65,6 +68,53 @@ def imap_server() -> Address:
     return server
 
 
+def ldap_server() -> Address:
+    wanted = "must look like ldaps://user:password@host/dc=example,dc=org, with user and password percent-encoded"
+    server = _address("DYAK_LDAP_URL", LDAP_PORTS, wanted, has_path=True)
+    if server.host and not (server.path and bool(server.user) == bool(server.password)):
+        raise ImproperlyConfigured(f"DYAK_LDAP_URL {wanted}")
+    return _with_sso_extra("DYAK_LDAP_URL", server, "ldap")
+
+
+def oidc_provider() -> Address:
+    wanted = "must look like https://client-id:secret@host/issuer-path, with the id and secret percent-encoded"
+    provider = _address("DYAK_OIDC_URL", WEB_PORTS, wanted, has_path=True)
+    if provider.host and not (
+        provider.user and provider.password and (provider.scheme == "https" or provider.is_loopback)
+    ):
+        raise ImproperlyConfigured(f"DYAK_OIDC_URL {wanted}")
+    return _with_sso_extra("DYAK_OIDC_URL", provider, "authlib")
+
+
+def _with_sso_extra(variable: str, server: Address, library: str) -> Address:
+    if server.host and not find_spec(library):
+        raise ImproperlyConfigured(f"{variable} needs the extra dyak[sso]")
+    return server
+
+
+def sso_roles() -> list[tuple[str, str]]:
+    """(role, group), in the order in which they are tried."""
+    given = os.environ.get("DYAK_SSO_ROLES", "").strip() or ";".join(f"{role}=dyak-{role}" for role in ROLES)
+    pairs = [
+        (role.strip(), group.strip()) for role, _, group in (one.partition("=") for one in given.split(";") if one)
+    ]
+    if not all(role in ROLES and group for role, group in pairs):
+        raise ImproperlyConfigured(
+            f"DYAK_SSO_ROLES must look like clerk=GROUP;manager=GROUP. The roles: {', '.join(ROLES)}"
+        )
+    return pairs
+
+
+def backup_folder(home: Path) -> Path | None:
+    given = os.environ.get("DYAK_BACKUP_FOLDER", "").strip()
+    folder = Path(given).expanduser().resolve() if given else None
+    if folder and any(
+        folder.is_relative_to(taken) for taken in (inbox_folder(home), *(home / own for own in OWN_FOLDERS)) if taken
+    ):
+        raise ImproperlyConfigured("DYAK_BACKUP_FOLDER must lie outside the folders that Dyak reads and saves")
+    return folder
+
+
 def inbox_folder(home: Path) -> Path | None:
     """Files are removed from it as they are taken, so it must hold nothing of Dyak's own."""
     given = os.environ.get("DYAK_INBOX_FOLDER", "").strip()
@@ -100,8 +150,8 @@ def time_zone() -> str:
         raise ImproperlyConfigured("DYAK_TIME_ZONE must name a zone, such as Asia/Yekaterinburg") from None
 
 
-def max_file_bytes() -> int:
-    megabytes = os.environ.get("DYAK_MAX_FILE_MB", "").strip() or "100"
-    if not megabytes.isdecimal() or not int(megabytes):
-        raise ImproperlyConfigured("DYAK_MAX_FILE_MB must be a whole number of megabytes, 1 or more")
-    return int(megabytes) * 2**20
+def positive_number(variable: str, default: int) -> int:
+    given = os.environ.get(variable, "").strip() or str(default)
+    if not given.isdecimal() or not int(given):
+        raise ImproperlyConfigured(f"{variable} must be a whole number, 1 or more")
+    return int(given)

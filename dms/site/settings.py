@@ -48,6 +48,7 @@ PARTS = [
     "dms.web",
     "dms.jobs",
     "dms.people",
+    "dms.sso",
     "dms.documents",
     "dms.documents.search",
     "dms.notices",
@@ -185,7 +186,13 @@ IMAP_SERVER = environment.imap_server()
 INBOX_FOLDER = environment.inbox_folder(HOME)
 
 AUTH_USER_MODEL = "people.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "dms.sso.backends.LdapBackend",
+    "dms.sso.backends.OidcBackend",
+]
+LDAP_SERVER, OIDC_PROVIDER, SSO_ROLES = environment.ldap_server(), environment.oidc_provider(), environment.sso_roles()
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -230,9 +237,12 @@ STATICFILES_DIRS = [str(distribution("django-tomselect").locate_file("django_tom
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-MAX_FILE_BYTES = environment.max_file_bytes()
+MAX_FILE_BYTES = environment.positive_number("DYAK_MAX_FILE_MB", 100) * 2**20
 # A card's text at its longest, percent-encoded.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+
+BACKUP_FOLDER, BACKUPS_KEPT = environment.backup_folder(HOME), environment.positive_number("DYAK_BACKUP_KEEP", 7)
+METRICS_TOKEN = os.environ.get("DYAK_METRICS_TOKEN", "").strip()
 
 REQUESTS_A_MINUTE = 12_000
 ANONYMOUS_REQUESTS_A_MINUTE = 60

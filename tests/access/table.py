@@ -44,6 +44,8 @@ SITE = {
     "/language/": get(PUBLIC) + ask(PUBLIC, {"language": "ru"}),
     "/setup/": form(NOBODY, hidden_from=PUBLIC),
     "/sign-in/": form(PUBLIC, changes=False),
+    "/sign-in/oidc/": get(NOBODY, hidden_from=PUBLIC),
+    "/metrics": get(NOBODY, hidden_from=PUBLIC),
     "/sign-out/": ask(STAFF),
     "/profile/": form(STAFF),
     "/profile/password/": form(STAFF, changes=False),
@@ -239,6 +241,10 @@ for directory, (entry, body) in {
 # No document, task or line of history may be reached from here: a model that is registered and not listed fails.
 DJANGO_ADMIN = {
     "/admin/": get(ADMIN),
+    "/admin/sso/directoryaccount/": get(ADMIN),
+    "/admin/sso/directoryaccount/add/": form(ADMIN, {"user": "{user}", "source": "ldap"}),
+    "/admin/sso/directoryaccount/{directory_account}/change/": form(ADMIN, changes=False),
+    "/admin/sso/directoryaccount/{directory_account}/delete/": form(ADMIN),
     "/admin/people/office/": form(ADMIN, NAME),
     "/admin/resolutions/calendaryear/": form(ADMIN, {"off": "2027-03-10"}),
     "/admin/people/user/{user}/password/": form(ADMIN, {"password1": "long-enough-1", "password2": "long-enough-1"}),

@@ -30,6 +30,7 @@ from dms.resolutions.actions.drafts import prepare_draft
 from dms.resolutions.actions.extensions import MoreTime, ask_extension
 from dms.resolutions.actions.reports import submit_report
 from dms.resolutions.models import CalendarDay, CalendarYear, TermRule
+from dms.sso.models import DirectoryAccount
 from dms.staffing.actions.departures import record_leaving
 from dms.staffing.actions.substitutions import name_substitute
 from rubrics.ontology.actions.classes import save_axis, save_class
@@ -154,6 +155,9 @@ class World:
             "rule": TermRule.objects.create(name=name, length=5, kind=Kind.objects.create(name=f"{kind} срочная")),
             "day": CalendarDay.objects.create(day=date(2040, 7, number), is_working=False),
             "year": CalendarYear.objects.create(year=2040 + number),
+            "directory_account": DirectoryAccount.objects.create(
+                user=add_person(f"ldap{number}", Role.EXECUTOR), source="ldap"
+            ),
             "user": add_person(f"user{number}", Role.EXECUTOR),
             "token": clerk.tokens.latest("id"),
             "departure": record_leaving(admin, leaver),
