@@ -72,6 +72,7 @@ class Card(TypedDict, total=False):
     received_on: Annotated[date | None, CardField(gettext_lazy("Received on"))]
     delivery: Annotated[str, CardField(gettext_lazy("Way of delivery"))]
     sheets: Annotated[int | None, CardField(gettext_lazy("Sheets"))]
+    case_index: Annotated[str, CardField(gettext_lazy("Case file index"))]
     sender_signer: Annotated[str, CardField(gettext_lazy("Signed by"))]
     sender_email: Annotated[str, CardField(gettext_lazy("Sender's e-mail"))]
     sender_phone: Annotated[str, CardField(gettext_lazy("Sender's phone"))]

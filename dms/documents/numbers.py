@@ -3,21 +3,26 @@
 import re
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
 from dms.documents.models import Counter, Document, Journal
 from dms.documents.models.directories import PLACEHOLDER
 
 LONGEST_COUNT = 9
+# In a sample of the pattern, and for an imported row that has no number.
+NO_CASE = "00-00"
 BARE_COUNT = re.compile(r"([0-9]{1,6})(?:\D{0,2}|\W?дсп)", re.IGNORECASE)
 
 
-def format_number(journal: Journal, year: int, count: int) -> str:
-    parts = {"n": str(count), "year": str(year), "yy": f"{year % 100:02}"}
+def format_number(journal: Journal, year: int, count: int, case: str = "") -> str:
+    parts = {"n": str(count), "year": str(year), "yy": f"{year % 100:02}", "case": case or NO_CASE}
     return PLACEHOLDER.sub(lambda found: parts[found[1]], journal.pattern)
 
 
 def count_in(number: str, journal: Journal) -> int | None:
     """The counter's value in a number that follows the journal's pattern."""
-    shapes = {"n": rf"(\d{{1,{LONGEST_COUNT}}})", "year": r"\d{4}", "yy": r"\d\d"}
+    shapes = {"n": rf"(\d{{1,{LONGEST_COUNT}}})", "year": r"\d{4}", "yy": r"\d\d", "case": r"\S+?"}
     pieces = PLACEHOLDER.split(journal.pattern)
     shape = "".join(shapes[piece] if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     found = re.fullmatch(shape + r"\D*", number, re.IGNORECASE)
@@ -39,12 +44,13 @@ def last_count(journal: Journal, year: int) -> int:
     return Counter.objects.filter(journal=journal.pk or 0, year=year).values_list("last", flat=True).first() or 0
 
 
-def free_numbers(journal: Journal, year: int, after: int, wanted: int = 1) -> dict[int, str]:
+def free_numbers(journal: Journal, year: int, after: int, wanted: int = 1, case: str = "") -> dict[int, str]:
     """The next numbers by their counts. One that an imported card already has is passed over."""
     used = Document.objects.filter(journal=journal.pk or 0, year=year).exclude(number="")
     free: dict[int, str] = {}
     while missing := wanted - len(free):
-        offered = {count: format_number(journal, year, count) for count in range(after + 1, after + 1 + missing)}
+        counts = range(after + 1, after + 1 + missing)
+        offered = {count: format_number(journal, year, count, case) for count in counts}
         taken = set(used.filter(number__in=offered.values()).values_list("number", flat=True))
         free |= {count: number for count, number in offered.items() if number not in taken}
         after += missing
@@ -56,12 +62,19 @@ def next_number(journal: Journal, year: int) -> str:
     return number
 
 
-def issue_numbers(journal: Journal, year: int, wanted: int = 1) -> list[str]:
+def issue_numbers(journal: Journal, year: int, wanted: int = 1, case: str = "") -> list[str]:
     counter, _ = Counter.objects.get_or_create(journal=journal, year=year)
-    issued = free_numbers(journal, year, counter.last, wanted)
+    issued = free_numbers(journal, year, counter.last, wanted, case)
     counter.last = max(issued)
     counter.save()
     return list(issued.values())
+
+
+def give_number(document: Document) -> None:
+    """Put its journal's next number on the card, unsaved."""
+    if "{case}" in document.journal.pattern and not document.case_index:
+        raise ValidationError({"case_index": _("This journal's numbers include the index of a case file. Give it.")})
+    [document.number] = issue_numbers(document.journal, document.year, case=document.case_index)
 
 
 def continue_counter_after(journal: Journal, year: int, count: int) -> None:

@@ -57,7 +57,7 @@ def can_reregister(user: User, document: Document) -> bool:
 
 def can_prepare_reply(user: User, document: Document) -> bool:
     answerable = document.journal.type in (Journal.Type.INCOMING, Journal.Type.APPEALS)
-    return answerable and user.role != Role.ADMIN and not is_complained_of(user, document)
+    return answerable and not document.destroyed_at and user.role != Role.ADMIN and not is_complained_of(user, document)
 
 
 def can_set_results(user: User, document: Document) -> bool:
@@ -77,7 +77,13 @@ def can_change_files(user: User, document: Document) -> bool:
     return document.in_force and not document.dispatch_has_begun and not is_complained_of(user, document)
 
 
+def require_intact(document: Document) -> None:
+    if document.destroyed_at:
+        raise Conflict(_("This document has been destroyed."))
+
+
 def require_in_force(document: Document) -> None:
+    require_intact(document)
     if document.state == Document.State.DRAFT:
         raise Conflict(_("This is still a draft."))
     if document.state == Document.State.ANNULLED:
@@ -105,6 +111,7 @@ def require_clerk(actor: User, document: Document) -> None:
     if not (can_see(actor, document) and can_manage(actor, document)):
         require_impartial(actor, document)
         raise PermissionDenied(_("Only a clerk of this journal can do this."))
+    require_intact(document)
 
 
 def require_editor(actor: User, document: Document) -> None:
@@ -128,6 +135,7 @@ def require_changeable_files(actor: User, document: Document) -> None:
     if can_change_files(actor, stored):
         return
     require_impartial(actor, stored)
+    require_intact(stored)
     require_unsigned(stored)
     if stored.state == Document.State.ANNULLED:
         raise Conflict(_("The files of an annulled document cannot be changed."))

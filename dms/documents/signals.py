@@ -20,3 +20,6 @@ card_reregistered = Signal()
 
 # Sent inside the transaction, with `actor` and `document`, when a person closes a case by hand.
 card_closed = Signal()
+
+# Sent with `document` and `card` before they are saved, for fields that a higher part checks. It refuses by raising.
+card_validating = Signal()

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from dms.documents.card import Card, read_card, whole_card
 from dms.documents.models import Access, Document, Journal, Link
 from dms.documents.models.cards import LONGEST_TEXT
+from dms.documents.signals import card_validating
 from dms.text.names import clean, one_line
 
 EARLIEST_YEAR = 1900
@@ -22,6 +23,7 @@ def validate_card(document: Document, card: Card) -> None:
     """`document` already has the card's columns on it. Only what `card` gives is checked: old cards may be untidy."""
     # The references are objects already, and checking each would cost a query.
     document.clean_fields(exclude=[field.name for field in Document._meta.fields if field.is_relation])
+    card_validating.send(Document, document=document, card=card)
     if errors := dict([*_text_errors(document, card), *_date_errors(document, card), *_reply_errors(document, card)]):
         raise ValidationError(errors)
 

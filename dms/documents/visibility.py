@@ -94,7 +94,7 @@ def can_see(user: User, document: Document) -> bool:
 
 def learnable() -> QuerySet[Document]:
     """What models, key words and examples may be made from."""
-    return visible_to(operator()).filter(access=Access.ORDINARY).exclude(state__in=Document.NOT_IN_FORCE)
+    return visible_to(operator()).filter(ORDINARY, destroyed_at=None).exclude(state__in=Document.NOT_IN_FORCE)
 
 
 def known_correspondents(user: User) -> QuerySet[Correspondent]:

@@ -14,6 +14,8 @@ from dms.db.transaction import require_change
 from dms.history.models import Event
 
 ACTION_LABELS: dict[str, StrOrPromise] = {}
+# Details that say who acted and what kind of change it was, and so outlive the document's contents.
+LASTING_DETAILS = ("on_behalf_of", "type", "directory")
 
 
 class Actor(Protocol):
@@ -57,3 +59,13 @@ class Action:
                 f"SELECT %s, %s, %s, %s, '{{}}', id FROM ({ids}) AS changed ORDER BY id",
                 [now, str(actor), actor.get_username(), self.code, *parameters],
             )
+
+
+def erase_details(events: QuerySet[Event]) -> None:
+    """The one change to history: rows lose their texts, and keep who did what kind of thing, when, and to which ids."""
+    require_change()
+    for pk, details in list(events.values_list("id", "details")):
+        kept = {name: value for name, value in details.items() if isinstance(value, int) or name in LASTING_DETAILS}
+        if kept != details:
+            # A plain queryset, as history's own refuses every update.
+            QuerySet(Event).filter(pk=pk).update(details=kept)

@@ -99,6 +99,8 @@ def reopen_if_unanswered(actor: User, document: Document, letter: Document) -> N
     """After `letter` stopped being the reply: reopen an appeal, or another document that it had completed."""
     if letter.dispatched_at is None or document.state != Document.State.COMPLETED or is_answered(document):
         return
+    if document.destroyed_at:
+        return
     if is_appeal(document) or document.completed_at == max(letter.dispatched_at, document.registered_at):
         require_impartial(actor, document)
         event = mark_reopened(actor, document)

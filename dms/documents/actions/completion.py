@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from dms.documents.models import Document
+from dms.documents.permissions import require_intact
 from dms.history.actions import Action
 from dms.history.models import Event
 from dms.people.models import User
@@ -21,6 +22,7 @@ def mark_completed(actor: User, document: Document, at: datetime | None = None, 
 
 
 def mark_reopened(actor: User, document: Document, note: str = "") -> Event:
+    require_intact(document)
     document.state, document.completed_at = Document.State.OPEN, None
     document.save(update_fields=["state", "completed_at"])
     return REOPENED.record(actor, document.pk, note=note)

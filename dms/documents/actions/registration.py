@@ -13,7 +13,7 @@ from dms.db.transaction import Conflict, change
 from dms.documents.actions.addressing import address_by_default
 from dms.documents.card import Card, add_participants, set_columns, write_related
 from dms.documents.models import Body, Document, DraftExecutor, Journal, Participant
-from dms.documents.numbers import issue_numbers
+from dms.documents.numbers import give_number
 from dms.documents.permissions import draft_journals, require_editor, require_unsigned, require_version
 from dms.documents.search.index import reindex, unindex
 from dms.documents.signals import draft_changed, draft_registering
@@ -95,7 +95,7 @@ def register_document(
         document.registrar = author if actor.is_operator else actor.party
         document.draft_executors.all().delete()
     document.state = Document.State.OPEN
-    [document.number] = issue_numbers(document.journal, document.year)
+    give_number(document)
     _store(document, card)
     address_by_default(document)
     # Whoever drafted a letter goes on seeing it.
@@ -112,7 +112,7 @@ def register_copy(actor: User, original: Document, journal: Journal) -> Document
         raise PermissionDenied(_("You do not keep this journal."))
     copy = Document.objects.get(pk=original.pk)
     copy.pk, copy.journal, copy.batch, copy.version = None, journal, None, 1
-    [copy.number] = issue_numbers(journal, copy.year)
+    give_number(copy)
     # An outside system's id names one card, the one in force.
     Document.objects.filter(pk=original.pk).update(external_id="")
     copy.save()

@@ -12,6 +12,7 @@ from dms.people.models import Correspondent, Party
 
 LONGEST_SUMMARY = 4000
 LONGEST_TEXT = 1_000_000
+LONGEST_CASE_INDEX = 30
 
 
 class Access(models.TextChoices):
@@ -111,6 +112,11 @@ class Document(models.Model):
     dispatch_started_at = models.DateTimeField(null=True, blank=True, editable=False)
     dispatched_at = models.DateTimeField(_("dispatched"), null=True, blank=True)
 
+    # The case file named at registration, for a number pattern with {case}.
+    case_index = models.CharField(_("case file index"), max_length=LONGEST_CASE_INDEX, blank=True, default="")
+    # Its texts and files are gone, and nothing may be added to it.
+    destroyed_at = models.DateTimeField(_("destroyed"), null=True, blank=True)
+
     external_id = models.CharField(_("external id"), max_length=200, blank=True, db_index=True)
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, blank=True)
     # Raised by every correction, so that two editors notice each other.
@@ -144,7 +150,7 @@ class Document(models.Model):
 
     @property
     def in_force(self) -> bool:
-        return self.state not in self.NOT_IN_FORCE
+        return self.state not in self.NOT_IN_FORCE and not self.destroyed_at
 
     @property
     def dispatch_has_begun(self) -> bool:

@@ -16,7 +16,7 @@ from dms.documents.models import Batch, CustomField, Document, Journal
 from dms.documents.search.index import prepare, store
 from dms.exchange.importer.batches import exclusive_import, move_counters, open_batch, publish
 from dms.exchange.importer.stored import Values, digests_of, stamp, translated
-from dms.exchange.importer.updates import IMPORTED, StoredCard, actions_since_import, read_stored_cards, signed_among
+from dms.exchange.importer.updates import IMPORTED, StoredCard, actions_since_import, frozen_among, read_stored_cards
 from dms.exchange.importer.validation import LEFT_OUT, NEW, ROWS_A_CHUNK, Validator, changed_in_file, taken_number
 from dms.exchange.importer.writer import NewDocument, create_documents
 from dms.exchange.models import NewEntry, Origin, PendingUpdate
@@ -188,7 +188,7 @@ class _Import:
         known = read_stored_cards([pk for pk in rows if offered[pk] or pk in touched])
         taken = {pk: self._accepted_columns(rows[pk], known[pk], said[pk], offered[pk]) for pk in known}
         annulled = {pk for pk in known if known[pk].values["card_state"] == Document.State.ANNULLED}
-        signed = signed_among(list(rows))
+        frozen = frozen_among(list(rows))
         stored: dict[int, Values] = {}
         if self.batch and any(taken.values()):
             with change():
@@ -198,8 +198,8 @@ class _Import:
             files = {
                 name: opener for name, opener in row.files.items() if pk not in annulled and _is_new(pk, name, opener)
             }
-            if files and pk in signed:
-                self.report.warn(row.place, _("This document has been signed, so the new files are not added to it."))
+            if files and pk in frozen:
+                self.report.warn(row.place, _("This document has been signed or destroyed, so the new files are not added to it."))
                 files = {}
             self.report.updated += bool(taken.get(pk) or files)
             self._postpone(pk, stored.get(pk, {}), digests_of(taken.get(pk, {})), files)

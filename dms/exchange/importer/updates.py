@@ -55,6 +55,7 @@ class StoredCard:
     values: Values
     origin: Origin | None
     has_work_history: bool
+    is_destroyed: bool
 
     def changed_here(self, column: str) -> bool:
         return self.origin is None or digest(self.values.get(column)) != self.origin.wrote.get(column)
@@ -70,7 +71,9 @@ class StoredCard:
         kept = {column for column in differing if column in FIXED or self.changed_here(column)}
         if "registered_at" in differing and _year(differing["registered_at"]) != _year(self.values["registered_at"]):
             kept.add("registered_at")
-        if self.values["card_state"] == Document.State.ANNULLED and self.changed_here("card_state"):
+        if self.is_destroyed or (
+            self.values["card_state"] == Document.State.ANNULLED and self.changed_here("card_state")
+        ):
             kept |= differing.keys()
         loses_details = "executors" in differing and self.values["task_tree"] and "task_tree" not in differing
         worked_on = self.has_work_history or any(map(self.changed_here, [*TREE, "card_state"]))
@@ -100,18 +103,21 @@ def read_stored_cards(ids: Sequence[int]) -> dict[int, StoredCard]:
     only_merged = {pk for pk, _action in actions} - {pk for pk, action in actions if not action.endswith(MERGED)}
     for pk in only_merged & origins.keys():
         origins[pk].wrote = digests_of(cards[pk])
-    return {pk: StoredCard(values, origins.get(pk), pk in worked_on) for pk, values in cards.items()}
+    destroyed = set(Document.objects.filter(pk__in=ids).exclude(destroyed_at=None).values_list("id", flat=True))
+    return {pk: StoredCard(values, origins.get(pk), pk in worked_on, pk in destroyed) for pk, values in cards.items()}
 
 
-def signed_among(ids: Sequence[int]) -> set[int]:
-    """These were registered in Dyak, so every column of theirs is kept anyway. They take no files either."""
-    return set(Document.objects.filter(pk__in=ids, signed_at__isnull=False).values_list("id", flat=True))
+def frozen_among(ids: Sequence[int]) -> set[int]:
+    """The signed and the destroyed. Every column of theirs is kept anyway, and they take no files either."""
+    return set(
+        Document.objects.filter(pk__in=ids).exclude(signed_at=None, destroyed_at=None).values_list("id", flat=True)
+    )
 
 
 def apply_updates(updates: Sequence[PendingUpdate]) -> None:
     """Call it inside a change. Each card is compared once more, since someone may have changed it meanwhile."""
     known = read_stored_cards([update.document_id for update in updates if update.values])
-    changes, signed = {}, signed_among([update.document_id for update in updates if update.files])
+    changes, frozen = {}, frozen_among([update.document_id for update in updates if update.files])
     for update in updates:
         pk = update.document_id
         if update.values and (taken := known[pk].split_conflicts(update.values)[0]):
@@ -121,7 +127,7 @@ def apply_updates(updates: Sequence[PendingUpdate]) -> None:
             changes[update] = taken.keys()
         for name, content in update.files.items():
             # As the operator, so that a file which someone has since removed stays removed.
-            if pk not in signed and (stored := Content.objects.filter(pk=content).first()):
+            if pk not in frozen and (stored := Content.objects.filter(pk=content).first()):
                 attach_content(operator(), Document(pk=pk), name, stored)
     after = read_stored([update.document_id for update in changes])
     for update, columns in changes.items():

@@ -100,7 +100,7 @@ def put_on_card(actor: User, document: Document, name: str, content: Content) ->
         attachment = versions.create(
             document=document,
             name=name,
-            version=versions.count() + 1,
+            version=max(versions.values_list("version", flat=True), default=0) + 1,
             content=content,
             added_by=None if actor.is_operator else actor,
         )
