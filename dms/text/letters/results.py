@@ -36,7 +36,7 @@ class Offer:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Offer":
-        return cls(**stored | {"box": stored["box"] and Box(*stored["box"])})
+        return replace(cls(**stored), box=stored["box"] and Box(*stored["box"]))
 
 
 # By name: correspondent, short_name, inn, email, phone, address, signer, sender_number, sender_date, summary, due_on,
