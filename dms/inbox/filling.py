@@ -39,7 +39,7 @@ def offered_card(user: User, item: Item) -> Card:
     if item.is_mail:
         card["delivery"] = Delivery.EMAIL
         if not item.files.filter(is_message=False).exists():
-            card["text"] = item.note
+            card["text"] = item.note_in_words
     return card  # type: ignore[no-any-return]
 
 

@@ -50,6 +50,8 @@ class ItemForm(CardForm):
         if (sender := self.offered.get("correspondent")) and sender.pk is None:
             self.initial |= {"correspondent": None, "new_correspondent": sender.name, "new_address": sender.address}
         self.fields["summary"].widget = forms.Textarea({"rows": 2, "maxlength": self.fields["summary"].max_length})  # type: ignore[attr-defined]
+        self.fields["sender_email"].label, self.fields["sender_phone"].label = _("E-mail"), _("Phone")
+        self.fields["executors"].help_text = ""
         self.fields["text"].widget = forms.Textarea({"rows": 5})
 
     def card(self) -> Card:

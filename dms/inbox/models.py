@@ -1,9 +1,10 @@
+import re
 from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Document
@@ -13,6 +14,7 @@ from dms.people.models import User
 LONGEST_TITLE = LONGEST_FILE_NAME
 LONGEST_REASON = 500
 MOST_SHOWN_LEFT = 10
+HEADER_NAME = re.compile("^(?:Subject|From)(?=: )", re.MULTILINE)
 
 
 class Source(models.TextChoices):
@@ -91,6 +93,12 @@ class Item(models.Model):
     @property
     def holder(self) -> User | None:
         return self.held_by if self.held_until and self.held_until > timezone.now() else None
+
+    @property
+    def note_in_words(self) -> str:
+        """With the names of its first two lines in the reader's language."""
+        names = {"Subject": pgettext("e-mail", "Subject"), "From": pgettext("e-mail", "From")}
+        return HEADER_NAME.sub(lambda found: names[found[0]], self.note, count=len(names))
 
     def offered(self, name: str) -> Any:
         return (self.offers.get(name) or {}).get("value")

@@ -79,6 +79,10 @@ def _field(name: str) -> Any:
     return lambda sure: sure.card.get(name)
 
 
+def _contacts(sure: Any) -> list[str]:
+    return [sure.card[name] for name in ("sender_email", "sender_phone") if name in sure.card]
+
+
 class SureTable(Table):
     """All that will be written on the cards, for the clerk to confirm."""
 
@@ -94,6 +98,7 @@ class SureTable(Table):
             css="main",
         ),
         Column("correspondent", _("Correspondent"), _field("correspondent"), note=lambda sure: _requisites(sure.item)),
+        Column("signer", _("Signed by"), _field("sender_signer"), note=_contacts),
         Column("kind", _("Kind"), _field("kind"), note=_field("rubrics")),
         Column("executors", _("Executors"), lambda sure: [party.name for party in sure.executors]),
         Column("due_on", _("Due"), _field("due_on"), css="nowrap"),

@@ -97,6 +97,14 @@ def test_only_sure_items_are_registered_together(office, sender):
     assert list(Item.objects.filter(state="registered").order_by("id")) == items[:2]
 
 
+def test_an_unsure_detail_stays_off_a_card_that_nobody_opens(office, sender):
+    item = ready_item(sender, signer="И.И. Иваноб", phone="22-33-44")
+    item.offers["signer"]["sure"] = False
+    item.save()
+    client_of(office.clerk).post(f"/inbox/register/?ids={item.pk}")
+    assert Document.objects.values_list("sender_signer", "sender_phone").get() == ("", "22-33-44")
+
+
 def test_a_suggestion_that_has_since_left_is_not_filled_in(office, sender):
     item = ready_item(sender, suggestions={"executors": [office.executor.party_id]})
     office.executor.party.left_on = timezone.localdate()

@@ -20,7 +20,7 @@ from dms.files.actions.attachments import attach_content, distinct_names, remove
 from dms.files.selectors import files_of
 from dms.history.actions import Action
 from dms.inbox.actions.arrival import queue_item
-from dms.inbox.filling import EXPECTED, incoming_journal, is_sure, offered_card, suggested
+from dms.inbox.filling import EXPECTED, OFFER_OF, incoming_journal, is_sure, offered_card, suggested
 from dms.inbox.models import LONGEST_REASON, Item
 from dms.inbox.permissions import can_restore, require_free, require_inbox_clerk
 from dms.inbox.selectors import answered_letter, likely_duplicates
@@ -79,6 +79,10 @@ def sure_card(user: User, item: Item) -> SureCard:
         raise Conflict(_("Dyak is not sure of every field."))
     if duplicates := likely_duplicates(user, item, card):
         raise Conflict(_("It may be a duplicate of %(number)s.") % {"number": duplicates[0].number})
+    for name, offer in OFFER_OF.items():
+        # Nobody will hold these against the letter.
+        if name in card and not item.offers[offer]["sure"]:
+            del card[name]  # type: ignore[misc]
     card |= {"kind": next(iter(chosen.get("kind", ())), None), "rubrics": chosen.get("rubrics", [])}
     return SureCard(item, card, chosen.get("executors", []), answered_letter(user, item))
 

@@ -27,7 +27,7 @@ class OffersSerializer(serializers.Serializer[Item]):
     reply_to_date = serializers.DateField(allow_null=True)
 
     def to_representation(self, item: Item) -> dict[str, Any]:
-        return {name: item.offered(name) for name in self.fields}
+        return {name: item.offered(name) for name in self._declared_fields}
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
@@ -71,7 +71,7 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
         files = {file.content_id: file.pk for file in item.files.all()}
         return {
             name: {key: offer.get(key) for key in ("sure", "page", "box")} | {"file": files.get(offer.get("content"))}
-            for name in OffersSerializer().fields
+            for name in OffersSerializer._declared_fields
             if (offer := item.offers.get(name))
         }
 

@@ -5,7 +5,8 @@ from email.parser import BytesHeaderParser
 from pathlib import Path, PurePath
 from typing import Any
 
-from dms.text.files.extraction import MIME, OLE, ORNAMENT_BYTES
+from dms.text.files.extraction import MIME, ORNAMENT_BYTES
+from dms.text.files.formats import OLE
 from dms.text.files.mail import eml_parts
 from dms.text.files.outlook import Storage, msg_parts
 from dms.text.files.results import Member, Unreadable

@@ -20,6 +20,7 @@ from dms.text.files.pdf import open_pdf
 # A4 at 170 dots an inch, which gives a stamp's code three pixels to a square.
 SEARCHED_SIDE = 2000
 A4_INCHES = 11.7
+QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 
 def survey(path: str) -> dict[str, Any]:
@@ -35,7 +36,7 @@ def survey(path: str) -> dict[str, Any]:
         drawn = _pages_with_graphics(document)  # type: ignore[assignment]
     codes, blank = [], []
     for number, page in drawn:
-        codes += [[number, code.text] for code in zxingcpp.read_barcodes(page, zxingcpp.BarcodeFormat.QRCode)]
+        codes += [[number, code.text] for code in zxingcpp.read_barcodes(page, QR)]
         if codes and codes[-1][0] == number - 1 and _has_no_ink(page):
             blank.append(number)
     return {"pages": count, "codes": codes, "blank": blank, "signed": signed}

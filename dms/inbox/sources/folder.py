@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from django.core.files import File
 
 from dms.inbox.actions.arrival import receive_item, usable_name
 from dms.inbox.models import Source, SourceState
-from dms.inbox.sources.state import cause_of, looking_into
+from dms.inbox.sources.state import cause_of, has_folder, looking_into
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 from dms.text.files.plain import decode
@@ -34,10 +35,18 @@ SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 def collect_folder(progress: Progress) -> None:
+    # The job may have been queued before the setting was removed.
+    if not has_folder():
+        return
     with looking_into(Source.FOLDER) as state:
         if _look(state):
             time.sleep(QUIET_ENDED)
             _look(state)
+
+
+def _folder() -> Path:
+    assert settings.INBOX_FOLDER is not None
+    return settings.INBOX_FOLDER
 
 
 def _look(state: SourceState) -> bool:
@@ -45,8 +54,8 @@ def _look(state: SourceState) -> bool:
 
     Changes are timed by this server's clock, as a network share's may be wrong.
     """
-    earlier, seen, left, has_new = state.cursor, {}, {}, False
-    for path, status in _files(Path(settings.INBOX_FOLDER), left):
+    earlier, seen, left, has_new = state.cursor, dict[str, Any](), dict[str, str](), False
+    for path, status in _files(_folder(), left):
         name, shape = _shown(path), _shape(status)
         if earlier.get(name, [None])[0] != shape:
             seen[name], has_new = [shape, time.time()], True
@@ -83,7 +92,7 @@ def _files(folder: Path, left: dict[str, str]) -> Iterator[tuple[Path, os.stat_r
 
 def _shown(path: Path) -> str:
     """Scanners that write over FTP name files in Windows-1251."""
-    return decode(os.fsencode(path.relative_to(settings.INBOX_FOLDER)), "cp1251")
+    return decode(os.fsencode(path.relative_to(_folder())), "cp1251")
 
 
 def _shape(status: os.stat_result) -> str:

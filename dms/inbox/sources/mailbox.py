@@ -21,7 +21,7 @@ from imap_tools.errors import MailboxFolderSelectError, MailboxLoginError
 from dms.files.storage import require_size
 from dms.inbox.actions.arrival import receive_item
 from dms.inbox.models import Source, SourceState
-from dms.inbox.sources.state import cause_of, looking_into, save_state
+from dms.inbox.sources.state import cause_of, has_mailbox, looking_into, save_state
 from dms.jobs.kinds import Progress
 from dms.people.models import operator
 
@@ -30,6 +30,9 @@ SIZE, ARRIVED = re.compile(rb"RFC822\.SIZE (\d+)"), re.compile(rb'INTERNALDATE "
 
 
 def collect_mail(progress: Progress) -> None:
+    # The job may have been queued before the setting was removed.
+    if not has_mailbox():
+        return
     with looking_into(Source.MAILBOX) as state:
         mailbox = _connect()
         try:

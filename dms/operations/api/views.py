@@ -25,7 +25,7 @@ class FailedJobSerializer(serializers.Serializer[Any]):
 
 
 class SourceSerializer(serializers.Serializer[Any]):
-    source = serializers.CharField()
+    name = serializers.CharField(source="source")
     checked_at = serializers.DateTimeField(allow_null=True)
     error = serializers.CharField(allow_blank=True)
     left = serializers.IntegerField(source="left_count", help_text="Files or messages that could not be taken.")

@@ -34,7 +34,7 @@ class InventedLetter:
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | None:
+def _font() -> Any:
     for name in FONTS:
         try:
             return ImageFont.truetype(name, MEASURED_AT)
@@ -79,7 +79,7 @@ def scanned(pdf: bytes, tilt: float = 0.4) -> Image.Image:
 
 class _Page:
     def __init__(self) -> None:
-        self.metrics: Any = _font()
+        self.metrics = _font()
         self.document = pypdfium2.PdfDocument.new()
         self.page = self.document.new_page(WIDTH, HEIGHT)
         data = Path(self.metrics.path).read_bytes()

@@ -29,6 +29,8 @@ SCAN_PIXELS = 900_000
 OUTLINE_SEGMENTS = 3000
 # PDFium puts one of these for the hyphen and the line break of a broken word.
 LINE_END_HYPHENS = {0x02: "-\n", 0xFFFE: "-\n"}
+# Many fonts draw both hyphens with one glyph, and name it the soft one. Only inside a Russian word may it be that.
+DRAWN_SOFT_HYPHEN = re.compile("(?<![а-яё])\xad|\xad(?![а-яё\\s])")
 WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|\n")
 # The side of the imaginary screen on which places are measured.
 GRID = 10_000
@@ -117,12 +119,16 @@ def _text_layer(page: Any) -> str:
         sample = _sample(layer)
         if sum(raw.FPDFText_HasUnicodeMapError(layer, at) == 1 for at in sample) > len(sample) / 10:
             return ""
-        text = layer.get_text_range().replace("\r\n", "\n").translate(LINE_END_HYPHENS)
+        text = _with_hyphens(layer.get_text_range().replace("\r\n", "\n"))
     try:
         text = dehyphenated(repaired(text))
     except Unreadable:
         return ""
     return "" if is_doubtful(text) else text
+
+
+def _with_hyphens(text: str) -> str:
+    return DRAWN_SOFT_HYPHEN.sub("-", text).translate(LINE_END_HYPHENS)
 
 
 def _placed_words(page: Any) -> list[PlacedWord]:
@@ -131,7 +137,7 @@ def _placed_words(page: Any) -> list[PlacedWord]:
         # One character at a time: the text as a whole does not keep to PDFium's numbering.
         codes = (min(raw.FPDFText_GetUnicode(layer, at), sys.maxunicode) for at in range(layer.count_chars()))
         for match in WORD.finditer("".join(map(chr, codes))):
-            text = match[0].translate(LINE_END_HYPHENS)
+            text = _with_hyphens(match[0])
             if text != "\n":
                 texts.append(text.rstrip())
                 places.append(([layer.get_charbox(at, loose=True) for at in (match.start(), match.end() - 1)], line))
