@@ -10,7 +10,7 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from dms.documents.models import Journal
+from dms.documents.models import Access, Journal
 from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import (
     ACCESS_MARK,
@@ -195,11 +195,14 @@ class JournalFile:
         of_access = {target.removeprefix(CUSTOM_PREFIX) for target in header.targets_of(ACCESS_MARK)}
         of_completion = header.targets_of(COMPLETION_MARK)[:1]
         title = " ".join([table.sheet.name, *header.titles(table.sheet)]).strip()
+        # An office's “Доступ” may say “Общий” in every row. Dyak's own files and programs mean what they say.
+        marks_count = not header.is_export and header.heading_of("access") != "access"
 
         def read(row: Row, cells: dict[str, str]) -> None:
             if self.every_row:
                 return
-            if not cells.get("access", "").strip():
+            is_stated = cells.get("access", "").strip()
+            if not is_stated or (row.values.get("access") == Access.ORDINARY and marks_count):
                 marks.read_access(row, of_access, title)
             for target in of_completion:
                 marks.read_completion(row, target)

@@ -10,12 +10,14 @@ from dms.exchange.readers.columns import CUSTOM_PREFIX, JOURNAL
 from dms.exchange.readers.dates import DATE_INSIDE, parse_moment
 from dms.exchange.readers.rows import Row, set_completion
 from dms.exchange.report import ImportReport, quoted
-from dms.text.names import fold
+from dms.text.names import fold, one_line
+from dms.text.spellings import in_one_alphabet
 
-RESTRICTED = r"(?<![а-я])д\.?с\.?п(?![а-я])|для служ\w*\.? ?польз\w*"
+RESTRICTED = r"(?<![а-я])д\.? ?с\.? ?п(?![а-я])|(?:для )?служ\w*\.? ?польз\w*"
 ACCESS_WORD = re.compile(
     rf"(?P<restricted>{RESTRICTED})|(?P<confidential>\bконфиденциальн\w*|^конф\.?$)"
-    r"|\b(?:сов\.)?секретно\b|\b(?:коммерческ|служебн)\w+ тайн\w|\bограниченн\w+ (?:доступ|распространени)\w*",
+    r"|\b(?:сов\.)?секретно\b|\b(?:коммерческ|служебн)\w+ тайн\w"
+    r"|\bограниченн\w+ (?:доступ|распространени|пользовани)\w*|\bдоступ ограничен\b",
     re.MULTILINE,
 )
 MAY_BE_MARKED = ("number", "sender_number", "kind", "urgency", "journal", "summary")
@@ -24,11 +26,16 @@ BESIDE_A_MARK = re.compile(r"(?:гриф|пометка|экз\w*|[\W\d])*")
 APART_BEFORE, APART_AFTER = re.compile(r"(?:^|[(\[.,;:—–-] ?|гриф\w* |пометк\w+ )$"), re.compile(r"$| ?[^\w\s]")
 REMARKS = re.compile("пометк|отметк|примеч")
 UNRESTRICTED = re.compile(
-    r"[-–— ]*|нет|0|false|общ\w+(?: доступ)?|открыт\w*|обычн\w+|несекретно|без \w+|не \w+|отсутствует"
+    r"[-–— ]*|общ\w+(?: доступ)?|открыт\w*|обычн\w+|без (?:гриф|огранич|пометк)\w*"
+    r"|не ?(?:секрет|конфиденц|огранич|установлен|присвоен|указан|задан|требуется|имеет)\w*"
 )
+NO = re.compile("нет|0|false|отсутствует")
+# Under such a heading “нет” may close the card.
+ASKS_IF_OPEN = re.compile(r"\b(?:откры|общ|свободн|публичн|разреш)")
 
 IN_PROGRESS = re.compile(
-    r"^\W*$|^(?:нет|0|false|нов\w+|открыт\w*|зарегистрирован\w?|просрочен\w?)$|\bне ?(?:исп|вып|заверш|закр|снят)"
+    r"^\W*$|^(?:нет|0|false|нов\w+|открыт\w*|зарегистрирован\w?|просрочен\w?)$"
+    r"|\bне ?(?:исп|вып|заверш|закр|снят|рассм|отвеч|списан|дан\b|направ|отправ|готов)|\bготовится"
     r"|\bв (?:работе|процессе)|\bна (?:контрол|исполнени|рассмотрени|согласовани|подпис|доработк)"
     r"|продл[её]|частичн|промежуточн|исполняется|выполняется"
 )
@@ -36,10 +43,20 @@ FINISHED = re.compile(
     r"^(?:да|\+|1|true|v|[✓✔]|исп|вып|ок|готово?|ответ)(?:$|\W)|^исх\b|\b(?:исполнен|выполнен|завершен|рассмотрен)[оаы]?\b"
     r"|\bзакрыт|\bснят|\bсписан|\bв дело|\bархив|\bотвечен|\bк сведению|(?:дан|направлен|отправлен) ответ"
 )
+# These turn a word or a date of finished work into a plan, a denial or an executor's name.
+DOUBTFUL = re.compile(
+    r"\b(?:не|нет|до|будет|долж\w+|ожида\w+|проект\w*|(?<!в )срок[: ]*\d+|к \d+)\b|^исп[.: ]+(?!в срок)[а-я]{3}"
+)
+MIXED_WORD = re.compile(r"\b(?=\w*[a-z])\w+")
 
 
-def _access_word(cell: str) -> re.Match[str] | None:
-    return None if cell.isascii() else ACCESS_WORD.search(cell.lower())
+def _plain(cell: str) -> str:
+    """Without line breaks, double spaces and Latin look-alikes."""
+    return MIXED_WORD.sub(lambda word: in_one_alphabet(word[0]), one_line(cell).lower())
+
+
+def _access_word(*cells: str) -> re.Match[str] | None:
+    return ACCESS_WORD.search("\n".join(_plain(cell) for cell in cells if not cell.isascii()))
 
 
 def _stands_apart(word: re.Match[str]) -> bool:
@@ -56,7 +73,7 @@ class Marks:
     def read_access(self, row: Row, columns: set[str], title: str) -> None:
         """`columns` are the custom fields that hold nothing but access marks; `title` heads the whole sheet."""
         own = {column: row.values.get(column) or "" for column in MAY_BE_MARKED}
-        if not (columns or _access_word("\n".join([title, *own.values(), *row.custom.values()]))):
+        if not (columns or _access_word(title, *own.values(), *row.custom.values())):
             return
         levels = {self._access_in(name, cell, name in columns, row) for name, cell in row.custom.items() if cell}
         for column, cell in own.items():
@@ -77,7 +94,9 @@ class Marks:
         if word and word.lastgroup and is_alone and (holds_marks or REMARKS.search(heading.lower())):
             return word.lastgroup
         if holds_marks:
-            return "" if UNRESTRICTED.fullmatch(fold(cell)) else self._ask_access(heading, fold(cell), cell, row)
+            mark = fold(cell)
+            is_open = UNRESTRICTED.fullmatch(mark) or (NO.fullmatch(mark) and not ASKS_IF_OPEN.search(fold(heading)))
+            return "" if is_open else self._ask_access(heading, mark, cell, row)
         return self._ask_access(heading, word[0], cell, row) if word else ""
 
     def _ask_access(self, heading: str, mark: str, cell: str, row: Row) -> str:
@@ -93,9 +112,10 @@ class Marks:
             return
         cell = row.custom.get(heading, "")
         mark, dates = fold(cell), DATE_INSIDE.findall(cell)
+        is_bare_date = dates and not re.search("[а-я]{3}", fold(DATE_INSIDE.sub("", cell)))
         if mark != "+" and IN_PROGRESS.search(mark):
             is_finished = False
-        elif FINISHED.search(mark) or (dates and not re.search("[а-я]{3}", fold(DATE_INSIDE.sub("", cell)))):
+        elif (FINISHED.search(mark) or is_bare_date) and not DOUBTFUL.search(mark):
             is_finished = True
         else:
             text = _("“%(column)s” holds marks that do not say whether the work is finished, such as “%(value)s”.")

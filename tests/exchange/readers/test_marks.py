@@ -11,6 +11,10 @@ from tests.exchange.conftest import workbook
         ("Ограничение доступа", "нет", "ordinary"),
         ("Ограничительная пометка", "Для служебного пользования", "restricted"),
         ("Пометка", "д.с.п., экз. № 2", "restricted"),
+        ("Пометка", "ДCП", "restricted"),
+        ("Пометка", "Д С П", "restricted"),
+        ("Пометка", '"Для  служебного\nпользования"', "restricted"),
+        ("Ограничение доступа", "не установлено", "ordinary"),
         ("Пометка", "лично", "ordinary"),
         ("Примечание", "Конфиденциально", "confidential"),
         ("Рег. №", "15дсп", "restricted"),
@@ -28,6 +32,10 @@ def test_a_plain_mark_of_access(bring, journal, heading, cell, access):
     ("heading", "cell"),
     [
         ("Ограничение доступа", "персональные данные"),
+        ("Ограничение доступа", "не разглашать"),
+        ("Ограничение доступа", "без копирования"),
+        ("Открытый доступ", "нет"),
+        ("Пометка", "доступ ограничен"),
         ("ДСП", "да"),
         ("Конфиденциальность", "+"),
         ("Материал", "ДСП"),
@@ -59,6 +67,11 @@ MARKS = {
     "+": ("archived", ""),
     "": ("open", ""),
     "не исполнено": ("open", ""),
+    "не рассмотрено": ("open", ""),
+    "ответ не направлен": ("open", ""),
+    "ответ готовится": ("open", ""),
+    "исп. 22.12.2026": ("completed", "2026-12-22"),
+    "исполнено в срок 21.12.2026": ("completed", "2026-12-21"),
     "в работе": ("open", ""),
     "срок продлён до 30.01.2027": ("open", ""),
     "исполнено частично 25.12.2026": ("open", ""),
@@ -86,3 +99,14 @@ def test_a_card_first_imported_as_ordinary_is_restricted_and_not_added_again(bri
     for access in ("ordinary", "restricted"):
         bring(rows, answers={"Примечание: дсп": access})
         assert journal("access") == [(access,)]
+
+
+@pytest.mark.parametrize("mark", ["до 15.12.2026", "ответ к 15.12.2026", "будет исполнено", "Исп. Петрова"])
+def test_a_plan_or_a_name_is_not_taken_for_finished_work(bring, mark):
+    assert len(bring(f"Дата;Отметка об исполнении\n01.12.2026;{mark}\n").questions) == 1
+
+
+@pytest.mark.parametrize(("heading", "access"), [("Доступ", "restricted"), ("access", "ordinary")])
+def test_a_mark_counts_beside_an_offices_own_column_of_access(bring, journal, heading, access):
+    bring(f"Дата;{heading};Пометка\n01.02.2026;Общий;ДСП\n")
+    assert journal("access") == [(access,)]
