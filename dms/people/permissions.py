@@ -66,6 +66,17 @@ def subordinates(parties: set[int]) -> set[int]:
     return set(_below(frozenset(parties)))
 
 
+def superiors(parties: set[int]) -> set[int]:
+    """The other way: everyone of whom one of these parties is a subordinate."""
+    found: set[int] = set()
+    level = parties
+    while level:
+        above = Party.objects.filter(pk__in=level).values_list("manager", "unit")
+        level = {pk for pair in above for pk in pair if pk} - found - parties
+        found |= level
+    return found
+
+
 @request_cached
 def _below(parties: frozenset[int]) -> frozenset[int]:
     found: set[int] = set()

@@ -11,7 +11,7 @@ from django.utils import timezone
 from dms.db.compiled import compiled
 from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.people.models import Party, Role, User
-from dms.people.permissions import own_parties
+from dms.people.permissions import own_parties, substitutions_on, superiors
 from dms.resolutions.models import Extension, Resolution, Task
 from dms.resolutions.permissions import TaskPermissions, complained_of, head_of, manager_logins, reachable_parties
 
@@ -227,6 +227,28 @@ def _decided_by(permissions: TaskPermissions) -> Q:
         for_document &= Q(document__in=Resolution.objects.filter(author__in=permissions.substituted).values("document"))
     for_task = Exists(Task.objects.filter(permissions.reviews(), pk=OuterRef("task")))
     return (for_document | for_task) & ~Q(asked_by=permissions.party)
+
+
+def _logins_near(document: Document) -> list[User]:
+    """All who may have a say in the document, those who take part in it first."""
+    inside = set(document.participants.values_list("party", flat=True))
+    near = inside | superiors(inside)
+    near |= set(substitutions_on().filter(absent__in=near).values_list("substitute", flat=True))
+    logins = User.objects.filter(Q(party__in=near) | Q(role=Role.CLERK) | Q(is_custodian=True), is_active=True)
+    return sorted(logins.order_by("id"), key=lambda login: login.party_id not in inside)
+
+
+def decider_of(request: Extension) -> User | None:
+    """Someone on whose list the request stands."""
+    logins = _logins_near(request.document)
+    return next((one for one in logins if requests_awaiting(TaskPermissions(one)).filter(pk=request.pk).exists()), None)
+
+
+def has_reviewer(task: Task) -> bool:
+    """Whether the report stands on anybody's list."""
+    return any(
+        reports_to_review(TaskPermissions(one)).filter(pk=task.pk).exists() for one in _logins_near(task.document)
+    )
 
 
 def notices_to_send(permissions: TaskPermissions) -> QuerySet[Extension]:

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 
 from dms.db.transaction import change
-from dms.desk.actions.cards import annul_card, correct_card, register_and_assign
+from dms.desk.actions.cards import annul_card, close_card, correct_card, register_and_assign, remove_access
 from dms.desk.actions.replies import prepare_reply
 from dms.documents.actions.merges import merge_correspondents
 from dms.documents.models import Document, Journal
@@ -140,3 +140,12 @@ def test_an_upgrade_restricts_the_replies_that_were_left_open(office, appeal):
         import_module("dms.documents.migrations.0008_restrict_replies").restrict_replies(apps, None)
     assert visible_to(office.clerk).get(pk=reply.pk).access == "restricted"
     assert "Restricted, like the document" in client_of(office.clerk).get(f"/documents/{reply.pk}/history/").text
+
+
+def test_whoever_a_custodian_shuts_out_loses_the_reply_that_they_began(office, appeal):
+    correct_card(office.clerk, appeal, {"access": "confidential"}, None)
+    prepare_reply(office.executor, appeal)
+    close_card(office.clerk, appeal, "Отозвано")
+    office.admin.is_custodian = True
+    remove_access(office.admin, appeal, office.executor.party)
+    assert not visible_to(office.executor).exists()

@@ -7,13 +7,14 @@ from django.apps import apps
 from django.utils import timezone
 
 from dms.db.transaction import change
-from dms.desk.actions.cards import close_card, register_and_assign
+from dms.desk.actions.cards import close_card, correct_card, register_and_assign
 from dms.desk.actions.replies import dispatch, prepare_reply
 from dms.documents.actions.completion import mark_completed
 from dms.documents.models import Document
 from dms.documents.visibility import can_see
 from dms.people.models import Correspondent
 from dms.resolutions.actions.closing import cancel_task
+from dms.resolutions.actions.extensions import MoreTime, extend_deadline
 from dms.resolutions.actions.reports import accept_report, submit_report
 from dms.resolutions.models import Task
 from tests.resolutions.scenes import deadline_of, give, state_of
@@ -65,3 +66,12 @@ def test_a_former_executor_loses_a_confidential_card(office, letter):
     Document.objects.update(access="confidential")
     migration.revoke_former_executors(apps, None)
     assert (can_see(office.executor, letter), can_see(office.colleague, letter)) == (True, False)
+
+
+def test_the_clerk_is_let_into_a_closed_appeals_notice(office, appeal):
+    correct_card(office.clerk, appeal, {"access": "confidential"}, None)
+    notice = extend_deadline(office.manager, appeal, MoreTime("Нужен выезд", days=7)).notice
+    notice.participants.filter(party=office.clerk.party).delete()
+    assert not can_see(office.clerk, notice)
+    import_module("dms.resolutions.migrations.0008_notices_reach_clerks").let_registrars_in(apps, None)
+    assert can_see(office.clerk, notice)

@@ -45,7 +45,15 @@ def withdraw_access(actor: User, document: Document, party: Party, *, work_too: 
     reasons = [Participant.Reason.GRANTED, *([Participant.Reason.WORK] if work_too else [])]
     deleted, _counts = document.participants.filter(party=party, reason__in=reasons).delete()
     if deleted:
+        shut_out_of_replies(document, Party.objects.filter(pk=party.pk))
         WITHDRAWN.record(actor, document.pk, party=party.pk, note=str(party))
+
+
+def shut_out_of_replies(document: Document, parties: QuerySet[Party]) -> None:
+    """For those of `parties` who no longer take part in the card: a reply that they began repeats its words."""
+    replies = document.backlinks.filter(type__in=Link.REPLIES).values("source")
+    outside = parties.exclude(pk__in=document.participants.values("party"))
+    Participant.objects.filter(document__in=replies, party__in=outside).delete()
 
 
 @change()

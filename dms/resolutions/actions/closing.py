@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
+from dms.documents.actions.access import shut_out_of_replies
 from dms.documents.actions.completion import mark_completed
-from dms.documents.models import Access, Document, Journal, Link, Participant
+from dms.documents.models import Access, Document, Journal, Participant
 from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import User
@@ -98,10 +99,7 @@ def revoke_former_executors(document: Document) -> None:
     # A leaver cannot sign in, and must still be inside if the leaving is undone.
     former = present_parties().filter(pk__in=withdrawn).exclude(pk__in=staying - {None})
     document.participants.filter(reason=Participant.Reason.WORK, party__in=former).delete()
-    # A reply that they began repeats the card's words.
-    replies = document.backlinks.filter(type__in=Link.REPLIES).values("source")
-    outside = former.exclude(pk__in=document.participants.values("party"))
-    Participant.objects.filter(document__in=replies, party__in=outside).delete()
+    shut_out_of_replies(document, former)
 
 
 @change()

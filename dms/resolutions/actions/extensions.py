@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
 from dms.documents.actions.registration import save_draft
-from dms.documents.card import Card
-from dms.documents.models import Access, Document, Journal, Link
+from dms.documents.card import Card, add_participants
+from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.notices.actions import notify
@@ -28,7 +28,7 @@ from dms.resolutions.deadlines import (
 )
 from dms.resolutions.models import Extension, Period, Task
 from dms.resolutions.permissions import ASK_FOR_TIME, GIVE_TIME, TaskPermissions, manager_logins, require
-from dms.resolutions.selectors import lead_of, reviewers_to_notify
+from dms.resolutions.selectors import decider_of, lead_of, reviewers_to_notify
 from dms.resolutions.validators import clean_note
 from dms.resolutions.workdays import DAY
 
@@ -66,6 +66,10 @@ def ask_extension(actor: User, subject: Task | Document, wanted: MoreTime) -> Ex
     if extension.document.extensions.filter(task=extension.task, state=Extension.State.ASKED).exists():
         raise Conflict(_("An earlier request still awaits a decision."))
     extension.save()
+    if (decider := decider_of(extension)) is None:
+        raise Conflict(_("Nobody who sees this document can decide the request. A clerk can address it to a manager."))
+    if extension.task is None:
+        above.append(decider.party_id)
     notify(above, permissions.record(ASKED, extension.document_id, party, **_details(extension, extension.reason)))
     return extension
 
@@ -275,6 +279,7 @@ def _draft_notice(actor: User, appeal: Document, extension: Extension, reason: s
         # Only its registrar sees such a draft, and it takes a clerk to send it.
         notice.registrar = appeal.registrar
         notice.save(update_fields=["registrar"])
+        add_participants(notice, [appeal.registrar], Participant.Reason.REGISTRAR)
     return notice
 
 

@@ -5,14 +5,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import change
+from dms.db.transaction import Conflict, change
+from dms.documents.permissions import can_manage
 from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import Party, User
 from dms.resolutions.actions.closing import close_from_above, complete_if_done, end_tasks, revoke_former_executors
 from dms.resolutions.models import Report, Task
 from dms.resolutions.permissions import READ, REVIEW, WORK, TaskPermissions, complained_of
-from dms.resolutions.selectors import reviewers_to_notify, unfinished_below
+from dms.resolutions.selectors import has_reviewer, reviewers_to_notify, unfinished_below
 from dms.resolutions.validators import clean_note
 
 REPORTED = Action("task.reported", gettext_lazy("Report submitted"))
@@ -36,6 +37,9 @@ def submit_report(actor: User, task: Task, text: str, executor: Party | None = N
     report = task.reports.create(
         text=text, author=permissions.party, on_behalf_of=permissions.acting_for(task.appointed)
     )
+    # Only a clerk is refused: they have a way out, and anyone else would be made late by it.
+    if can_manage(actor, task.document) and not has_reviewer(task):
+        raise Conflict(_("Nobody else can accept this report. Address the document to a manager, or close the case."))
     event = permissions.record(REPORTED, task.document_id, task.appointed, task=task.pk, note=text)
     notify(reviewers_to_notify(task), event)
     return report
