@@ -1,17 +1,40 @@
 from datetime import timedelta
 
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 from dms.jobs.kinds import JobKind, declare
+from dms.web.slots import fill
 
 
 class OutgoingConfig(AppConfig):
     """The office's own documents: revisions, approval, signing, letterheads and dispatch."""
 
     name = "dms.outgoing"
+    verbose_name = _("The office's own documents")
 
     def ready(self) -> None:
         self._follow_changes()
+        self._show_approval()
+
+    def _show_approval(self) -> None:
+        from dms.documents import next_step
+        from dms.outgoing.next_step import draft_steps
+        from dms.outgoing.selectors.approval import to_approve, to_register, to_sign
+        from dms.outgoing.views.approval import decision_panel, registration_panel
+        from dms.resolutions.queue import QueueSource, add_source
+
+        deciding = decision_panel, "outgoing/decision_panel.html"
+        registering = registration_panel, "outgoing/registration_panel.html"
+        add_source(QueueSource("approval", _("Awaiting my approval"), to_approve, *deciding, order=20))
+        add_source(QueueSource("signature", _("Awaiting my signature"), to_sign, *deciding, order=21))
+        add_source(QueueSource("registration", _("Signed, to be registered"), to_register, *registering, order=22))
+        next_step.add_source(draft_steps, 20)
+        fill("nav", "outgoing/nav.html", 35)
+        fill("start", "outgoing/start.html")
+        fill("card.actions", "outgoing/card_actions.html", 20)
+        fill("card.main", "outgoing/card_slot.html", 5)
+        fill("queue.document", "outgoing/answered.html", 60)
 
     def _follow_changes(self) -> None:
         from dms.documents.signals import card_reregistered, draft_changed, draft_registering

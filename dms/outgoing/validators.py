@@ -1,6 +1,6 @@
 """What must hold before a draft goes on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -43,13 +43,19 @@ def validate_route(draft: Document, route: Route, authors: set[Party]) -> None:
         raise ValidationError({field: message})
 
 
+def stage_errors(stages: Sequence[Sequence[Party]]) -> Iterator[str]:
+    approvers = [party for stage in stages for party in stage]
+    if len(stages) > MOST_STAGES or len(approvers) > MOST_APPROVERS:
+        message = _("A route has at most %(stages)d stages and %(approvers)d approvers.")
+        yield message % {"stages": MOST_STAGES, "approvers": MOST_APPROVERS}
+    if not all(stages):
+        yield _("A stage needs at least one approver.")
+    yield from (_("%(name)s is named twice.") % {"name": one.name} for one in approvers if approvers.count(one) > 1)
+
+
 def route_errors(draft: Document, route: Route, authors: set[Party]) -> Iterator[tuple[str, str]]:
     approvers = [party for stage in route.stages for party in stage]
-    if len(route.stages) > MOST_STAGES or len(approvers) > MOST_APPROVERS:
-        message = _("A route has at most %(stages)d stages and %(approvers)d approvers.")
-        yield "stages", message % {"stages": MOST_STAGES, "approvers": MOST_APPROVERS}
-    if not all(route.stages):
-        yield "stages", _("A stage needs at least one approver.")
+    yield from (("stages", message) for message in stage_errors(route.stages))
     if not 1 <= route.days <= MOST_STAGE_DAYS:
         yield "days", _("A stage has from 1 to %(most)d working days.") % {"most": MOST_STAGE_DAYS}
     if route.signer is None:
@@ -72,5 +78,3 @@ def route_errors(draft: Document, route: Route, authors: set[Party]) -> Iterator
             yield field, _("%(name)s cannot approve their own draft.") % name
         elif party.pk not in reachable:
             yield field, _("%(name)s has no login, and so cannot approve.") % name
-        elif approvers.count(party) > 1:
-            yield field, _("%(name)s is named twice.") % name

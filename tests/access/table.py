@@ -4,6 +4,7 @@
 """
 
 from tests.access.inbox import INBOX
+from tests.access.outgoing import APPROVAL
 from tests.access.queue import QUEUE
 from tests.access.rules import (
     ADMIN,
@@ -258,6 +259,7 @@ for model, entry in {
     "documents/urgency": "{urgency}",
     "documents/rubric": "{rubric}",
     "documents/customfield": "{custom_field}",
+    "outgoing/defaultroute": "{route}",
     "resolutions/termrule": "{rule}",
     "resolutions/calendarday": "{day}",
 }.items():
@@ -384,6 +386,7 @@ PARTS = {
     "files": FILES,
     "work": WORK,
     "queue": QUEUE,
+    "approval": APPROVAL,
     "inbox": INBOX,
     "control": CONTROL,
     "people": PEOPLE,

@@ -37,6 +37,7 @@ from rubrics.ontology.actions.classes import save_axis, save_class
 from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import inbox, learned
+from tests.access.outgoing import add_approval
 from tests.conftest import add_person
 from tests.text.made_files import saved
 
@@ -122,6 +123,8 @@ class World:
             "document_type": ContentType.objects.get_for_model(target).pk,
             "formula": IndexState.Formula.values[-1],
         }
+        self.cases.append(Case("on its route", "антилопа", {"clerk", "manager", "executor", "substitute"}))
+        self.ids |= add_approval(self, self.cases[-1], COMMON_WORD)
         run_queued()
         if trained:
             learned.train(office)

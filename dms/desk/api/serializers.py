@@ -52,7 +52,7 @@ class DocumentSerializer(DocumentRowSerializer):
         model = Document
         fields = [
             *dict.fromkeys([*DocumentRowSerializer.Meta.fields, *CARD_FIELDS]),
-            *("registrar", "dispatched_at", "dispatch_method", "annulment_reason", "draft_executors"),
+            *("registrar", "signed_at", "dispatched_at", "dispatch_method", "annulment_reason", "draft_executors"),
             *("results", "links", "possible_duplicates", "other_appeals", "version"),
         ]
         read_only_fields = fields

@@ -9,7 +9,14 @@ from dms.documents.actions.access import log_access
 from dms.documents.card import CARD_FIELDS, as_text, in_words, read_card, whole_card
 from dms.documents.models import Journal
 from dms.documents.next_step import next_steps
-from dms.documents.permissions import can_edit, can_manage_access, can_prepare_reply, can_reregister, can_set_results
+from dms.documents.permissions import (
+    can_change_links,
+    can_edit,
+    can_manage_access,
+    can_prepare_reply,
+    can_reregister,
+    can_set_results,
+)
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
 from dms.files.selectors import files_of
@@ -41,6 +48,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
         "duplicates": [other for other in duplicates_of(user, document) if in_force and other not in known],
         "earlier": earlier_appeals(user, applicants, document.pk),
         "can_edit": can_edit(user, document),
+        "can_change_links": can_change_links(user, document),
         "can_reregister": can_reregister(user, document),
         "can_reply": in_force and can_prepare_reply(user, document),
         "can_set_results": in_force and can_set_results(user, document),

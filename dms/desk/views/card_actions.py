@@ -20,7 +20,7 @@ from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
 from dms.documents.models import Document
 from dms.documents.permissions import require_clerk
-from dms.documents.visibility import visible_document, visible_to
+from dms.documents.visibility import is_journal_clerk, visible_document, visible_to
 from dms.people.models import Party, User
 from dms.people.permissions import current_user
 from dms.web.forms import form_page, refusals_shown_on
@@ -116,7 +116,12 @@ def reply(request: HttpRequest, pk: int) -> HttpResponse:
     draft = replies.prepare_reply(
         current_user(request), visible_document(request.user, pk), interim="interim" in request.POST
     )
-    return redirect("desk:edit", draft.pk)
+    if draft.signed_at:
+        return redirect(draft)
+    # A clerk may register it straight from the form.
+    return redirect(
+        "desk:edit" if is_journal_clerk(current_user(request), draft.journal_id) else "outgoing:edit", draft.pk
+    )
 
 
 @require_POST

@@ -17,7 +17,7 @@ from dms.outgoing.actions.signing import record_signature
 from dms.outgoing.models import Decision, Round, Signature
 from dms.outgoing.permissions import decidable_visas, require_own_draft, require_writer
 from dms.outgoing.selectors.approval import answered_documents, round_under_way
-from dms.outgoing.selectors.routes import Route, journal_clerks, needs_clerk
+from dms.outgoing.selectors.routes import Route, journal_clerks, needs_clerk, route_by_rule
 from dms.outgoing.validators import require_finished, require_revision, validate_route
 from dms.people.models import Party, User
 from dms.resolutions.validators import clean_note
@@ -44,6 +44,8 @@ def send_for_approval(actor: User, draft: Document, route: Route, clerk: Party |
     require_finished(draft)
     author = draft.registrar or actor.party
     validate_route(draft, route, {author, actor.party})
+    if not route.stages and route_by_rule(draft, author).stages:
+        raise ValidationError({"stages": _("The office's rules require approval of such a document.")})
     if needs_clerk(draft):
         if clerk is None or not journal_clerks(draft).filter(pk=clerk.pk).exists():
             raise ValidationError({"clerk": _("The draft is restricted. Name the clerk who will register it.")})

@@ -5,19 +5,21 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from dms.db.transaction import change
+from dms.db.transaction import Conflict, change
 from dms.desk.actions.replies import prepare_reply
 from dms.documents.actions.registration import save_draft
 from dms.documents.models import Document, Journal
 from dms.files.selectors import files_of
+from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.permissions import require_writer
 from dms.outgoing.precedents.adapting import Particulars, adapt
 from dms.outgoing.precedents.finding import usable_replies
+from dms.outgoing.selectors.approval import visible_answered
 from dms.people.models import Correspondent, User
 
 # How much of a letter is read for its proper words.
 READ_LENGTH = 20_000
-LONGEST_PRECEDENT = 50_000
+LONGEST_PRECEDENT = 20_000
 
 
 def _particulars(document: Document) -> Particulars:
@@ -38,7 +40,7 @@ def _particulars(document: Document) -> Particulars:
     )
 
 
-def adapted_text(user: User, document: Document, reply: int) -> str:
+def _adapted_text(user: User, document: Document, reply: int) -> str:
     """The text of the earlier `reply`, made over for `document`."""
     link = usable_replies(user).filter(source=reply).exclude(target=document).order_by("id").first()
     if link is None:
@@ -50,13 +52,19 @@ def adapted_text(user: User, document: Document, reply: int) -> str:
         return adapt(link.source.body.text, _particulars(link.target), _particulars(document))
 
 
-def reply_from_precedent(actor: User, document: Document, precedent: int) -> Document:
-    """The actor's draft reply to `document`, begun now or before, with the text of the reply `precedent`.
+@change()
+def take_precedent(actor: User, draft: Document, precedent: int) -> Document:
+    """Give a draft reply the text of the earlier reply `precedent`. What it said before stays among its revisions."""
+    require_writer(actor, draft)
+    answered = visible_answered(actor, draft)
+    if not answered:
+        raise Conflict(_("This draft is not a reply."))
+    if draft.body.text:
+        keep_revision(actor, draft)
+    return save_draft(actor, {"text": _adapted_text(actor, answered[0], precedent)}, draft=draft)
 
-    Whatever the draft said before stays among its revisions.
-    """
-    text = adapted_text(actor, document, precedent)
-    with change():
-        draft = prepare_reply(actor, document)
-        require_writer(actor, draft)
-        return save_draft(actor, {"text": text}, draft=draft)
+
+@change()
+def reply_from_precedent(actor: User, document: Document, precedent: int) -> Document:
+    """`take_precedent` for the actor's reply to `document`, begun now or before."""
+    return take_precedent(actor, prepare_reply(actor, document), precedent)

@@ -13,7 +13,7 @@ from dms.outgoing.models import Revision, Round, Visa
 from dms.outgoing.selectors.approval import answered_documents
 from dms.outgoing.selectors.routes import Route, clerks_of
 from dms.people.models import Party, User
-from dms.resolutions.models import Period
+from dms.resolutions.models import TermRule
 from dms.resolutions.permissions import head_of, reachable_parties
 from dms.resolutions.workdays import Calendar
 
@@ -40,7 +40,7 @@ def open_next_stage(actor: User, round: Round) -> None:
     if first is None or first.waiting:
         return
     stage = round.visas.filter(stage=first.stage)
-    due_on = Calendar().due(Period(length=round.days, unit=Period.Unit.WORKING_DAYS), timezone.localdate())
+    due_on = Calendar().due(TermRule(length=round.days, unit=TermRule.Unit.WORKING_DAYS), timezone.localdate())
     stage.update(waiting=True, due_on=due_on)
     parties = [visa.party for visa in stage.select_related("party")]
     told = [party.pk for party in parties]

@@ -9,6 +9,7 @@ from dms.documents.models import Document
 from dms.files.models import Attachment
 from dms.outgoing.models.revisions import Revision
 from dms.people.models import Party
+from dms.text.words import words
 
 
 class Round(models.Model):
@@ -115,3 +116,10 @@ class Signature(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def names_another(self) -> bool:
+        """The signature file names people, and none of them has the signer's surname."""
+        named = [set(words(one["name"])) for one in self.signatories if one["name"]]
+        surname = next((word for word in words(self.name) if len(word) > 1), "")
+        return bool(named) and all(surname not in one for one in named)

@@ -30,3 +30,6 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"Revision {self.number} of document {self.document_id}"
+
+    def previous(self) -> "Revision | None":
+        return Revision.objects.filter(document=self.document_id, number=self.number - 1).first()

@@ -1,5 +1,9 @@
 """Who approves and signs a kind of document, unless its author says otherwise."""
 
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -13,6 +17,11 @@ STAGE_DAYS = 3
 MOST_STAGE_DAYS = 60
 MOST_STAGES = 6
 MOST_APPROVERS = 30
+
+
+def stages_of(steps: Iterable[Any]) -> tuple[tuple[Party, ...], ...]:
+    """From rows that have a `stage` and a `party`, in the order of their stages."""
+    return tuple(tuple(one.party for one in stage) for _stage, stage in groupby(steps, lambda one: one.stage))
 
 
 class DefaultRoute(models.Model):
@@ -44,6 +53,10 @@ class DefaultRoute(models.Model):
 
     def __str__(self) -> str:
         return str(self.kind or self.journal)
+
+    @property
+    def stages(self) -> tuple[tuple[Party, ...], ...]:
+        return stages_of(self.approvers.all())
 
     def clean(self) -> None:
         if (self.kind_id is None) == (self.journal_id is None):

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
-from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from dms.outgoing.precedents import names
 from dms.outgoing.precedents.blanks import blank
@@ -71,15 +72,17 @@ COMMON_PROPER_WORDS = {"вы", "ваш", "рф", "россия", "российс
 def adapt(text: str, earlier: Particulars, new: Particulars) -> str:
     rules = (_greeting, _same_words, _reference_dates, _laws, _contacts, _streets, _dates, _people, _numbers, _places)
     taken, edits = bytearray(len(text)), []
-    for rule in rules:
-        for start, end, replacement in rule(text, earlier, new):
-            for free in re.finditer(b"\0+", bytes(taken[start:end])):
-                left, right = start + free.start(), start + free.end()
-                # Of a span that is partly taken, the rest goes only if something particular may be left in it.
-                is_whole = (left, right) == (start, end)
-                if is_whole or (replacement and re.search(r"[\dА-ЯЁ]", text[left:right])):
-                    taken[left:right] = b"\1" * (right - left)
-                    edits.append((left, right, (replacement or text[left:right]) if is_whole else blank(_("check"))))
+    for start, end, replacement in chain.from_iterable(rule(text, earlier, new) for rule in rules):
+        for free in re.finditer(b"\0+", bytes(taken[start:end])):
+            left, right = start + free.start(), start + free.end()
+            if (left, right) == (start, end):
+                edits.append((left, right, replacement or text[left:right]))
+            elif replacement and re.search(r"[\dА-ЯЁ]", text[left:right]):
+                # What an earlier claim has left of this span may be just as particular.
+                edits.append((left, right, blank(pgettext("blank", "check"))))
+            else:
+                continue
+            taken[left:right] = b"\1" * (right - left)
     pieces, position = [], 0
     for start, end, replacement in sorted(edits):
         pieces += [text[position:start], replacement]
@@ -93,7 +96,7 @@ def _all(pattern: str | re.Pattern[str], text: str, replacement: str | None) -> 
 
 def _greeting(text: str, earlier: Particulars, new: Particulars) -> Claims:
     """Whole, since its first word tells the gender."""
-    greeting = blank(_("greeting by name"))
+    greeting = blank(pgettext("blank", "greeting by name"))
     if new.is_citizen and (called := names.name_and_patronymic(new.name)):
         greeting = f"{'Уважаемая' if names.gender_of(new.name) == 'femn' else 'Уважаемый'} {called}"
     return _all(GREETING, text, greeting)
@@ -102,15 +105,15 @@ def _greeting(text: str, earlier: Particulars, new: Particulars) -> Claims:
 def _same_words(text: str, earlier: Particulars, new: Particulars) -> Claims:
     """What the reply repeats from the earlier card, whatever the letter case and punctuation."""
     pairs = [
-        (earlier.address, new.address or blank(_("address"))),
-        (earlier.email, new.email or blank(_("e-mail"))),
-        (earlier.phone, new.phone or blank(_("phone"))),
+        (earlier.address, new.address or blank(pgettext("blank", "address"))),
+        (earlier.email, new.email or blank(pgettext("blank", "e-mail"))),
+        (earlier.phone, new.phone or blank(pgettext("blank", "phone"))),
         (earlier.number, new.number),
-        (earlier.sender_number, new.sender_number or blank(_("number"))),
+        (earlier.sender_number, new.sender_number or blank(pgettext("blank", "number"))),
     ]
     if not earlier.is_citizen:
-        pairs.append((earlier.name, blank(_("name")) if new.is_citizen or not new.name else new.name))
-        pairs += [(f"«{quoted}»", blank(_("name"))) for quoted in QUOTED.findall(earlier.name)]
+        pairs.append((earlier.name, blank(pgettext("blank", "name")) if new.is_citizen or not new.name else new.name))
+        pairs += [(f"«{quoted}»", blank(pgettext("blank", "name"))) for quoted in QUOTED.findall(earlier.name)]
     for old, replacement in pairs:
         if not (parts := re.findall(r"\w+", old)):
             continue
@@ -136,17 +139,17 @@ def _laws(text: str, earlier: Particulars, new: Particulars) -> Claims:
 
 
 def _contacts(text: str, earlier: Particulars, new: Particulars) -> Claims:
-    yield from _all(EMAIL, text, blank(_("e-mail")))
-    yield from _all(PHONE, text, blank(_("phone")))
+    yield from _all(EMAIL, text, blank(pgettext("blank", "e-mail")))
+    yield from _all(PHONE, text, blank(pgettext("blank", "phone")))
 
 
 def _streets(text: str, earlier: Particulars, new: Particulars) -> Claims:
-    return _all(STREET, text, blank(_("address")))
+    return _all(STREET, text, blank(pgettext("blank", "address")))
 
 
 def _dates(text: str, earlier: Particulars, new: Particulars) -> Claims:
     for match in re.finditer(DATE, text, re.IGNORECASE):
-        yield *match.span(), blank(_("date"))
+        yield *match.span(), blank(pgettext("blank", "date"))
 
 
 def _people(text: str, earlier: Particulars, new: Particulars) -> Claims:
@@ -155,11 +158,11 @@ def _people(text: str, earlier: Particulars, new: Particulars) -> Claims:
         mention, replacement = text[start:end], None
         if earlier.is_citizen and new.is_citizen and names.is_whole_mention(mention, earlier.name):
             replacement = names.same_case(mention, earlier.name, new.name)
-        yield start, end, replacement or blank(_("name"))
+        yield start, end, replacement or blank(pgettext("blank", "name"))
 
 
 def _numbers(text: str, earlier: Particulars, new: Particulars) -> Claims:
-    return _all(NUMBER, text, blank(_("number")))
+    return _all(NUMBER, text, blank(pgettext("blank", "number")))
 
 
 def _places(text: str, earlier: Particulars, new: Particulars) -> Claims:
@@ -169,4 +172,4 @@ def _places(text: str, earlier: Particulars, new: Particulars) -> Claims:
     theirs -= {*lemmas(f"{new.text} {new.name} {new.address}"), *COMMON_PROPER_WORDS, *ADDRESS_WORDS}
     for match in re.finditer(names.CAPITALISED, text):
         if any(lemma(word) in theirs for word in words(match[0])):
-            yield *match.span(), blank(_("place or name"))
+            yield *match.span(), blank(pgettext("blank", "place or name"))

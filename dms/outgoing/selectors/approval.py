@@ -2,6 +2,7 @@
 
 from django.db.models import Prefetch, QuerySet
 
+from dms.documents.actions.access import log_access
 from dms.documents.models import Document, Journal, Link
 from dms.documents.visibility import kept_journals, visible_to
 from dms.outgoing.models import Round, Signature, Visa
@@ -37,7 +38,16 @@ def rounds_of(document: Document) -> list[Round]:
 
 
 def answered_documents(draft: Document) -> QuerySet[Document]:
-    return Document.objects.filter(pk__in=draft.links.filter(type__in=Link.REPLIES).values("target")).order_by("id")
+    replies = Link.objects.filter(source=draft.pk or 0, type__in=Link.REPLIES)
+    return Document.objects.filter(pk__in=replies.values("target")).order_by("id")
+
+
+def visible_answered(user: User, draft: Document) -> list[Document]:
+    """To be shown beside the draft, which counts as opening them."""
+    answered = list((answered_documents(draft) & visible_to(user)).select_related("journal", "body", "correspondent"))
+    for document in answered:
+        log_access(user, document, "card")
+    return answered
 
 
 def _awaiting(user: User, *, signs: bool) -> QuerySet[Document]:

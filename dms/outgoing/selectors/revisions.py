@@ -21,11 +21,17 @@ class Piece:
     text: str
 
 
-def differences(old: Revision | None, new: Revision) -> list[tuple[str, list[Piece]]]:
-    """(label, pieces) of each part that differs. With no `old`, all of `new` as it is."""
+@dataclass(frozen=True)
+class Difference:
+    part: str
+    pieces: list[Piece]
+
+
+def differences(old: Revision | None, new: Revision) -> list[Difference]:
+    """Each part that differs. With no `old`, all of `new` as it is."""
     before = _parts(old or new)
     return [
-        (label, list(compare(before[label], text)))
+        Difference(label, list(compare(before[label], text)))
         for label, text in _parts(new).items()
         if (before[label] != text if old else text)
     ]

@@ -1,16 +1,15 @@
 """The route that a draft is offered: its last one, the office's rule, or the one that such drafts have taken."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Access, Document, Participant
-from dms.outgoing.models import DefaultApprover, DefaultRoute, Round, Visa
-from dms.outgoing.models.routes import STAGE_DAYS
+from dms.outgoing.models import DefaultRoute, Round
+from dms.outgoing.models.routes import STAGE_DAYS, stages_of
 from dms.outgoing.selectors.approval import answered_documents
 from dms.people.models import Party, Role, User
 from dms.resolutions.models import Task
@@ -27,10 +26,6 @@ class Route:
     stages: Sequence[Sequence[Party]] = ()
     signer: Party | None = None
     days: int = STAGE_DAYS
-
-
-def stages_of(steps: Iterable[Visa | DefaultApprover]) -> tuple[tuple[Party, ...], ...]:
-    return tuple(tuple(one.party for one in stage) for _stage, stage in groupby(steps, lambda one: one.stage))
 
 
 def route_of(round: Round) -> Route:
@@ -68,7 +63,7 @@ def journal_clerks(draft: Document) -> QuerySet[Party]:
 
 def offer_route(draft: Document, author: Party) -> tuple[Route, str]:
     """The route, and where it comes from in words."""
-    if last := draft.rounds.last():
+    if last := Round.objects.filter(document=draft.pk or 0).prefetch_related("visas__party").last():
         route, origin = route_of(last), _("As in the last round.")
     elif default := default_route_for(draft):
         route, origin = _by_rule(default, draft, author), _("The office's route for such documents.")
@@ -80,8 +75,14 @@ def offer_route(draft: Document, author: Party) -> tuple[Route, str]:
     return route, origin if route.stages or route.signer else ""
 
 
+def route_by_rule(draft: Document, author: Party) -> Route:
+    """The office's route as it applies to this draft; an empty one where there is none."""
+    default = default_route_for(draft)
+    return _usable(_by_rule(default, draft, author), draft, author) if default else Route()
+
+
 def _by_rule(default: DefaultRoute, draft: Document, author: Party) -> Route:
-    stages = stages_of(default.approvers.select_related("party"))
+    stages = default.stages
     if default.starts_with_manager and (manager := _manager_of(author)):
         stages = ((manager,), *stages)
     signer = default.signer or (_by_history(draft, author) or _by_chain_of_command(draft, author)).signer

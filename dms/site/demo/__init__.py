@@ -9,6 +9,7 @@ from dms.exchange.importer.pipeline import import_rows
 from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
 from dms.people.models import User, operator
+from dms.site.demo.approval import fill_routes
 from dms.site.demo.inbox import fill_inbox
 from dms.site.demo.mail import invented_rows
 from dms.site.demo.queue import fill_queue
@@ -35,4 +36,5 @@ def prepare_demo() -> str:
     if is_new:
         fill_queue(User.objects.get(username="clerk"), User.objects.get(username="head"))
         fill_inbox()
+        fill_routes(User.objects.in_bulk(field_name="username"))
     return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])
