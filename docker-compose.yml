@@ -12,6 +12,8 @@ x-dyak: &dyak
     DYAK_REDIS_URL: redis://:${REDIS_PASSWORD:?generate one with openssl rand -hex 32}@redis/0
     DYAK_TIME_ZONE: ${DYAK_TIME_ZONE:-Europe/Moscow}
     DYAK_SMTP_URL: ${DYAK_SMTP_URL:-}
+    DYAK_IMAP_URL: ${DYAK_IMAP_URL:-}
+    DYAK_INBOX_FOLDER: ${DYAK_INBOX_FOLDER:-}
     DYAK_MAIL_FROM: ${DYAK_MAIL_FROM:-dyak@localhost}
     DYAK_MAX_FILE_MB: ${DYAK_MAX_FILE_MB:-100}
     DYAK_LDAP_URL: ${DYAK_LDAP_URL:-}

@@ -17,7 +17,7 @@ from dms.db.transaction import Conflict
 from dms.desk.api.views import CREATED, card_response
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
-from dms.files.api.views import NewFileSerializer
+from dms.files.api.views import FileContent, NewFileSerializer
 from dms.files.responses import file_response
 from dms.inbox.actions.arrival import receive_item
 from dms.inbox.actions.decisions import attach_item, register_item, reject_item, restore_item
@@ -70,11 +70,7 @@ class OneItem(APIView):
         return item_response(request, pk)
 
 
-class ItemFileContent(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # The bytes are sent whatever the client accepts.
-        return super().perform_content_negotiation(request, force=True)
-
+class ItemFileContent(FileContent):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int, file: int) -> FileResponse:
         found = visible_file(current_user(request), pk, file)
