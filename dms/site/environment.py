@@ -1,7 +1,7 @@
 """Reading the DYAK_* variables. A wrong one stops Dyak at the start, with its name."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
@@ -57,7 +57,10 @@ def site_address() -> Address:
 def mail_server() -> Address:
     """An unknown scheme is refused: taken for plain SMTP, it would send the password in clear."""
     wanted = "must be smtps://, smtp+tls:// (STARTTLS) or smtp:// (unencrypted), then user:password@host:port"
-    return _address("DYAK_SMTP_URL", SMTP_PORTS, wanted)
+    server = _address("DYAK_SMTP_URL", SMTP_PORTS, wanted)
+    # Nor does a password leave this machine in clear under smtp://.
+    is_exposed = server.scheme == "smtp" and server.password and not server.is_loopback
+    return replace(server, scheme="smtp+tls") if is_exposed else server
 
 
 def imap_server() -> Address:

@@ -8,7 +8,7 @@ READERS = {
     "DYAK_URL": environment.site_address,
     "DYAK_SMTP_URL": environment.mail_server,
     "DYAK_TIME_ZONE": environment.time_zone,
-    "DYAK_MAX_FILE_MB": environment.max_file_bytes,
+    "DYAK_MAX_FILE_MB": lambda: environment.positive_number("DYAK_MAX_FILE_MB", 100),
 }
 
 
@@ -51,3 +51,13 @@ def test_a_wrong_variable_is_refused_by_name(monkeypatch, variable, value):
     with pytest.raises(ImproperlyConfigured, match=variable) as refusal:
         READERS[variable]()
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("server", "scheme"),
+    [("user:secret@mail.test", "smtp+tls"), ("user:secret@127.0.0.1", "smtp"), ("mail.test", "smtp")],
+)
+def test_a_mail_password_never_crosses_the_network_in_clear(monkeypatch, server, scheme):
+    monkeypatch.setenv("DYAK_SMTP_URL", f"smtp://{server}")
+    found = environment.mail_server()
+    assert (found.scheme, found.port) == (scheme, 25)
