@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from dms.documents.models import (
+    Access,
     Body,
     CustomField,
     Document,
@@ -139,8 +140,13 @@ def in_words(name: str, text: str) -> str:
 
 def set_columns(actor: User, document: Document, card: Card) -> None:
     """Put the card's own fields on the document, unsaved."""
+    is_closed = card.get("access", document.access) != Access.ORDINARY
     if (correspondent := card.get("correspondent")) and correspondent.pk is None:
+        correspondent.is_withheld = is_closed
         save_entry(actor, correspondent)
+    if is_closed and document.pk and document.access == Access.ORDINARY:
+        named = [document.correspondent_id, *document.co_applicants.values_list("id", flat=True)]
+        Correspondent.objects.filter(pk__in=named).update(is_withheld=True)
     for name, value in card.items():
         if name in COLUMNS:
             setattr(document, name, value)

@@ -111,7 +111,8 @@ def open_correspondents() -> QuerySet[Correspondent]:
 
 
 def _not_only_restricted() -> Q:
-    return _named_on(Document.objects.filter(access=Access.ORDINARY)) | ~_named_on(Document.objects.all())
+    unused = Q(is_withheld=False) & ~_named_on(Document.objects.all())
+    return _named_on(Document.objects.filter(access=Access.ORDINARY)) | unused
 
 
 def _named_on(documents: QuerySet[Document]) -> Q:

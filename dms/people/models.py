@@ -106,6 +106,8 @@ class Correspondent(Named):
     email = models.EmailField(_("e-mail"), blank=True)
     phone = models.CharField(_("phone"), max_length=60, blank=True)
     inn = models.CharField(_("INN"), max_length=12, blank=True, validators=[validate_inn])
+    # Typed on a restricted card, or on one that was then restricted. Left on no card, such an entry stays hidden.
+    is_withheld = models.BooleanField(default=False, editable=False)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="+")
     external_id = models.CharField(max_length=200, blank=True, db_index=True, editable=False)
 

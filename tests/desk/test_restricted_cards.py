@@ -7,9 +7,10 @@ from dms.db.transaction import change
 from dms.desk.actions.cards import annul_card, close_card, correct_card, register_and_assign, remove_access
 from dms.desk.actions.replies import prepare_reply
 from dms.documents.actions.merges import merge_correspondents
+from dms.documents.actions.registration import delete_draft, save_draft
 from dms.documents.models import Document, Journal
 from dms.documents.search.index import stale_documents
-from dms.documents.visibility import visible_to
+from dms.documents.visibility import known_correspondents, visible_to
 from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent, Role
 from tests.conftest import add_person, client_of
@@ -149,3 +150,22 @@ def test_whoever_a_custodian_shuts_out_loses_the_reply_that_they_began(office, a
     office.admin.is_custodian = True
     remove_access(office.admin, appeal, office.executor.party)
     assert not visible_to(office.executor).exists()
+
+
+@pytest.mark.parametrize(("access", "is_known"), [("ordinary", True), ("confidential", False)])
+def test_deleting_a_restricted_draft_does_not_reveal_its_applicant(office, access, is_known):
+    applicant, listed = Correspondent(name="Тайнова А.П."), Correspondent.objects.create(name="Водоканал")
+    card = {"correspondent": applicant, "co_applicants": [listed], "access": access}
+    delete_draft(office.clerk, save_draft(office.clerk, card))
+    assert set(known_correspondents(office.admin)) == ({applicant, listed} if is_known else {listed})
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_correcting_a_restricted_card_does_not_reveal_its_former_applicant(office, appeal, upgraded):
+    if upgraded:
+        Document.objects.update(access="confidential")
+        import_module("dms.documents.migrations.0014_withhold_correspondents").withhold_correspondents(apps, None)
+    else:
+        correct_card(office.clerk, appeal, {"access": "confidential"}, None)
+    correct_card(office.clerk, appeal, {"correspondent": Correspondent(name="Тайнова Анна Петровна")}, None)
+    assert not known_correspondents(office.admin).exists()
