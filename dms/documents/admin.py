@@ -5,16 +5,19 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.text import capfirst
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.actions.addressing import can_be_default
 from dms.documents.actions.numbering import check_next_count, raise_counter
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
-from dms.documents.numbers import last_count, next_number
+from dms.documents.numbers import last_count, next_number, next_numbers
 from dms.documents.visibility import known_correspondents
 from dms.people.directory_admin import EntryForm, NamedAdmin
 from dms.people.models import Correspondent, Party
 from dms.people.permissions import current_user
+from dms.web.tables import Column
 
 
 class JournalForm(EntryForm):
@@ -48,6 +51,10 @@ class JournalAdmin(NamedAdmin):
     form = JournalForm
     fields = ["name", "type", "pattern", "next_number", "next_count", "default_addressee", "keepers"]
     readonly_fields = ["next_number"]
+
+    def get_columns(self) -> list[Column]:
+        numbers = next_numbers(list(Journal.objects.all()), timezone.localdate().year)
+        return [*super().get_columns(), Column("next_number", capfirst(gettext("next number")), numbers.get)]
 
     @admin.display(description=_("next number"))
     def next_number(self, journal: Journal) -> str:

@@ -1,6 +1,7 @@
 """Registration numbers. Call these inside a change: its lock keeps two clerks from getting the same one."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,15 +17,15 @@ BARE_COUNT = re.compile(r"([0-9]{1,6})(?:\D{0,2}|\W?дсп)", re.IGNORECASE)
 
 
 def format_number(journal: Journal, year: int, count: int, case: str = "") -> str:
-    parts = {"n": str(count), "year": str(year), "yy": f"{year % 100:02}", "case": case or NO_CASE}
-    return PLACEHOLDER.sub(lambda found: parts[found[1]], journal.pattern)
+    parts = {"year": str(year), "yy": f"{year % 100:02}", "case": case or NO_CASE}
+    return PLACEHOLDER.sub(lambda found: parts.get(found[1]) or str(count).zfill(len(found[1])), journal.pattern)
 
 
 def count_in(number: str, journal: Journal) -> int | None:
     """The counter's value in a number that follows the journal's pattern."""
-    shapes = {"n": rf"(\d{{1,{LONGEST_COUNT}}})", "year": r"\d{4}", "yy": r"\d\d", "case": r"\S+?"}
+    counter, shapes = rf"(\d{{1,{LONGEST_COUNT}}})", {"year": r"\d{4}", "yy": r"\d\d", "case": r"\S+?"}
     pieces = PLACEHOLDER.split(journal.pattern)
-    shape = "".join(shapes[piece] if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
+    shape = "".join(shapes.get(piece, counter) if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     found = re.fullmatch(shape + r"\D*", number, re.IGNORECASE)
     return int(found[1]) if found else None
 
@@ -60,6 +61,15 @@ def free_numbers(journal: Journal, year: int, after: int, wanted: int = 1, case:
 def next_number(journal: Journal, year: int) -> str:
     [number] = free_numbers(journal, year, last_count(journal, year)).values()
     return number
+
+
+def next_numbers(journals: Collection[Journal], year: int) -> dict[Journal, str]:
+    """`next_number` of each, in two queries unless one has to be passed over."""
+    last = dict(Counter.objects.filter(year=year).values_list("journal", "last"))
+    offered = {one: format_number(one, year, last.get(one.pk, 0) + 1) for one in journals}
+    used = Document.objects.filter(journal__in=journals, year=year, number__in=offered.values()).exclude(number="")
+    taken = set(used.values_list("journal", "number"))
+    return {one: next_number(one, year) if (one.pk, number) in taken else number for one, number in offered.items()}
 
 
 def issue_numbers(journal: Journal, year: int, wanted: int = 1, case: str = "") -> list[str]:

@@ -9,14 +9,17 @@ from django.utils.translation import gettext_lazy as _
 from dms.people.models import Party, Role, User
 from dms.people.named import Named
 
-PLACEHOLDER = re.compile(r"\{(n|year|yy|case)\}")
+PLACEHOLDER = re.compile(r"\{(n{1,9}|year|yy|case)\}")
 NATIONAL_CODE = re.compile(r"\d{4}(\.\d{4}){3,4}")
 MOST_RUBRIC_LEVELS = 20
 
 
 def validate_pattern(pattern: str) -> None:
-    if pattern.count("{n}") != 1 or re.search("[{}]", PLACEHOLDER.sub("", pattern)):
-        raise ValidationError(_("Use {n} once for the counter; {year}, {yy} and {case} are also allowed."))
+    counters = [name for name in PLACEHOLDER.findall(pattern) if name.startswith("n")]
+    if len(counters) != 1 or re.search("[{}]", PLACEHOLDER.sub("", pattern)):
+        raise ValidationError(
+            _("Use {n} once for the counter, or {nnnn} for 0001; {year}, {yy} and {case} are also allowed.")
+        )
 
 
 class Journal(Named):
@@ -35,7 +38,7 @@ class Journal(Named):
         max_length=60,
         default="{n}",
         validators=[validate_pattern],
-        help_text=_("Use {n} once for the counter; {year}, {yy} and {case} are also allowed."),
+        help_text=_("Use {n} once for the counter, or {nnnn} for 0001; {year}, {yy} and {case} are also allowed."),
     )
     keepers = models.ManyToManyField(
         User,

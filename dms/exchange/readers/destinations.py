@@ -58,7 +58,7 @@ class Destinations:
         fitting = [
             journal
             for journal in self.stored
-            if numbers and journal.pattern != "{n}" and all(count_in(one, journal) is not None for one in numbers)
+            if numbers and journal.pattern.strip("{n}") and all(count_in(one, journal) is not None for one in numbers)
         ]
         return fitting[0] if len(fitting) == 1 else self._called(number_heading)
 
