@@ -81,6 +81,8 @@ def measure(office: Installation, folder: Path, scans: int, repeats: int) -> Non
     clerk.call(items[0].get_absolute_url())
     opened = [seconds(lambda one=one: clerk.call(one.get_absolute_url())) for one in items]
     report("An item opens", opened, "target 0.15 s")
+    viewers = [f"{one.get_absolute_url()}files/{one.files.get().pk}/" for one in items]
+    report("Its first page shows", [seconds(lambda at=at: (clerk.call(at), clerk.call(f"{at}1/"))) for at in viewers])
     report("One is registered and the next opens", [seconds(lambda one=one: open_next(one)) for one in items[:-1]])
 
     post, pages = [scan() for _ in range(scans)], []

@@ -1,11 +1,16 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from dms.db.bulk import among
+from dms.documents.actions.access import log_accesses
+from dms.documents.models import Document
 from dms.inbox.filling import is_sure
 from dms.inbox.models import Item
+from dms.people.permissions import current_user
 from dms.web.tables import Column, Table
 
 ARRIVED = Column("received_at", _("Arrived"), note="get_source_display", order_by="received_at", css="nowrap")
@@ -73,6 +78,11 @@ class DoneTable(Table):
 
     def with_related(self, rows: QuerySet[Item]) -> QuerySet[Item]:
         return rows.select_related("document", "decided_by__party")
+
+    def log_export(self, rows: Iterable[Item]) -> None:
+        assert self.request
+        cards = Document.objects.filter(among(row.document_id for row in rows if row.document_id))
+        log_accesses(current_user(self.request), cards, "export")
 
 
 def _field(name: str) -> Any:

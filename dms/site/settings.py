@@ -242,6 +242,8 @@ MAX_FILE_BYTES = environment.positive_number("DYAK_MAX_FILE_MB", 100) * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 
 BACKUP_FOLDER, BACKUPS_KEPT = environment.backup_folder(HOME), environment.positive_number("DYAK_BACKUP_KEEP", 7)
+if INBOX_FOLDER and BACKUP_FOLDER and BACKUP_FOLDER.resolve().is_relative_to(INBOX_FOLDER):
+    raise ImproperlyConfigured("DYAK_INBOX_FOLDER must not hold the backups: Dyak removes what it takes from there")
 METRICS_TOKEN = os.environ.get("DYAK_METRICS_TOKEN", "").strip()
 
 REQUESTS_A_MINUTE = 12_000

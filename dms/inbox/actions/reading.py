@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 
 from dms.db.transaction import Conflict, change
 from dms.files.actions.transcripts import queue_reading
-from dms.files.pages.pictures import has_own_pages
+from dms.files.pages.pictures import Busy, has_own_pages, page_count
 from dms.files.storage import path_of, receive
 from dms.inbox.actions.arrival import usable_name
 from dms.inbox.actions.decisions import attach_item
@@ -71,6 +71,10 @@ def read_item(item: Item) -> None:
             _split_at_separators(item, surveys)
             _join_stamped_card(item, files, surveys)
     mark_ready(item)
+    if Item.objects.filter(pk=item.pk, state=Item.State.READY).exists():
+        # This draws the first page, so that the clerk does not wait for it.
+        with suppress(Busy):
+            page_count(files[0].content)
 
 
 @change()
