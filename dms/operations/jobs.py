@@ -17,23 +17,23 @@ PATTERN = "dyak-????-??-??-??????.zip"
 LATE_AFTER = timedelta(hours=36)
 
 
-def _saved() -> list[Path]:
+def _saved(folder: Path) -> list[Path]:
     """Oldest first. Other files in the folder are not Dyak's to remove."""
-    return sorted(settings.BACKUP_FOLDER.glob(PATTERN))
+    return sorted(folder.glob(PATTERN))
 
 
 def backup_is_due() -> bool:
     if settings.BACKUP_FOLDER is None:
         return False
-    newest = max((path.stat().st_mtime for path in _saved()), default=0)
+    newest = max((path.stat().st_mtime for path in _saved(settings.BACKUP_FOLDER)), default=0)
     return is_night() or timezone.now().timestamp() - newest > LATE_AFTER.total_seconds()
 
 
 def scheduled_backup(progress: Progress) -> None:
     """Old backups go only after a whole new one, without faults, is on disk."""
-    folder: Path = settings.BACKUP_FOLDER
+    folder = settings.BACKUP_FOLDER
     # Not made here: a share that failed to mount would be replaced by a folder on the office's own disk.
-    if not folder.is_dir():
+    if folder is None or not folder.is_dir():
         raise ValidationError(_("The backup folder %(path)s does not exist.") % {"path": folder})
     for interrupted in folder.glob(f".{PATTERN}.*"):
         interrupted.unlink()
@@ -41,5 +41,5 @@ def scheduled_backup(progress: Progress) -> None:
     with start_child("backup", str(folder / f"dyak-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip")) as child:
         if child.wait():
             raise ValidationError(_("The backup failed or found damaged files. The worker's log says why."))
-    for old in _saved()[: -settings.BACKUPS_KEPT]:
+    for old in _saved(folder)[: -settings.BACKUPS_KEPT]:
         old.unlink()
