@@ -1,0 +1,389 @@
+"""A word is planted wherever a document's words can get to, and then looked for in all that Dyak stores."""
+
+import base64
+import json
+import os
+import re
+import signal
+import subprocess
+from datetime import timedelta
+from email.message import EmailMessage
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, is_zipfile
+
+import pytest
+from django.apps import apps
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.db.models import CASCADE
+from django.utils import timezone
+
+from dms.archive import jobs
+from dms.archive.actions import destruction
+from dms.archive.actions.files import ask_erasure, confirm_erasure
+from dms.archive.actions.filing import place_hold
+from dms.archive.erasure import copies, rows
+from dms.archive.models import Act, Cleanup, Placement
+from dms.db.transaction import Conflict
+from dms.desk.actions.cards import correct_card, register_and_assign, reopen_card
+from dms.desk.actions.reregistration import reregister_card
+from dms.documents.actions.registration import save_draft
+from dms.documents.models import Access, CustomField, Document, Journal, Rubric
+from dms.documents.search.index import stale_documents
+from dms.exchange.actions import receive_upload
+from dms.exchange.models import Upload as ImportUpload
+from dms.exchange.options import ImportOptions
+from dms.files.actions.attachments import remove_file
+from dms.files.actions.uploads import keep_upload
+from dms.files.models import Attachment, Content
+from dms.files.storage import pages_folder, path_of
+from dms.history.models import Event
+from dms.inbox.actions.arrival import receive_item
+from dms.inbox.actions.decisions import attach_item
+from dms.inbox.models import Source
+from dms.jobs.kinds import unwatched
+from dms.jobs.models import Job
+from dms.jobs.runner import run_now, run_queued
+from dms.operations.actions.backup import back_up
+from dms.outgoing.models import Revision
+from dms.people.models import Correspondent, Role, User
+from dms.resolutions.actions.assignments import Item, write_resolution
+from dms.resolutions.actions.reports import submit_report
+from tests.archive.scenes import LONG_AGO, approved_act, attach, finish, finished
+from tests.conftest import add_person, client_of
+
+# The stem is in every form of the word, and in its lemma. The Latin word is for what keeps no Cyrillic as it is.
+WORDS, STEMS = "выхухолями quokkaberry", ("ыхухол", "uokkaberr")
+# FTS5 keeps only the part of a term that differs from the one before it, hence the stems' missing first letters.
+SIGNS = [
+    sign
+    for stem in STEMS
+    for sign in (stem.encode(), stem.encode("utf-32-le"), stem.encode("utf-16-le"), json.dumps(stem)[1:-1].encode())
+]
+
+
+def has_word(data):
+    if is_zipfile(BytesIO(data)):
+        with ZipFile(BytesIO(data)) as archive:
+            return any(has_word(archive.read(name)) for name in archive.namelist())
+    if b"Content-Transfer-Encoding: base64" in data:
+        data += b"".join(
+            base64.b64decode(line) for line in re.findall(rb"(?m)^(?:[\w+/]{4})+(?:[\w+/]{2,3}=+)?\r?$", data)
+        )
+    return any(sign in data for sign in SIGNS)
+
+
+def database_files():
+    if connection.vendor == "sqlite":
+        name = connection.settings_dict["NAME"]
+        # Read by another process: closing a file drops the locks that this one holds on it.
+        for path in filter(os.path.exists, [name, f"{name}-wal"]):
+            yield Path(path).name, subprocess.check_output(["cat", path])
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("CHECKPOINT")
+        cursor.execute(
+            "SELECT relname, pg_read_binary_file(pg_relation_filepath(oid)) FROM pg_class "
+            "WHERE pg_relation_filepath(oid) IS NOT NULL AND NOT relisshared AND relpersistence = 'p'"
+        )
+        yield from ((name, bytes(data)) for name, data in cursor.fetchall())
+
+
+def places_with_word(tmp_path):
+    """Of the home folder, the database's own files and a new backup."""
+    back_up(tmp_path / "backup.zip", unwatched)
+    files = [
+        (str(path.relative_to(settings.HOME)), path.read_bytes()) for path in settings.HOME.rglob("*") if path.is_file()
+    ]
+    with ZipFile(tmp_path / "backup.zip") as backup:
+        files += [(f"backup/{name}", backup.read(name)) for name in backup.namelist()]
+    files += [(f"database/{name}", data) for name, data in database_files()]
+    return {name for name, data in files if has_word(data)}
+
+
+def upload(name, text):
+    return SimpleUploadedFile(name, text.encode())
+
+
+def mail_with_scan(office, document):
+    message = EmailMessage()
+    message["Subject"], message["From"] = "Документы", "anna@example.org"
+    message.set_content("Прилагаю")
+    message.add_attachment(f"Паспорт {WORDS}".encode(), maintype="text", subtype="plain", filename=f"{WORDS}.txt")
+    item = receive_item(office.clerk, Source.UPLOAD, "письмо.eml", SimpleUploadedFile("письмо.eml", bytes(message)))[0]
+    run_queued()
+    item.refresh_from_db()
+    attach_item(office.clerk, item, document)
+    return document.attachments.get(name=f"{WORDS}.txt")
+
+
+def learn_and_copy(office, document):
+    """All that is made from documents, or holds them by the way."""
+    rubric = Rubric.objects.get(name="Фауна")
+    for number in range(3):
+        finished(office, f"Отлов собак {number}", rubrics=[rubric])
+    receive_upload(office.admin, upload("журнал.csv", f"Дата;Содержание\n01.02.2020;{WORDS}\n"), ImportOptions())
+    run_queued()
+    for kind in ("recommender.train", "rubrics.review", "rubrics.read", "ontology.propose"):
+        run_now(kind)
+    Job.objects.create(kind="ontology.propose", state=Job.State.FAILED, error=WORDS, result=[WORDS])
+    (settings.HOME / "backups").mkdir(exist_ok=True)
+    (settings.HOME / "backups" / "before-migration-20270101-000000.sqlite3").write_text(WORDS)
+    for content in Content.objects.filter(attachments__document=document, transcript__text__contains=WORDS):
+        pages_folder(content.sha256).mkdir(parents=True, exist_ok=True)
+        (pages_folder(content.sha256) / "words.json").write_text(WORDS)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+
+
+@pytest.fixture
+def careless_database(committed_db):
+    """Some builds of SQLite zero what they delete, which would hide a fault."""
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA secure_delete = OFF")
+
+
+def test_an_act_leaves_no_word_of_its_documents(committed_db, careless_database, office, tmp_path):
+    CustomField.objects.create(name="Адрес")
+    card = {
+        "summary": WORDS,
+        "text": WORDS,
+        "sender_number": WORDS,
+        "custom": {"Адрес": WORDS},
+        "rubrics": [Rubric.objects.create(name="Фауна")],
+        "correspondent": Correspondent(name=WORDS, address=WORDS, is_citizen=True),
+    }
+    former = register_and_assign(office.clerk, {**card, "addressees": [office.manager.party]}, at=LONG_AGO)
+    document = reregister_card(office.clerk, former, Journal.objects.get(type=Journal.Type.APPEALS))
+    correct_card(office.clerk, document, {"summary": f"О {WORDS}"}, None)
+    resolution = write_resolution(office.manager, document, [Item([office.executor.party], WORDS)])
+    submit_report(office.executor, resolution.tasks.get(), WORDS)
+    mail_with_scan(office, document)
+    remove_file(office.clerk, attach(office, document, "старое.txt", f"Старое {WORDS}"))
+    keep_upload(office.clerk, "забытое.txt", upload("забытое.txt", f"Старое {WORDS}"))
+    shared = attach(office, document, f"бланк {WORDS}.txt", "Общий бланк")
+    kept = attach(office, finished(office), "бланк.txt", "Общий бланк")
+    attach(office, document, f"ещё бланк {WORDS}.txt", "Общий бланк")
+    letter = save_draft(office.clerk, {"summary": WORDS, "journal": Journal.objects.get(type="outgoing")})
+    letter = register_and_assign(office.clerk, {"text": WORDS}, draft=letter, at=LONG_AGO)
+    assert Revision.objects.filter(document=letter).exists()
+    document, letter = finish(office, document), finish(office, letter)
+    learn_and_copy(office, document)
+    before = places_with_word(tmp_path)
+    assert {place.split("/")[0] for place in before} >= {"files", "cache", "backups", "backup", "database"}
+    # A model has numbers for words, which no search would find.
+    assert list(settings.HOME.glob("models/*/*"))
+    history = list(Event.objects.filter(document_id=document.pk).values_list("id", "at", "actor", "action"))
+
+    act = approved_act(office, document, letter)
+    run_queued()
+
+    assert places_with_word(tmp_path) == set()
+    assert not list(settings.HOME.glob("models/*/*"))
+    assert not Cleanup.objects.exists()
+    assert not stale_documents()
+    assert shared.content == kept.content
+    assert path_of(kept.content.sha256).read_text() == "Общий бланк"
+    assert set(history) < set(Event.objects.filter(document_id=document.pk).values_list("id", "at", "actor", "action"))
+    client = client_of(office.clerk)
+    page = client.get(document.get_absolute_url()).text
+    assert all(sign in page for sign in (document.number, "02.03.2020", str(act), "approved by Admin"))
+    for url in (f"/documents/{document.pk}/history/", f"/api/v1/documents/{document.pk}/", "/api/v1/changes/"):
+        assert client.get(url).status_code == 200
+    admin = client_of(office.admin)
+    assert [admin.get(url).status_code for url in ("/status/", "/rubrics/")] == [200, 200]
+    assert run_now("recommender.train")["serving"]
+
+
+def test_an_erased_file_leaves_no_word_and_the_card_stays(committed_db, careless_database, office, tmp_path):
+    document = finished(office, "Заявление", rubrics=[Rubric.objects.create(name="Фауна")])
+    other = attach(office, document, "заявление.txt", "Прошу помочь")
+    scan = mail_with_scan(office, document)
+    learn_and_copy(office, document)
+    assert {place.split("/")[0] for place in places_with_word(tmp_path)} >= {"files", "cache", "backup", "database"}
+
+    asked = client_of(office.clerk).post(
+        f"/api/v1/documents/{document.pk}/erasures/", {"file": scan.pk, "reason": "Чужой паспорт"}, format="json"
+    )
+    assert sorted(asked.json()["files"]) == [scan.name, "письмо.eml"]
+    assert Attachment.objects.filter(pk=scan.pk).exists()
+    done = client_of(office.admin).post(f"/api/v1/archive/erasures/{asked.json()['erasure']['id']}/confirm/")
+    assert done.json()["erasure"]["confirmed_by"] == "Admin"
+    run_queued()
+
+    assert places_with_word(tmp_path) == set()
+    assert list(document.attachments.all()) == [other]
+    assert Document.objects.get(pk=document.pk).summary == "Заявление"
+    assert not stale_documents()
+
+
+@pytest.mark.parametrize("step", ["erase_cards", "delete_if_unlisted", "compact"])
+def test_a_killed_destruction_is_finished_by_the_next_run(committed_db, office, tmp_path, monkeypatch, step):
+    documents = [finished(office, f"{WORDS} {number}") for number in range(3)]
+    for document in documents:
+        attach(office, document, "скан.txt", document.summary)
+    Job.objects.all().delete()
+    act = approved_act(office, *documents)
+    monkeypatch.setattr(destruction, "BATCH", 1)
+    module = {"erase_cards": destruction, "delete_if_unlisted": copies, "compact": jobs}[step]
+    connection.close()
+    if not (child := os.fork()):
+        try:
+            real, calls = getattr(module, step), iter(range(step != "compact"))
+
+            def die_halfway(*arguments):
+                if next(calls, None) is None:
+                    os.kill(os.getpid(), signal.SIGKILL)
+                real(*arguments)
+
+            setattr(module, step, die_halfway)
+            jobs.erase(unwatched)
+        finally:
+            os._exit(1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    assert jobs.has_work()
+
+    jobs.erase(unwatched)
+
+    assert not jobs.has_work()
+    assert places_with_word(tmp_path) == set()
+    assert Act.objects.get(pk=act.pk).state == Act.State.DONE
+    assert Event.objects.filter(action=destruction.DESTROYED.code).count() == 3
+
+
+@pytest.fixture
+def no_compaction(monkeypatch):
+    """A database cannot be rewritten inside the transaction that these tests run in."""
+    monkeypatch.setattr(jobs, "compact", lambda: True)
+
+
+def test_what_a_running_job_writes_afterwards_is_swept_too(office, no_compaction):
+    training = Job.objects.create(kind="recommender.train", state=Job.State.RUNNING)
+    approved_act(office, finished(office, WORDS))
+    run_queued()
+    assert Cleanup.objects.filter(swept=False).exists()
+    assert not jobs.has_work()
+    (late := settings.HOME / "models" / "suggestions" / "late").mkdir(parents=True)
+    Job.objects.filter(pk=training.pk).update(state=Job.State.DONE)
+    assert jobs.has_work()
+    jobs.erase(unwatched)
+    assert not (late.exists() or Cleanup.objects.exists())
+
+
+def test_a_large_database_is_rewritten_at_night_or_after_a_day(office, no_compaction, monkeypatch):
+    monkeypatch.setattr(jobs, "COMPACTED_AT_ONCE", -1)
+    monkeypatch.setattr(jobs, "is_night", lambda: False)
+    approved_act(office, finished(office))
+    run_queued()
+    assert Cleanup.objects.get().swept
+    assert not jobs.has_work()
+    Cleanup.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    assert jobs.has_work()
+
+
+def test_what_is_reopened_or_held_after_approval_is_spared(office, no_compaction):
+    reopened, held, doomed = (finished(office, name) for name in ("Первое", "Второе", "Третье"))
+    approved_act(office, reopened, held, doomed)
+    reopen_card(office.clerk, reopened, "Жалоба")
+    place_hold(office.clerk, held, "Суд")
+    run_queued()
+    assert list(Document.objects.order_by("id").values_list("summary", flat=True)) == ["Первое", "Второе", ""]
+    assert Placement.objects.get().document == doomed
+
+
+def test_nothing_brings_a_destroyed_card_back(office, no_compaction):
+    def import_journal(text):
+        file = upload("журнал.csv", f"Номер;Дата;Содержание\n7;02.03.2020;{text}\n")
+        receive_upload(office.admin, file, ImportOptions(), dry_run=False)
+        run_queued()
+
+    import_journal(WORDS)
+    document = Document.objects.get()
+    approved_act(office, document)
+    run_queued()
+    for text in (WORDS, f"{WORDS} снова"):
+        import_journal(text)
+        assert Document.objects.get().summary == ""
+    assert client_of(office.admin).get(ImportUpload.objects.earliest("id").get_absolute_url()).status_code == 200
+    for attempt in (
+        lambda: correct_card(office.clerk, document, {"summary": "Снова"}, None),
+        lambda: reopen_card(office.clerk, document, "Снова"),
+        lambda: attach(office, document, "снова.txt", "Снова"),
+    ):
+        with pytest.raises(Conflict, match="destroyed"):
+            attempt()
+
+
+def test_a_file_needs_a_clerk_and_an_admin_who_are_different_people(office):
+    file = attach(office, finished(office), "скан.txt", WORDS)
+    erasure = ask_erasure(office.clerk, file, "Чужой")
+    same_person = User.objects.create(username="clerk-admin", role=Role.ADMIN, party=office.clerk.party)
+    for user in (office.clerk, add_person("second", Role.CLERK), same_person, office.manager):
+        with pytest.raises(PermissionDenied):
+            confirm_erasure(user, erasure)
+    hold = place_hold(office.admin, file.document, "Суд")
+    with pytest.raises(Conflict, match="on hold"):
+        confirm_erasure(office.admin, erasure)
+    hold.delete()
+    confirm_erasure(office.admin, erasure)
+    with pytest.raises(Conflict):
+        confirm_erasure(office.admin, erasure)
+
+
+def test_an_admin_takes_no_part_in_a_card_that_they_do_not_see(office):
+    erasure = ask_erasure(
+        office.clerk, attach(office, finished(office, access=Access.RESTRICTED), "а.txt", "а"), "Чужой"
+    )
+    assert client_of(office.admin).get("/api/v1/archive/erasures/").json()["results"] == []
+    with pytest.raises(PermissionDenied):
+        confirm_erasure(office.admin, erasure)
+
+
+def test_erasing_a_version_leaves_the_others_and_room_for_more(office):
+    document = finished(office)
+    first, second, third = (attach(office, document, "скан.txt", text) for text in ("раз", "два", "три"))
+    for wrong in (first, third):
+        confirm_erasure(office.clerk, ask_erasure(office.admin, wrong, "Чужой"))
+    assert document.attachments.get(current=True) == second
+    assert attach(office, document, "скан.txt", "четыре").version == 3
+
+
+# Keys to a card or a file that do not make the row a part of it, with why its texts may stay.
+MERE_MENTIONS = {
+    "resolutions.Extension.notice": "it belongs to the appeal, and goes with that",
+    "archive.FileErasure.file": "the record that the file was erased",
+    "files.Upload.content": "deleted by `release_contents`",
+    "inbox.ItemFile.content": "a waiting letter keeps its files; `erase_arrivals` deletes the rest",
+    "files.Attachment.content": "it belongs to its card",
+}
+
+
+def test_every_table_with_text_that_points_at_a_card_or_a_file_is_erased_or_listed():
+    owned, waiting = set(), [Document, Content]
+    while waiting:
+        owned.add(model := waiting.pop())
+        keys = [key for key in rows.relations_to(model) if rows.is_owning(key)]
+        cascading = [key for key in keys if model is not Content or key.remote_field.on_delete is CASCADE]
+        waiting += {key.model for key in cascading} - owned
+    loose = {
+        f"{key.model._meta.label}.{key.name}"
+        for target in (Document, Content, Attachment)
+        for key in rows.relations_to(target)
+        if key.model not in owned and rows.text_fields(key.model)
+    }
+    assert not loose - MERE_MENTIONS.keys(), "Give these a key that cascades, or say here why their texts may stay"
+    by_number = {
+        model._meta.label
+        for model in apps.get_models()
+        if any(field.name == "document_id" and not field.is_relation for field in model._meta.fields)
+    }
+    assert by_number == {"history.Event"}
+
+
+def test_the_lists_name_real_tables_and_fields():
+    for label, names in rows.KEPT.items():
+        assert set(names) <= {field.name for field in rows.text_fields(apps.get_model(label))}
+    assert copies.LEARNED.keys() <= {model._meta.db_table for model in apps.get_models()}
