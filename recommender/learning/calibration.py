@@ -6,7 +6,8 @@ import scipy  # It loads `optimize` on first use.
 from recommender.learning.arrays import Array
 from recommender.learning.config import CONFIG
 
-IDENTITY = np.array([1.0, -1.0, 0, 0, 0])
+# It leaves a share as it is, except that it raises one where similar cards had several answers.
+PRIOR = np.array([1.0, -1.0, 1.0, 1.0, 0])
 # These keep the order of the candidates.
 BOUNDS = [(0.1, None), (None, 0), (None, None), (0, None), (None, None)]
 NEVER_SURE = 2.0
@@ -23,15 +24,15 @@ def apply(weights: Array, shares: Array, multilabel_rate: Array) -> Array:
 
 def fit(shares: Array, multilabel_rate: Array, right: Array) -> Array:
     first, decay = np.argsort(-shares)[:, : CONFIG.reranker.calibrated_ranks], CONFIG.reranker.calibration_decay
-    terms = _terms(np.take_along_axis(shares, first, 1), multilabel_rate).reshape(-1, len(IDENTITY))
+    terms = _terms(np.take_along_axis(shares, first, 1), multilabel_rate).reshape(-1, len(PRIOR))
     hits = np.take_along_axis(right, first, 1).ravel()
 
     def loss(weights: Array) -> tuple[float, Array]:
-        logits, moved = terms @ weights, weights - IDENTITY
+        logits, moved = terms @ weights, weights - PRIOR
         value = np.logaddexp(0, logits).sum() - logits @ hits + decay * moved @ moved
         return value, (scipy.special.expit(logits) - hits) @ terms + 2 * decay * moved
 
-    return np.asarray(scipy.optimize.minimize(loss, IDENTITY, jac=True, bounds=BOUNDS).x)
+    return np.asarray(scipy.optimize.minimize(loss, PRIOR, jac=True, bounds=BOUNDS).x)
 
 
 def sure_count(confidence: Array, hits: Array) -> int:

@@ -17,7 +17,7 @@ class TextConfig:
     # A run of letters in more texts than this says little, and comparing by it takes most of the time.
     max_ngram_df: int = 400
     # A text n times as long as nearly all that were trained on has its similarity multiplied by this power of n.
-    length_boost: float = 0.33
+    length_boost: float = 0.45
     neighbours: int = 60
     indexed_terms: int = 80
     query_terms: int = 40
@@ -72,6 +72,9 @@ class CountsConfig:
     depth: int = 256
     # A decision loses half its weight after this many later ones under the same key.
     half_lives: tuple[int, ...] = (3, 25, 150)
+    # A label's uses in the latest decisions are set against its usual rate, with this many added to both.
+    trend_window: int = 50
+    trend_smoothing: float = 5.0
     popularity_windows: tuple[int, ...] = (300, 1500)
 
 
@@ -133,9 +136,9 @@ class RerankerConfig:
     learning_rate: float = 0.006
     weight_decay: float = 3.0
     # With this many questions the learning rate is halved: a few should move the priors only a little.
-    few_samples: int = 60
+    few_samples: int = 100
     calibrated_ranks: int = 3
-    calibration_decay: float = 2.0
+    calibration_decay: float = 15.0
     # A card less familiar than both this and that quantile of the replay has its probabilities scaled down.
     familiar: float = 0.3
     novelty_quantile: float = 0.02
@@ -154,34 +157,33 @@ class PriorsConfig:
 
     rubric: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -2.7,
-            "kernel.log_score": 1.0,
-            "kernel.siblings": 2.3,
-            "embeddings.log_score": 1.8,
-            "neighbours.votes[broad]": 1.4,
-            "counts.share_25[any]": -1.9,
-            "popularity.uses": 0.3,
-            "popularity.idle": -0.6,
-            "names.match": 0.4,
-            "names.match_if_new": 1.8,
+            "bias": -3.0,
+            "kernel.log_score": 1.7,
+            "kernel.siblings": 2.0,
+            "embeddings.log_score": 1.7,
+            "neighbours.votes[broad]": 1.0,
+            "counts.share_25[any]": -1.1,
+            "popularity.idle": -0.5,
+            "popularity.trend": 0.3,
+            "names.match": 0.5,
+            "names.match_if_new": 2.0,
             "names.margin": 0.8,
-            "names.exposure": -2.2,
+            "names.exposure": -1.9,
         }
     )
     other: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -1.6,
-            "kernel.log_score": 2.3,
-            "kernel.score": 0.3,
-            "embeddings.log_score": 0.8,
+            "bias": -2.9,
+            "kernel.log_score": 2.7,
+            "kernel.score": 0.2,
+            "embeddings.log_score": 0.5,
             "neighbours.votes[broad]": 0.5,
-            "popularity.uses": -0.4,
-            "popularity.idle": -0.1,
-            "popularity.young": -2.4,
-            "names.match": -0.7,
-            "names.exposure": -0.5,
-            "names.match_if_new": 2.4,
-            "names.margin": 0.8,
+            "popularity.uses": -0.6,
+            "popularity.trend": 0.5,
+            "names.match": -0.4,
+            "names.exposure": -0.4,
+            "names.match_if_new": 2.7,
+            "names.margin": 0.7,
             "roles.is[addressee]": 1.0,
         }
     )

@@ -30,7 +30,7 @@ class Reranker:
 
     @classmethod
     def untrained(cls) -> Self:
-        return cls([], np.zeros(0), calibration.IDENTITY, np.zeros(0), calibration.NEVER_SURE)
+        return cls([], np.zeros(0), calibration.PRIOR, np.zeros(0), calibration.NEVER_SURE)
 
     @classmethod
     def fit(cls, candidates: Candidates, right: Array) -> Self:

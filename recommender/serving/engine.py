@@ -10,10 +10,10 @@ from dms.documents.visibility import learnable
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
 from recommender.data.catalog import office_catalog
-from recommender.data.documents import cases_of
+from recommender.data.documents import cases_of, office_history
 from recommender.learning import storage
 from recommender.learning.bundle import ModelBundle
-from recommender.learning.cases import Case, Forecast, Ranking, Task
+from recommender.learning.cases import RANKING_TASKS, Case, Forecast, Ranking, Task
 from recommender.learning.durations import Curve
 from recommender.learning.features.text_index import TextBatch
 from recommender.learning.rules import available
@@ -22,12 +22,15 @@ from recommender.models import ModelVersion
 
 # After a large import only this many of the newest changes are read; the next training reads the rest.
 MOST_NEWS = 1000
+# An import that doubles a small history outdates the reranker too. Fitting it again takes a few seconds at this size.
+FEWEST_REFITTED, MOST_REFITTED = 100, 2000
 
 
 @dataclass(frozen=True)
 class Engine:
     folder: Path
     cursor: int
+    documents: int
     bundle: ModelBundle
     # The published models that answer a task instead of Dyak's own.
     published: dict[str, Any]
@@ -39,7 +42,7 @@ class Engine:
             from recommender.published.storage import load
 
             published[task] = load(version.folder / f"{task}.skops")
-        return cls(version.folder, version.cursor, storage.load(version.model_file), published)
+        return cls(version.folder, version.cursor, version.documents, storage.load(version.model_file), published)
 
     def caught_up(self, also: Sequence[int] = (), unseen: Sequence[int] = ()) -> Self:
         """With today's directories, the documents changed since its cursor and `also` these, but not the `unseen`."""
@@ -49,6 +52,10 @@ class Engine:
         events = Event.objects.filter(id__gt=self.cursor, id__lte=cursor).exclude(document_id=None).order_by("-id")
         newest: list[Any] = list(dict.fromkeys(events.values_list("document_id", flat=True)[: MOST_NEWS * 10]))
         changed = {*newest[:MOST_NEWS], *also} - set(unseen)
+        if len(changed) > max(self.documents, FEWEST_REFITTED) and not unseen and learnable().count() <= MOST_REFITTED:
+            history = office_history()
+            bundle = replace(ModelBundle.fit(history, tasks=RANKING_TASKS), durations=bundle.durations)
+            return replace(self, cursor=cursor, documents=len(history.cases), bundle=bundle)
         if changed:
             bundle = bundle.updated(changed, list(cases_of(learnable().filter(pk__in=changed))))
         return replace(self, cursor=cursor, bundle=bundle)

@@ -21,5 +21,9 @@ class PopularityScorer(Scorer):
             yield Feature("young", "habit", 1 / (1 + horizons[:, None] / 100))
             for window in CONFIG.counts.popularity_windows:
                 yield Feature(f"recent_uses[{window}]", "habit", np.log1p(index.usage(labels, horizons, window)[0]) / 2)
+            # Other scorers lean on the whole history. This corrects them when the work has lately moved elsewhere.
+            window, smoothing = CONFIG.counts.trend_window, CONFIG.counts.trend_smoothing
+            seen, expected = index.usage(labels, horizons, window)[0], uses * window / horizons.clip(window)[:, None]
+            yield Feature("trend", "habit", 2 * np.log((seen + smoothing) / (expected + smoothing)))
 
         return Scores(features)

@@ -185,3 +185,11 @@ def test_applying_and_undoing_a_rubric_change_each_put_a_new_version_into_servic
         Job.objects.exclude(kind=TRAIN).delete()
         run_queued()
         assert serving_version().pk > before.pk
+
+
+def test_an_import_that_doubles_a_small_history_is_learned_in_full_at_once(office):
+    train()
+    assert not serving_engine().bundle.rankers["rubric"].reranker.networks
+    import_history(120)
+    assert serving_engine().bundle.rankers["rubric"].reranker.networks
+    assert (rubric(), ModelVersion.objects.count()) == ("Освещение", 1)
