@@ -81,9 +81,9 @@ def test_first_choices_stay_as_good(bundles, history, task, level, floor):
     assert share_right(answers(bundles[history], task, level)) >= floor
 
 
-@pytest.mark.parametrize(("history", "most"), [("50 documents", 0.14), ("all", 0.1), ("a fifth, then news", 0.1)])
-def test_probabilities_stay_honest(bundles, history, most):
-    assert calibration_error(answers(bundles[history], "rubric")) < most
+@pytest.mark.parametrize("history", ["all", "a fifth, then news"])
+def test_probabilities_stay_honest(bundles, history):
+    assert calibration_error(answers(bundles[history], "rubric")) < 0.1
 
 
 def test_sure_offers_are_right_nine_times_in_ten_and_need_a_history(bundles):

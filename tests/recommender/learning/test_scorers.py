@@ -32,7 +32,10 @@ def test_tfidf_is_scikit_learns():
     )
 
 
-def test_no_feature_in_the_replay_knows_the_answer_that_it_is_asked():
+@pytest.mark.parametrize(
+    ("count", "unused"), [(CONFIG.logistic.min_samples, "embeddings"), (CONFIG.embeddings.max_samples, "logistic")]
+)
+def test_no_feature_in_the_replay_knows_the_answer_that_it_is_asked(count, unused):
     rng, words = (
         random.Random(0),
         ["дом", "вода", "свет", "газ", "двор", "лифт", "мусор", "снег", "школа", "врач", "парк", "мост"],
@@ -45,10 +48,10 @@ def test_no_feature_in_the_replay_knows_the_answer_that_it_is_asked():
             fields={"correspondent": (str(rng.randrange(500)),)},
             kind=rng.randint(1, 4),
         )
-        for n in range(CONFIG.logistic.min_samples)
+        for n in range(count)
     ]
     scorers, (candidates, right) = build_training_set(replay_of("kind", history))
-    assert scorers.keys() == SCORERS.keys() - {"roles"}
+    assert scorers.keys() == SCORERS.keys() - {"roles", unused}
     for best in (candidates.features.argmax(1), candidates.features.argmin(1)):
         assert np.take_along_axis(right, best, 1).mean(0).max() < 0.3
 
