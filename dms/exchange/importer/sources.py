@@ -48,7 +48,7 @@ def import_path(
                     run(Docsvision(folders).rows)
             else:
                 with open_table(path, JOURNAL) as sheets:
-                    run(JournalFile(sheets, options).rows)
+                    run(JournalFile(sheets, options, name).rows)
     except ValidationError as error:
         report.problems += error.messages
     if report.problems or report.questions:

@@ -195,6 +195,16 @@ JOURNAL = Vocabulary(
     required="registered_at",
     otherwise=CUSTOM,
 )
+# Headings that are plain only in a journal of appeals.
+OF_APPEALS = {
+    heading_key(heading): column
+    for column, headings in {
+        "correspondent": "ФИО|Ф.И.О.|Фамилия, имя, отчество|Гражданин|ФИО гражданина|Ф.И.О. заявителя",
+        "correspondent_address": "Адрес|Почтовый адрес|Адрес проживания|Адрес места жительства|Место жительства",
+        COMPLETION_MARK: "Дата ответа|Дата ответа заявителю|Дата и номер ответа",
+    }.items()
+    for heading in headings.split("|")
+}
 COLUMNS = tuple(JOURNAL.columns)[: list(JOURNAL.columns).index("co_executors")]
 MOMENTS = ("registered_at", "completed_at", "dispatched_at")
 DAYS = ("due_on", "sender_date", "received_on")

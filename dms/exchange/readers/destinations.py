@@ -53,16 +53,16 @@ class Destinations:
         """As chosen; or else as its name, its titles, the heading of its numbers or the numbers themselves tell."""
         if chosen := self.options.sheet_journals.get(name) or self.options.journal:
             return self._existing(chosen)
-        if called := next(filter(None, map(self._called, [name, *titles])), None):
+        if called := next(filter(None, map(self.called, [name, *titles])), None):
             return called
         fitting = [
             journal
             for journal in self.stored
             if numbers and journal.pattern.strip("{n}") and all(count_in(one, journal) is not None for one in numbers)
         ]
-        return fitting[0] if len(fitting) == 1 else self._called(number_heading)
+        return fitting[0] if len(fitting) == 1 else self.called(number_heading)
 
-    def _called(self, text: str) -> Journal | None:
+    def called(self, text: str) -> Journal | None:
         """The journal with the longest name that the text holds, or else the first of the type that it tells."""
         kind, key = journal_type_in(text), fold(text)
         named = [

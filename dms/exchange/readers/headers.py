@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 
 from dms.exchange.options import ImportOptions
 from dms.exchange.readers.columns import (
+    COMPLETION_MARK,
     CUSTOM,
     CUSTOM_PREFIX,
     IGNORED,
     JOURNAL,
     KEPT_AS_CUSTOM,
+    OF_APPEALS,
     SERIAL,
     Vocabulary,
     heading_key,
@@ -63,6 +65,21 @@ class Header:
         else:
             chosen |= {fold(to): "recipients"} | ({fold(sender): CUSTOM} if sender else {})
         return replace(self, columns=JOURNAL.match(self.headings, chosen))
+
+    def for_appeals(self, options: ImportOptions) -> "Header":
+        """In a journal of appeals a bare name and address are the applicant's, and a reply finishes the work."""
+        columns, chosen = list(self.columns), {fold(heading) for heading in options.columns}
+        for position, heading in enumerate(self.headings):
+            column = OF_APPEALS.get(heading_key(heading))
+            is_free = column not in columns and not (column == COMPLETION_MARK and "completed_at" in columns)
+            is_undecided = columns[position] == CUSTOM and fold(heading) not in chosen
+            if column and is_free and is_undecided:
+                columns[position] = column
+        if "correspondent" not in columns:
+            columns = [
+                old if new == "correspondent_address" else new for old, new in zip(self.columns, columns, strict=True)
+            ]
+        return replace(self, columns=columns)
 
     def titles(self, sheet: Sheet) -> list[str]:
         above = (cells for number, cells in islice(sheet.lines(), self.row) if number < self.row)

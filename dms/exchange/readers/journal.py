@@ -79,8 +79,10 @@ class JournalSheet:
 
 
 class JournalFile:
-    def __init__(self, sheets: list[Sheet], options: ImportOptions, *, every_row: bool = False) -> None:
+    def __init__(self, sheets: list[Sheet], options: ImportOptions, name: str = "", *, every_row: bool = False) -> None:
         self.sheets, self.options, self.every_row = sheets, options, every_row
+        # A name that a person gave says what the file holds. Programs name theirs in Latin letters.
+        self.name = "" if name.isascii() else Path(name).stem.replace("_", " ")
 
     def rows(self, report: ImportReport) -> Iterator[Row]:
         """The documents. Rows that cannot be read, and rows that are passed over, go into the report."""
@@ -106,7 +108,9 @@ class JournalFile:
         # Of a sheet for each month, only the first may have a title.
         if journal is None and previous and previous.header.headings == header.headings and _is_period(sheet.name):
             journal = previous.journal
-        return JournalSheet(sheet, header, journal or self._destinations.default)
+        journal = journal or self._destinations.called(self.name) or self._destinations.default
+        is_appeals = journal.type == Journal.Type.APPEALS
+        return JournalSheet(sheet, header.for_appeals(self.options) if is_appeals else header, journal)
 
     def _header_for(self, table: JournalSheet, journal: str = "") -> Header:
         """The header as it is read for a row that names this journal, or none."""
@@ -194,7 +198,7 @@ class JournalFile:
         header, marks = table.header, Marks(self.options, report)
         of_access = {target.removeprefix(CUSTOM_PREFIX) for target in header.targets_of(ACCESS_MARK)}
         of_completion = header.targets_of(COMPLETION_MARK)[:1]
-        title = " ".join([table.sheet.name, *header.titles(table.sheet)]).strip()
+        title = " ".join(["" if header.is_export else self.name, table.sheet.name, *header.titles(table.sheet)]).strip()
         # An office's “Доступ” may say “Общий” in every row. Dyak's own files and programs mean what they say.
         marks_count = not header.is_export and header.heading_of("access") != "access"
 

@@ -63,3 +63,19 @@ def test_the_same_rows_for_another_journal_are_asked_about(bring, rows):
 def test_in_an_outgoing_journal_sent_to_is_no_executor(bring, journal):
     bring("Исх. №;Дата;Кому направлен;Исполнитель\n5;01.02.2026;Школа № 4;Ким В.С.\n")
     assert journal("correspondent", "executors") == [("Школа № 4", "Ким В.С.")]
+
+
+@pytest.mark.parametrize(("name", "type"), [("Исходящие_2026.csv", "outgoing"), ("outgoing.csv", "incoming")])
+def test_a_russian_file_name_tells_the_journal(bring, tmp_path, name, type):
+    (tmp_path / name).write_text("Дата;Содержание\n01.12.2026;Отчёт\n")
+    bring(tmp_path / name)
+    assert Document.objects.get().journal.type == type
+
+
+def test_a_journal_of_appeals_names_its_applicants_and_keeps_the_unanswered_open(bring, journal):
+    rows = "Дата;Ф.И.О.;Адрес;Дата ответа\n01.12.2026;Котов А.А.;ул. Мира, 2;15.12.2026\n20.12.2026;Сомова А.А.;;\n"
+    bring(rows, journal="appeals")
+    assert journal("correspondent", "correspondent_address", "card_state", "due_on") == [
+        ("Котов А.А.", "ул. Мира, 2", "completed", ""),
+        ("Сомова А.А.", "", "open", "2027-01-19"),
+    ]

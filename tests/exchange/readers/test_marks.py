@@ -110,3 +110,8 @@ def test_a_plan_or_a_name_is_not_taken_for_finished_work(bring, mark):
 def test_a_mark_counts_beside_an_offices_own_column_of_access(bring, journal, heading, access):
     bring(f"Дата;{heading};Пометка\n01.02.2026;Общий;ДСП\n")
     assert journal("access") == [(access,)]
+
+
+def test_a_file_named_as_restricted_is_asked_about(bring, tmp_path):
+    (path := tmp_path / "Журнал_ДСП_2026.csv").write_text("Дата;Содержание\n01.02.2026;Схема\n")
+    assert len(bring(path).questions) == 1
