@@ -15,7 +15,7 @@ from dms.history.actions import Action
 from dms.people.models import User
 from dms.text.names import one_line
 
-FILED = Action("archive.filed", gettext_lazy("Put into a case file"))
+FILED = Action("archive.filed", gettext_lazy("Filed in a case file"))
 UNFILED = Action("archive.unfiled", gettext_lazy("Taken out of its case file"))
 HELD = Action("archive.held", gettext_lazy("Put on hold"))
 RELEASED = Action("archive.released", gettext_lazy("Hold lifted"))
