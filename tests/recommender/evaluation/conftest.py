@@ -5,7 +5,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from tests.published.histories import DAYS, TOPICS
+from tests.recommender.published.histories import DAYS, TOPICS
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from recommender.evaluation.metrics import calibration_error, forecast_figures, 
 from recommender.evaluation.replay import Answer, periods, replay
 from recommender.learning.cases import Case, History
 from recommender.methods import METHODS
-from tests.published.histories import routine_history
+from tests.recommender.published.histories import routine_history
 
 
 def answer(right, *ranked, chance=0.5, step=0):

@@ -11,7 +11,7 @@ from recommender.learning.cases import Case, History, NotApplicable, decisions, 
 from recommender.published import churikov, storage, tkachenko
 from recommender.published.catalogue import CHURIKOV, PUBLISHED
 from recommender.published.levels import bounded
-from tests.published.histories import DAYS, routine_case, routine_history
+from tests.recommender.published.histories import DAYS, routine_case, routine_history
 
 NEW = [routine_case(number) for number in (60, 61, 62)]
 
