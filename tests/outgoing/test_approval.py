@@ -98,9 +98,10 @@ def test_a_change_starts_a_new_round_and_the_earlier_one_stays_on_the_sheet(offi
     assert "в мае</ins>" in client_of(office.colleague).get(f"/queue/approval/{draft.pk}/").text
 
 
-def test_a_change_that_leaves_a_blank_stops_the_approval(office):
-    draft = sent(office, [office.colleague])
-    save_draft(office.executor, {"text": "До ⟦дата⟧"}, draft=draft)
+@pytest.mark.parametrize("edit", [{"text": "До ⟦дата⟧"}, {"access": "restricted"}])
+def test_a_change_that_leaves_a_blank_or_shuts_out_the_clerks_stops_the_approval(office, edit):
+    draft = sent(office, [office.colleague], draft=start_draft(office.executor, GENRES["memo"], {"text": "Текст"}))
+    save_draft(office.executor, edit, draft=draft)
     assert states(draft) == ["superseded"]
     assert not to_approve(office.colleague)
 

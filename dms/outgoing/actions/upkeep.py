@@ -16,7 +16,7 @@ from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import admit_readers, end_round, start_round
 from dms.outgoing.models import Revision, Round, Signature, Visa
 from dms.outgoing.selectors.approval import answered_documents, round_under_way
-from dms.outgoing.selectors.routes import Route, default_route_for, route_of
+from dms.outgoing.selectors.routes import Route, default_route_for, needs_clerk, route_of
 from dms.outgoing.validators import is_finished, require_no_blanks, route_errors
 from dms.people.models import Party, User
 
@@ -56,11 +56,12 @@ def on_draft_changed(sender: Any, actor: User, draft: Document, **signal: Any) -
 def _review(actor: User, draft: Document) -> None:
     """Keep the new revision, and send it along the route of a round that it has overtaken."""
     revision, round = keep_revision(actor, draft), round_under_way(draft)
-    if round is None or round.revision_id == revision.pk:
+    # Restricted meanwhile, it might be signed with no clerk left to register it.
+    if round is None or (round.revision_id == revision.pk and not needs_clerk(draft)):
         return
     route = route_of(round)
     end_round(round, Round.State.SUPERSEDED)
-    if is_finished(draft) and not any(route_errors(draft, route, {round.author})):
+    if is_finished(draft) and not needs_clerk(draft) and not any(route_errors(draft, route, {round.author})):
         notify([round.author_id], RESTARTED.record(actor, draft.pk, round=round.number))
         start_round(actor, revision, round.author, route)
     else:

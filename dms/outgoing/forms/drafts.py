@@ -21,7 +21,7 @@ def precedent_field(*, required: bool) -> forms.IntegerField:
 
 class DraftForm(forms.Form):
     summary = forms.CharField(label=_("Heading"), required=False, max_length=LONGEST_SUMMARY)
-    text = forms.CharField(label=_("Text"), required=False, widget=forms.Textarea({"rows": 14}))
+    text = forms.CharField(label=_("Text"), required=False, widget=forms.Textarea({"rows": 12}))
     access = forms.ChoiceField(label=_("Access"), choices=Access, initial=Access.ORDINARY)
     new_correspondent = forms.CharField(required=False, max_length=LONGEST_NAME, widget=forms.HiddenInput)
     new_address = forms.CharField(label=_("Address of the new recipient"), required=False, max_length=500)

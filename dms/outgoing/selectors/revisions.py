@@ -12,6 +12,7 @@ from dms.outgoing.models import Revision
 
 # Comparing takes up to the square of the length, so a longer passage is shown as replaced whole.
 MOST_COMPARED = 3000
+CONTEXT = 40
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,13 @@ class Piece:
     # "same", "removed" or "added".
     change: str
     text: str
+
+    @property
+    def abridged(self) -> str:
+        """Of an unchanged passage, only what stands next to the changes."""
+        if self.change != "same" or len(self.text) <= 3 * CONTEXT:
+            return self.text
+        return f"{self.text[:CONTEXT].rsplit(' ', 1)[0]} … {self.text[-CONTEXT:].split(' ', 1)[-1]}"
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ def compare(old: str, new: str) -> Iterator[Piece]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+\s*|[^\w\s]\s*|\s+", text)
+    return re.findall(r"\w+ *|[^\w\s] *|\s+", text)
 
 
 def _runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[bool, str, str]]:
