@@ -30,7 +30,7 @@ class DefaultRouteAdmin(DirectoryAdmin):
     icon = "route"
     description = _("Who approves and signs each kind of the office's own documents.")
     # The admin accepts only fields that the form's class declares.
-    form = type("DefaultRouteForm", (DefaultRouteForm,), stage_fields())
+    form = type("DefaultRouteForm", (DefaultRouteForm,), stage_fields())  # type: ignore[assignment]
     fields = ["kind", "journal", "starts_with_manager", *STAGE_FIELDS, "signer", "days"]
     pickers = {"signer": "employees"}
     list_display = ["covers", "approving", "signer", "days"]

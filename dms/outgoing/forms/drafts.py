@@ -46,7 +46,7 @@ class DraftForm(forms.Form):
 
     def accept_version(self, version: int | None) -> None:
         """Once told of someone else's change, the author may save over it: it stays among the revisions."""
-        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data = self.data.copy()
         self.data["version"] = version  # type: ignore[index]
 
     def card(self) -> Card:

@@ -13,7 +13,7 @@ from dms.people.models import User
 from dms.text.stop_words import is_stop_word
 
 OFFERED = 3
-# The newest answered documents are all compared. Older ones are found by the first words of the new document.
+# The newest answered documents are all compared. Older ones are looked up by the words that those mostly lack.
 NEWEST = 400
 KEY_WORDS = 8
 HITS_PER_WORD = 40
@@ -38,15 +38,19 @@ def usable_replies(user: User) -> QuerySet[Link]:
 def find_precedents(user: User, document: Document) -> list[Precedent]:
     """By the cosine of TF-IDF over the search index's entries, best first."""
     replies = usable_replies(user).exclude(target=document).order_by("-id")
-    found = dict(replies.values_list("target", "source")[:NEWEST][::-1])
+    newest = list(replies.values_list("target", "source")[:NEWEST])
+    # Of two replies to one document, the later.
+    found = dict(reversed(newest))
     if not found:
         return []
-    wanted = _terms([document.pk]).get(document.pk, Counter())
-    if len(found) > NEWEST // 2:
-        for term in list(wanted)[:KEY_WORDS]:
+    wanted, others = _terms([document.pk]).get(document.pk, Counter()), _terms(list(found))
+    if len(newest) == NEWEST:
+        scarce = [term for term in wanted if sum(term in terms for terms in others.values()) < OFFERED]
+        for term in scarce[:KEY_WORDS]:
             with_term = having(Document.objects.all(), [frozenset([term])])
             found = dict(replies.filter(target__in=with_term).values_list("target", "source")[:HITS_PER_WORD]) | found
-    scores = _similarities(wanted, _terms(list(found)))
+        others |= _terms(list(found.keys() - others.keys()))
+    scores = _similarities(wanted, others)
     best = sorted((pk for pk in scores if scores[pk] >= LEAST_SIMILARITY), key=lambda pk: (-scores[pk], -pk))[:OFFERED]
     cards = Document.objects.select_related("body").in_bulk([*best, *(found[pk] for pk in best)])
     return [Precedent(cards[pk], cards[found[pk]], scores[pk]) for pk in best]
