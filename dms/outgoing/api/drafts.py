@@ -61,7 +61,7 @@ class ComparedRevisionSerializer(RevisionSerializer):
         return DifferenceSerializer(differences(revision.previous(), revision), many=True).data
 
 
-class PrecedentSerializer(serializers.Serializer[Any]):
+class EarlierReplySerializer(serializers.Serializer[Any]):
     precedent = serializers.IntegerField(source="reply.pk", help_text="The id of the earlier reply.")
     number = serializers.CharField(source="reply.number")
     text = serializers.CharField(source="reply.body.text")
@@ -69,8 +69,8 @@ class PrecedentSerializer(serializers.Serializer[Any]):
     similarity = serializers.FloatField()
 
 
-class PrecedentsSerializer(serializers.Serializer[Any]):
-    results = PrecedentSerializer(many=True)
+class EarlierRepliesSerializer(serializers.Serializer[Any]):
+    results = EarlierReplySerializer(many=True)
 
 
 class TakingSerializer(Strict):
@@ -110,11 +110,11 @@ class OneRevision(APIView):
 
 
 class Precedents(APIView):
-    @extend_schema(responses=PrecedentsSerializer)
+    @extend_schema(responses=EarlierRepliesSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The replies sent to the most similar earlier documents, best first."""
         found = find_precedents(current_user(request), visible_document(request.user, pk))
-        return Response(PrecedentsSerializer({"results": found}).data)
+        return Response(EarlierRepliesSerializer({"results": found}).data)
 
     @extend_schema(request=TakingSerializer, **CREATED)
     def post(self, request: Request, pk: int) -> Response:
