@@ -45,7 +45,12 @@ def apply_to_each(rows: Sequence[T], action: Callable[[T], object]) -> list[tupl
 
 
 def bulk_page(
-    request: HttpRequest, form: forms.BaseForm, action: Callable[..., object], title: StrOrPromise, **context: Any
+    request: HttpRequest,
+    form: forms.BaseForm,
+    action: Callable[..., object],
+    title: StrOrPromise,
+    preview: Callable[[list[Document]], Table] | None = None,
+    **context: Any,
 ) -> HttpResponse:
     """Asks once for what `form` holds, then calls `action(document, **typed)` for each of the request's `?ids=`."""
     ids = IdsField().clean(request.GET.getlist("ids"))
@@ -54,6 +59,7 @@ def bulk_page(
     back = back if url_has_allowed_host_and_scheme(back, None) else reverse("desk:journal")
     context |= {"title": title, "back": back, "missing": len(set(ids)) - len(documents)}
     if not form.is_valid():
+        context["preview"] = preview and preview(documents)
         return render(request, "documents/bulk.html", {"form": form, "documents": documents, **context})
     refused = apply_to_each(documents, lambda document: action(document, **form.cleaned_data))
     outcome = _("Done: %(done)d of %(all)d.") % {"done": len(documents) - len(refused), "all": len(set(ids))}

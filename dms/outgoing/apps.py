@@ -15,6 +15,8 @@ class OutgoingConfig(AppConfig):
 
     def ready(self) -> None:
         self._follow_changes()
+        self._add_dispatch()
+        self._add_orders()
         self._show_approval()
 
     def _show_approval(self) -> None:
@@ -54,3 +56,33 @@ class OutgoingConfig(AppConfig):
                 when=f"{reminders.__name__}.has_overdue_visas",
             )
         )
+
+    def _add_dispatch(self) -> None:
+        from dms.documents import next_step
+        from dms.jobs.signals import office_restored
+        from dms.outgoing.actions import emailing
+        from dms.outgoing.actions.dispatch import SEND_EMAILS
+        from dms.outgoing.selectors.dispatch import dispatch_steps
+
+        module = emailing.__name__
+        declare(JobKind(SEND_EMAILS, f"{module}.send_emails", every=timedelta(minutes=1), when=f"{module}.due_emails"))
+        office_restored.connect(emailing.on_office_restored)
+        next_step.add_source(dispatch_steps, 30)
+        fill("nav", "outgoing/nav_dispatch.html", 36)
+        fill("nav.admin", "outgoing/nav_letterheads.html", 30)
+        fill("card.actions", "outgoing/dispatch_actions.html", 25)
+        fill("card.main", "outgoing/dispatch_panel.html", 4)
+        for bar in ("journal.selected", "dispatch.selected"):
+            fill(bar, "outgoing/dispatch_selected.html", 20)
+
+    def _add_orders(self) -> None:
+        from dms.documents import next_step
+        from dms.documents.signals import card_closed
+        from dms.outgoing.actions import orders
+        from dms.outgoing.selectors.orders import order_steps
+
+        function, when = (f"{orders.__name__}.{name}" for name in ("issue_repeats", "due_repeats"))
+        declare(JobKind("outgoing.issue-repeats", function, every=timedelta(minutes=10), when=when))
+        card_closed.connect(orders.on_card_closed)
+        next_step.add_source(order_steps, 30)
+        fill("card.main", "outgoing/order_panel.html", 15)

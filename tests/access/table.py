@@ -3,6 +3,7 @@
 `{names}` are the ids in world.py. An address with a case's id is tried on each of the five cases.
 """
 
+from tests.access.dispatch import DISPATCH
 from tests.access.inbox import INBOX
 from tests.access.outgoing import APPROVAL
 from tests.access.queue import QUEUE
@@ -104,7 +105,6 @@ for address, body in {
     "/documents/{document}/annul/": REASON,
     "/documents/{document}/close/": REASON,
     "/documents/{letter}/reopen/": REASON,
-    "/documents/{letter}/dispatch/": {"on": "2027-03-23"},
 }.items():
     CARDS |= {address: card_form(CLERK, body), API + address: post(CLERK, body)}
 
@@ -386,6 +386,7 @@ PARTS = {
     "files": FILES,
     "work": WORK,
     "queue": QUEUE,
+    "dispatch": DISPATCH,
     "approval": APPROVAL,
     "inbox": INBOX,
     "control": CONTROL,

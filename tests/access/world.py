@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.encoding import force_bytes
 from PIL import Image
 from time_machine import travel
 
@@ -37,6 +38,7 @@ from rubrics.ontology.actions.classes import save_axis, save_class
 from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import inbox, learned
+from tests.access.dispatch import add_dispatch
 from tests.access.outgoing import add_approval
 from tests.conftest import add_person
 from tests.text.made_files import saved
@@ -63,7 +65,7 @@ class Case:
 
 
 def text_file(name, text):
-    return SimpleUploadedFile(name, text.encode())
+    return SimpleUploadedFile(name, force_bytes(text))
 
 
 def tiny_scan():
@@ -125,6 +127,7 @@ class World:
         }
         self.cases.append(Case("on its route", "антилопа", {"clerk", "manager", "executor", "substitute"}))
         self.ids |= add_approval(self, self.cases[-1], COMMON_WORD)
+        self.ids |= add_dispatch(self, COMMON_WORD)
         run_queued()
         if trained:
             learned.train(office)
@@ -251,11 +254,13 @@ class World:
 
 
 @pytest.fixture
-def world(request, office, time_machine):
+def world(request, office, time_machine, monkeypatch):
     """Built on 2 March and visited on the 23rd, when some of its tasks are overdue.
 
     Models are trained only for a test that gives this fixture the parameter "recommender".
     """
+    # LibreOffice would take seconds for each visit.
+    monkeypatch.setattr("dms.outgoing.letterheads.rendering._as_pdf", lambda docx: docx)
     time_machine.move_to(BUILT_AT)
     built = World(office, trained=getattr(request, "param", None) == "recommender")
     time_machine.move_to(WALKED_AT)

@@ -135,7 +135,7 @@ def test_a_reply_from_draft_to_dispatch(office, browse):
     clerk.locator("#links a").click()
     clerk.get_by_role("link", name="Go on with the draft").click()
     clerk.click("button.primary")
-    clerk.get_by_role("link", name="Record dispatch").click()
+    clerk.get_by_role("link", name="Dispatch", exact=True).click()
     clerk.click("button.primary")
     expect(clerk.locator("#links")).to_contain_text("Completed")
 

@@ -4,12 +4,12 @@ from django.core.files.base import ContentFile
 
 from dms.db.transaction import Conflict
 from dms.desk.actions.cards import annul_card, correct_card, register_and_assign
-from dms.desk.actions.replies import dispatch
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft, save_draft
 from dms.documents.card import add_participants
 from dms.documents.models import Journal, Participant, Rubric
 from dms.files.actions.attachments import attach_file, remove_file
+from dms.outgoing.actions.dispatch import dispatch
 from dms.people.models import Role
 from tests.conftest import add_person, client_of
 

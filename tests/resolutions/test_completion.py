@@ -1,8 +1,9 @@
 """What completes a document, and on whose list it waits until then."""
 
 from dms.desk.actions.cards import annul_card, close_card, register_and_assign
-from dms.desk.actions.replies import dispatch, prepare_reply
+from dms.desk.actions.replies import prepare_reply
 from dms.documents.models import Document, Journal
+from dms.outgoing.actions.dispatch import dispatch
 from dms.people.models import Correspondent, Role
 from dms.resolutions import selectors
 from dms.resolutions.actions.assignments import Item, delegate_task

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from dms.db.transaction import change
 from dms.desk.actions.cards import close_card, correct_card, register_and_assign
-from dms.desk.actions.replies import dispatch, prepare_reply
+from dms.desk.actions.replies import prepare_reply
 from dms.documents.actions.completion import mark_completed
 from dms.documents.models import Document
 from dms.documents.visibility import can_see
+from dms.outgoing.actions.dispatch import dispatch
 from dms.people.models import Correspondent
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, extend_deadline

@@ -6,9 +6,10 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from dms.desk.actions.cards import correct_card, register_and_assign
-from dms.desk.actions.replies import dispatch, prepare_reply
+from dms.desk.actions.replies import prepare_reply
 from dms.documents.permissions import require_changeable_files
 from dms.documents.visibility import can_see
+from dms.outgoing.actions.dispatch import dispatch
 from dms.people.models import Party, Role
 from dms.resolutions.actions.assignments import Item, delegate_task
 from dms.resolutions.actions.closing import cancel_task

@@ -1,37 +1,29 @@
-"""Outgoing letters: preparing a reply, dispatching it, and closing what it answers."""
+"""Outgoing letters: preparing a reply, linking it, and closing what it answers."""
 
-from datetime import date, datetime, time
-
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
 from dms.documents.actions.completion import mark_reopened
 from dms.documents.actions.links import link_documents, unlink_documents
 from dms.documents.actions.registration import save_draft
 from dms.documents.card import Card, add_participants
-from dms.documents.models import Body, Document, Journal, Link, Participant
+from dms.documents.models import Document, Journal, Link, Participant
 from dms.documents.models.cards import LONGEST_SUMMARY
 from dms.documents.permissions import (
     can_edit_draft,
     can_prepare_reply,
-    require_clerk,
     require_impartial,
     require_in_force,
 )
 from dms.documents.visibility import can_see, kept_journals, visible_to
-from dms.history.actions import Action
 from dms.notices.actions import notify
 from dms.people.models import User
 from dms.resolutions.actions.closing import complete_by_letter
 from dms.resolutions.deadlines import is_appeal
 from dms.resolutions.models import Task
 from dms.resolutions.selectors import is_answered, replies_to_sender
-from dms.text.names import one_line
-
-DISPATCHED = Action("document.dispatched", gettext_lazy("Dispatched"))
 
 
 @change()
@@ -67,28 +59,6 @@ def prepare_reply(actor: User, document: Document, *, interim: bool = False) -> 
     add_participants(draft, [document.registrar], Participant.Reason.WORK)
     link_documents(actor, draft, link_type, document)
     return draft
-
-
-@change()
-def dispatch(actor: User, letter: Document, method: str = "", on: date | None = None) -> None:
-    require_clerk(actor, letter)
-    require_in_force(letter)
-    if letter.journal.type != Journal.Type.OUTGOING:
-        raise Conflict(_("Only an outgoing letter can be dispatched."))
-    if letter.dispatched_at:
-        raise Conflict(_("This letter has already been dispatched."))
-    for link in letter.links.filter(type=Link.Type.REPLY):
-        require_impartial(actor, link.target)
-    today = timezone.localdate()
-    if on and not timezone.localdate(letter.registered_at) <= on <= today:
-        raise ValidationError({"on": _("Give a date from registration up to today.")})
-    day_end = timezone.make_aware(datetime.combine(on or today, time(23, 59, 59)))
-    letter.dispatched_at = min(day_end, timezone.now())
-    letter.save(update_fields=["dispatched_at"])
-    Body.objects.filter(pk=letter.pk).update(dispatch_method=one_line(method)[:200])
-    DISPATCHED.record(actor, letter.pk, note=one_line(method))
-    for document in (letter, *answered_by(letter)):
-        complete_by_letter(actor, document, letter.dispatched_at)
 
 
 def answered_by(letter: Document) -> list[Document]:

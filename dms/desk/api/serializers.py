@@ -161,11 +161,6 @@ class ReasonSerializer(Strict):
     reason = serializers.CharField(max_length=2000, allow_blank=True, default="")
 
 
-class DispatchSerializer(Strict):
-    method = serializers.CharField(max_length=200, **TEXT)
-    on = serializers.DateField(required=False)
-
-
 class ReplySerializer(Strict):
     interim = serializers.BooleanField(default=False)
 

@@ -11,7 +11,6 @@ urlpatterns = [
     path("documents/<int:pk>/close/", views.close, name="close-document"),
     path("documents/<int:pk>/reopen/", views.reopen, name="reopen-document"),
     path("documents/<int:pk>/reply/", views.Reply.as_view(), name="prepare-reply"),
-    path("documents/<int:pk>/dispatch/", views.dispatch, name="dispatch-document"),
     path("documents/<int:pk>/results/", views.results, name="appeal-results"),
     path("documents/<int:pk>/links/", views.link, name="links"),
     path("documents/<int:pk>/links/<int:link_id>/", views.OneLink.as_view(), name="link"),

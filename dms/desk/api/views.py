@@ -113,7 +113,6 @@ register = card_action("Register a draft.", serializers.DraftRegistrationSeriali
 annul = card_action("Annul a card and cancel its open tasks.", serializers.ReasonSerializer, cards.annul_card)
 close = card_action("Close the case. An appeal needs a reason.", serializers.ReasonSerializer, cards.close_card)
 reopen = card_action("Take a closed document back into work.", serializers.ReasonSerializer, cards.reopen_card)
-dispatch = card_action("Record the dispatch of an outgoing letter.", serializers.DispatchSerializer, replies.dispatch)
 link = card_action("Link this card to another.", serializers.NewLinkSerializer, _link)
 results = card_action("Record an appeal's result under each rubric.", serializers.ResultsSerializer, _set_results)
 grant = card_action("As a custodian, let someone see a restricted card.", serializers.GrantSerializer, grant_access)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Document, Journal, Link, Result
@@ -11,18 +10,13 @@ from dms.documents.visibility import kept_journals, visible_to
 from dms.people.models import Party, User
 from dms.people.permissions import present_parties
 from dms.text.names import one_line
-from dms.web.forms import DayInput, Picker
+from dms.web.forms import Picker
 
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason"), max_length=2000, required=False, widget=forms.Textarea({"rows": 3, "autofocus": True})
     )
-
-
-class DispatchForm(forms.Form):
-    on = forms.DateField(label=_("Date of dispatch"), widget=DayInput, initial=timezone.localdate)
-    method = forms.CharField(label=_("How it was sent"), max_length=200, required=False)
 
 
 class OtherCardForm(forms.Form):

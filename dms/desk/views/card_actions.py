@@ -1,7 +1,6 @@
 """The small pages and buttons that act on a card."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -13,8 +12,7 @@ from django.views.decorators.http import require_POST
 
 from dms.desk.actions import cards, replies
 from dms.desk.actions.reregistration import reregister_card
-from dms.desk.forms.card_actions import DispatchForm, GrantForm, LinkForm, ReasonForm, ReregistrationForm, ResultsForm
-from dms.desk.selectors import dispatch_outcomes
+from dms.desk.forms.card_actions import GrantForm, LinkForm, ReasonForm, ReregistrationForm, ResultsForm
 from dms.documents.actions.access import grant_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
@@ -53,14 +51,6 @@ def close(request: HttpRequest, pk: int) -> HttpResponse:
 def reopen(request: HttpRequest, pk: int) -> HttpResponse:
     document = visible_document(request.user, pk)
     return _page(request, document, ReasonForm(request.POST or None), _("Take back into work"), cards.reopen_card)
-
-
-def dispatch(request: HttpRequest, pk: int) -> HttpResponse:
-    user, letter = current_user(request), visible_document(request.user, pk)
-    form, act = DispatchForm(request.POST or None), partial(replies.dispatch, user, letter)
-    context = {"submit": _("Record dispatch"), "outcomes": dispatch_outcomes(user, letter)}
-    title, back = f"{context['submit']}: {letter}", letter.get_absolute_url()
-    return form_page(request, form, act, title, back, "desk/dispatch.html", **context)
 
 
 def link(request: HttpRequest, pk: int) -> HttpResponse:

@@ -199,7 +199,9 @@ class _Import:
                 name: opener for name, opener in row.files.items() if pk not in annulled and _is_new(pk, name, opener)
             }
             if files and pk in frozen:
-                self.report.warn(row.place, _("This document has been signed or destroyed, so the new files are not added to it."))
+                self.report.warn(
+                    row.place, _("This document has been signed or destroyed, so the new files are not added to it.")
+                )
                 files = {}
             self.report.updated += bool(taken.get(pk) or files)
             self._postpone(pk, stored.get(pk, {}), digests_of(taken.get(pk, {})), files)

@@ -31,6 +31,7 @@ from dms.history.actions import Action
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
+from dms.jobs.signals import office_restored
 from dms.operations.actions.backup import FORMAT, MANIFEST, stored_folders
 from dms.operations.tables import Migration, load_table, models_at
 from dms.people.models import Party, operator
@@ -59,6 +60,7 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
             skip_lost_cursors()
             with change():
                 RESTORED.record(operator(), note=manifest["made_at"])
+                office_restored.send(Event)
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
             shutil.rmtree(outdated, ignore_errors=True)
         _move_all(Path(scratch, "models"), stored_folders()["models"])

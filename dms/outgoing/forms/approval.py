@@ -1,7 +1,6 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.models.cards import Delivery
 from dms.outgoing.models import Decision
 from dms.people.models import Party
 from dms.web.forms import Picker
@@ -19,7 +18,3 @@ class SignedCopyForm(forms.Form):
         Party.objects.all(), label=_("Who signed"), required=False, widget=Picker("employees")
     )
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-
-class RegistrationForm(forms.Form):
-    delivery = forms.ChoiceField(label=_("How it is sent"), choices=Delivery, initial=Delivery.POST, required=False)

@@ -11,17 +11,18 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dms.db.transaction import change
 from dms.desk.actions.cards import register_and_assign
-from dms.desk.actions.replies import dispatch
 from dms.documents.actions.access import log_access
 from dms.documents.models import Document
-from dms.documents.models.cards import Delivery
 from dms.documents.visibility import visible_document
 from dms.outgoing.actions import approval
+from dms.outgoing.actions.dispatch import dispatch_to_all
 from dms.outgoing.actions.signing import attach_signature
-from dms.outgoing.forms.approval import DecisionForm, RegistrationForm, SignedCopyForm
+from dms.outgoing.forms.approval import DecisionForm, SignedCopyForm
+from dms.outgoing.forms.dispatch import MethodForm
 from dms.outgoing.models import Decision
 from dms.outgoing.permissions import require_signature_bearer
 from dms.outgoing.selectors.approval import round_under_way, rounds_of, signature_of, visible_answered
+from dms.outgoing.selectors.dispatch import dispatch_outcomes, usual_sendings
 from dms.outgoing.selectors.revisions import differences
 from dms.outgoing.tables import VisaTable
 from dms.people.models import Role
@@ -55,13 +56,14 @@ def decision_panel(request: HttpRequest, draft: Document) -> dict[str, Any] | No
 
 
 def registration_panel(request: HttpRequest, draft: Document) -> dict[str, Any] | None:
-    user, form = current_user(request), RegistrationForm(posted(request))
+    user, sendings = current_user(request), usual_sendings(draft)
+    form = MethodForm(posted(request), initial={"method": "" if all(one.address for one in sendings) else "post"})
 
     @change()
     def register() -> Document:
         document = register_and_assign(user, {}, draft=draft)
         if "dispatch" in request.POST:
-            dispatch(user, document, str(Delivery(form.cleaned_data["delivery"] or Delivery.POST).label))
+            dispatch_to_all(user, document, **form.cleaned_data)
         return document
 
     if form.is_valid():
@@ -69,7 +71,8 @@ def registration_panel(request: HttpRequest, draft: Document) -> dict[str, Any] 
             number = Document.objects.get(pk=submit_once(request, register)).number
             messages.success(request, _("Registered as %(number)s.") % {"number": number})
             return None
-    return {"form": form, "signature": signature_of(draft)}
+    outcomes = list(dispatch_outcomes(user, draft))
+    return {"form": form, "signature": signature_of(draft), "sendings": sendings, "outcomes": outcomes}
 
 
 @require_POST

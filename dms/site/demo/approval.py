@@ -1,9 +1,10 @@
 """Replies at every stage: one sent, which serves as a precedent, and others that wait for each of the logins."""
 
 from dms.desk.actions.cards import register_and_assign
-from dms.desk.actions.replies import dispatch, prepare_reply
+from dms.desk.actions.replies import prepare_reply
 from dms.documents.models import Document, Journal, Kind, Rubric
 from dms.outgoing.actions.approval import decide, send_for_approval
+from dms.outgoing.actions.dispatch import dispatch
 from dms.outgoing.actions.drafts import GENRES, revise_draft, start_draft
 from dms.outgoing.actions.routes import save_default_route
 from dms.outgoing.models import Decision, DefaultRoute

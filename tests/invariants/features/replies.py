@@ -1,9 +1,10 @@
 """Replies, from the draft to dispatch."""
 
 from dms.desk.actions.cards import annul_card, close_card, register_and_assign
-from dms.desk.actions.replies import dispatch, link, prepare_reply, unlink
+from dms.desk.actions.replies import link, prepare_reply, unlink
 from dms.documents.actions.registration import delete_draft, save_draft
 from dms.documents.models import Document, Link
+from dms.outgoing.actions.dispatch import dispatch
 from dms.people.models import Correspondent
 from tests.invariants.features.importing import import_path
 from tests.invariants.simulation import invariant, step

@@ -3,13 +3,15 @@
 from collections import Counter
 
 from dms.desk.actions.cards import close_card
-from dms.desk.actions.replies import dispatch, link
+from dms.desk.actions.replies import link
 from dms.documents.models import Document, Urgency
+from dms.outgoing.actions.dispatch import dispatch
 from dms.resolutions.actions.assignments import Item, delegate_task, write_resolution
 from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import accept_report, acknowledge_task, return_task, send_for_rework, submit_report
 from dms.resolutions.models import Report, Task
+from tests.invariants.features.dispatch import work_the_mail
 from tests.invariants.features.importing import is_import
 from tests.invariants.simulation import NotNow, invariant, step
 from tests.invariants.snapshot import LIVE, watch
@@ -177,5 +179,5 @@ def a_document_is_completed_only_by_accepted_work_a_reply_or_a_person(office):
             assert now.journal_type(document) != "appeals"
             assert not now.all(Task, document_id=document.pk, role=("lead", "co")), "It was not only for information"
         else:
-            assert office.did(close_card, dispatch, link), f"Document {document.pk} was completed"
+            assert office.did(close_card, dispatch, work_the_mail, link), f"Document {document.pk} was completed"
         office.reached[f"completed by {office.deed.action.__name__}"] += 1

@@ -1,0 +1,114 @@
+"""What a document puts into each placeholder. A letterhead is Russian, whatever language its reader has chosen."""
+
+from django.utils import timezone
+
+from dms.documents.models import Access, Document, Journal
+from dms.files.selectors import files_of
+from dms.outgoing.actions.drafts import GENRES
+from dms.outgoing.letterheads.dative import name_in_dative, position_in_dative, with_initials_first
+from dms.outgoing.selectors.approval import answered_documents, signature_of, signer_of
+from dms.outgoing.selectors.dispatch import emailed_letter, letters_answered, recipients_of
+from dms.people.models import Office, Party
+from dms.people.selectors import office_details
+from dms.resolutions.deadlines import dotted
+
+BLANK = "_" * 10
+MARKS: dict[str, str] = {
+    Access.CONFIDENTIAL: "Конфиденциально",
+    Access.RESTRICTED: "Для служебного пользования",
+    Document.State.ANNULLED: "Регистрация аннулирована",
+}
+
+
+def genre_of(document: Document) -> str:
+    if document.kind and document.kind.gives_orders:
+        return "minutes" if document.kind.key.startswith("протокол") else "order"
+    return "letter" if document.journal.type == Journal.Type.OUTGOING else "memo"
+
+
+def values_of(document: Document) -> dict[str, str]:
+    office, is_draft = office_details(), document.state == Document.State.DRAFT
+    position, name = signer_of(document) or ("", "")
+    marks = [MARKS.get(document.access), MARKS.get(document.state), is_draft and not document.signed_at and "Проект"]
+    return _office_values(office) | {
+        "marks": _joined("\n", *marks),
+        "kind": (document.kind.name if document.kind else GENRES[genre_of(document)].kind).upper(),
+        "date": BLANK if is_draft else dotted(timezone.localdate(document.registered_at)),
+        "number": document.number or BLANK,
+        "in_reply_to": _in_reply_to(document),
+        "recipients": "\n\n".join(_recipients(document)),
+        "heading": heading_of(document),
+        "text": document.body.text,
+        "attachments": _attachments(document),
+        "signer_position": position,
+        "signer_name": with_initials_first(name),
+        "author": _joined("\n", _author(document), office.phone),
+    }
+
+
+def _joined(separator: str, *parts: str | bool | None) -> str:
+    return separator.join(str(one) for one in parts if one)
+
+
+def _office_values(office: Office) -> dict[str, str]:
+    def labelled(*pairs: tuple[str, str]) -> str:
+        return ", ".join(f"{label} {value}" for label, value in pairs if value)
+
+    codes = [("ОКПО", office.okpo), ("ОГРН", office.ogrn)], [("ИНН", office.inn), ("КПП", office.kpp)]
+    return {
+        "parent_body": office.parent_body,
+        "office_name": office.name,
+        "office_short_name": f"({office.short_name})" if office.short_name not in ("", office.name) else "",
+        "office_address": office.address,
+        "office_contacts": _joined("\n", labelled(("Тел.", office.phone)), office.email, office.website),
+        "office_codes": _joined("\n", *(labelled(*line) for line in codes)),
+        "place": office.place,
+    }
+
+
+def heading_of(document: Document) -> str:
+    """A prepared reply's summary begins with the reference, which has its own line on a letterhead."""
+    for summary in answered_documents(document).exclude(summary="").values_list("summary", flat=True):
+        if document.summary.endswith(f". {summary}"):
+            return summary
+    return document.summary
+
+
+def _in_reply_to(document: Document) -> str:
+    """The recipient knows their own number, not the one that this office gave their letter."""
+    lines = []
+    for asked in letters_answered(document, document.correspondent):
+        day = asked.sender_date and f"от {dotted(asked.sender_date)}"
+        if asked.sender_number or day:
+            lines.append(_joined(" ", "На №", asked.sender_number or "б/н", day))
+    return "\n".join(lines)
+
+
+def _recipients(document: Document) -> list[str]:
+    """An organisation or a unit stays in the nominative."""
+    outside = [_joined("\n", name_in_dative(one.name), one.address or one.email) for one in recipients_of(document)]
+    return outside or [_colleague(one) for one in document.addressees]
+
+
+def _colleague(party: Party) -> str:
+    return (
+        party.name if party.is_unit else _joined("\n", position_in_dative(party.position), name_in_dative(party.name))
+    )
+
+
+def _attachments(document: Document) -> str:
+    signature, itself = signature_of(document), emailed_letter(document)
+    not_attachments = [pk for pk in (signature and signature.file_id, itself and itself.pk) if pk]
+    files = files_of(document).filter(current=True).exclude(pk__in=not_attachments)
+    names = list(files.order_by("id").values_list("name", flat=True))
+    if len(names) > 1:
+        return "\n".join(["Приложения:", *(f"{number}. {name}" for number, name in enumerate(names, 1))])
+    return f"Приложение: {names[0]}" if names else ""
+
+
+def _author(document: Document) -> str:
+    """Registration makes the clerk the registrar, so the first revision says who wrote it."""
+    if last := document.rounds.select_related("author").last():
+        return last.author.name
+    first = document.revisions.values_list("author", flat=True).first()
+    return first or (document.registrar.name if document.registrar else "")
