@@ -39,6 +39,10 @@ def default_route_for(draft: Document) -> DefaultRoute | None:
     return of_kind or DefaultRoute.objects.filter(journal=draft.journal_id).first()
 
 
+def office_uses_approval() -> bool:
+    return DefaultRoute.objects.exists() or Round.objects.exists()
+
+
 def barred_from(draft: Document) -> set[int]:
     """Those whom the draft, or a letter that it answers, complains of."""
     return {party for one in (draft, *answered_documents(draft)) for party in complained_of(one)}

@@ -23,7 +23,7 @@ from dms.outgoing.permissions import require_writer
 from dms.outgoing.precedents.finding import find_precedents
 from dms.outgoing.selectors.approval import own_drafts, rounds_of, visible_answered
 from dms.outgoing.selectors.revisions import differences
-from dms.outgoing.selectors.routes import clerks_of, offer_route
+from dms.outgoing.selectors.routes import clerks_of, offer_route, office_uses_approval
 from dms.outgoing.tables import DraftTable
 from dms.people.permissions import current_user
 from dms.web.forms import posted, refusals_shown_on
@@ -80,7 +80,9 @@ def _editor(
             return _after_saving(request, saved)
         if not genre:
             form.accept_version(Document.objects.filter(pk=draft.pk).values_list("version", flat=True).first())
-    return render(request, "outgoing/editor.html", {"form": form, "route": route, "origin": origin, **context})
+    # Ctrl+Enter presses the main button, and in an office that approves on paper that must only save.
+    context |= {"form": form, "route": route, "origin": origin, "usually_sent": office_uses_approval()}
+    return render(request, "outgoing/editor.html", context)
 
 
 @change()
