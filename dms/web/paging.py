@@ -69,8 +69,8 @@ def _unknown_cursor() -> ValidationError:
 def _read_cursor(cursor: str, field: Any) -> tuple[Any, int]:
     value, _separator, last_id = cursor.rpartition("~")
     try:
-        return field.clean(
-            value or "?", None
-        ) if value or not field.empty_strings_allowed else "", field.model._meta.pk.clean(last_id or "?", None)
+        is_empty_text = not value and field.empty_strings_allowed
+        last = "" if is_empty_text else field.clean(value or "?", None)
+        return last, field.model._meta.pk.clean(last_id or "?", None)
     except (ValidationError, OverflowError):
         raise _unknown_cursor() from None

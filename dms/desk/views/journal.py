@@ -68,7 +68,8 @@ def journal(request: HttpRequest) -> HttpResponse:
         context |= {"found": found, "page": found.page, **facet_menus(request, found)}
     context["in_use"] = list(filters_in_use(request, filters.form, but="journal"))
     response = render(request, "desk/journal.html", context, status=200 if filters.is_valid() else 400)
-    if "columns" in request.GET:
+    # A saved view has columns of its own, which are not those of the other tabs.
+    if "columns" in request.GET and not context["view"]:
         names = ":".join(column.name for column in table.shown)
         response.set_cookie(COLUMNS_COOKIE, names, COLUMNS_KEPT, httponly=True, samesite="Lax")
     return response

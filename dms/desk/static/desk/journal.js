@@ -2,11 +2,17 @@
 
 // The panel of filters, and the preview: a click on a row or Space opens it, and it follows the keyboard.
 
-document.querySelector("[data-toggle-filters]").addEventListener("click", (event) => {
-  const filters = document.getElementById("filters");
-  filters.hidden = !filters.hidden;
-  event.currentTarget.setAttribute("aria-expanded", !filters.hidden);
-});
+const filters = document.getElementById("filters");
+const filtersButton = document.querySelector("[data-toggle-filters]");
+
+function showFilters(shown) {
+  filters.hidden = !shown;
+  filtersButton.setAttribute("aria-expanded", shown);
+}
+
+filtersButton.addEventListener("click", () => showFilters(filters.hidden));
+// A filter that was typed but not picked holds the search back, and must be on screen to say so.
+filters.addEventListener("invalid", () => showFilters(true), true);
 
 const preview = document.getElementById("preview");
 const rowOf = (element) => element.closest?.(".journal > tbody > tr");
@@ -16,6 +22,8 @@ async function showPreview(row) {
   if (row === previewed) return;
   previewed = row;
   preview.hidden = !row;
+  // The last row's card must not pass for this one's while the answer is on its way.
+  preview.replaceChildren();
   const card = row?.querySelector("[name=ids]").value;
   if (!card) return;
   const words = new URLSearchParams({ q: new URLSearchParams(location.search).get("q") ?? "" });
@@ -38,7 +46,8 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const row = rowOf(event.target);
-  if (event.key === "Escape" && previewed) showPreview(null);
+  if (event.key === "Escape") showPreview(null);
+  if (event.key === "Escape" && !event.target.closest(".ts-wrapper")) showFilters(false);
   if (event.code === "Space" && row && event.target.matches("a")) {
     event.preventDefault();
     showPreview(row === previewed ? null : row);

@@ -35,7 +35,8 @@ function pickByKey(key) {
 document.addEventListener("keydown", (event) => {
   if (/^F\d$/.test(event.key) && !event.altKey && !event.ctrlKey && pickByKey(event.key)) return event.preventDefault();
   lastByKey = null;
-  const form = event.target.closest?.("form");
+  // A field may stand outside its form, as the search box does on the journal.
+  const form = event.target.form ?? event.target.closest?.("form");
   if (event.key !== "Enter" || !form) return;
   if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
@@ -53,7 +54,17 @@ document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
 });
 
+const DOUBLE_CLICK = 1500;
+let lastSent = null;
+
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !window.confirm(question)) event.preventDefault();
+  if (event.defaultPrevented) return;
+  const { target: form, submitter } = event;
+  const question = submitter?.dataset.confirm;
+  // The second half of a double click would add an entry twice, or be refused and hide the first one's success.
+  const repeats = lastSent?.form === form && lastSent.submitter === submitter && Date.now() - lastSent.at < DOUBLE_CLICK;
+  if (repeats || (question && !window.confirm(question))) event.preventDefault();
+  else if (form.matches("[method=post]")) lastSent = { form, submitter, at: Date.now() };
 });
+
+window.addEventListener("pageshow", () => (lastSent = null));
