@@ -43,8 +43,8 @@ DISPATCH = {
     "/documents/{order}/items/": form(CLERK | MANAGER, ITEMS, **UNSEEN),
     API + "/documents/{order}/items/": get(**UNSEEN)
     + post(CLERK | MANAGER, {"items": [{"executors": ["{colleague}"]}]}, **UNSEEN),
-    "/documents/{order}/items/{item}/stop/": post(CLERK | MANAGER, **UNSEEN),
-    API + "/documents/{order}/items/{item}/stop/": post(CLERK | MANAGER, **UNSEEN),
+    "/documents/{order}/items/{repeating}/stop/": post(CLERK | MANAGER, **UNSEEN),
+    API + "/documents/{order}/items/{repeating}/stop/": post(CLERK | MANAGER, **UNSEEN),
 }
 
 
@@ -73,4 +73,4 @@ def add_dispatch(world, common_word):
     )
     order = register_and_assign(office.clerk, {**card, "journal": journal, "kind": kind}, [])
     assign_items(office.manager, order, [OrderItem([office.executor.party], words, date(2027, 3, 26), "weekly")])
-    return {"queued": queued.pk, "order": order.pk, "item": RepeatingItem.objects.get().pk}
+    return {"queued": queued.pk, "order": order.pk, "repeating": RepeatingItem.objects.get().pk}

@@ -5,11 +5,13 @@ import pytest
 from django.utils import timezone
 
 from dms.db.transaction import Conflict
+from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.merges import merge_correspondents
 from dms.outgoing.actions.dispatch import dispatch
 from dms.outgoing.selectors.dispatch import Sending, to_dispatch
 from dms.outgoing.signals import letter_dispatched
-from tests.conftest import client_of
+from dms.people.models import Correspondent
+from tests.conftest import add_person, client_of
 from tests.outgoing.post_room import appeal_with_reply, citizen, registered, state_of
 
 
@@ -74,3 +76,16 @@ def test_post_over_rest(office, clerk):
     assert changed.data["tracking_number"] == "8008"
     envelopes = docx.Document(BytesIO(clerk.get(f"/api/v1/dispatch/envelopes.docx?ids={letter.pk}").getvalue()))
     assert envelopes.paragraphs[1].text == "Кому: Петровой Анне Ивановне\nКуда: Курск, ул. Ленина, 1\n305000"
+
+
+def test_an_applicant_known_only_from_a_restricted_card_cannot_be_added(office, clerk):
+    secret = Correspondent(name="Тайнов Т.Т.", address="Тихая, 1", is_citizen=True)
+    card = {"summary": "Жалоба", "access": "restricted", "correspondent": secret}
+    secret = register_and_assign(add_person("other", "clerk"), card).correspondent
+    letter, known = registered(office, correspondent=citizen()), citizen("Ким В.С.")
+    address = f"/documents/{letter.pk}/dispatch/"
+    page = clerk.post(address, {"also": [secret.pk]}, format="multipart").text
+    assert "Тайнов" not in page
+    for one, status in ((secret, 400), (known, 200)):
+        body = {"recipients": [{"correspondent": one.pk, "method": "post"}]}
+        assert clerk.post("/api/v1" + address, body, format="json").status_code == status

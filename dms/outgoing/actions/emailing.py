@@ -43,13 +43,14 @@ from dms.text.names import one_line
 
 logger = logging.getLogger(__name__)
 
-NOT_SENT = Action("dispatch.failed", gettext_lazy("An e-mail did not go through"))
+NOT_SENT = Action("dispatch.failed", gettext_lazy("An e-mail needs attention"))
 
 # The pause after each attempt. When the last is over, or the server refuses for good, the clerk is told.
 PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 15, 60, 180)]
 GIVEN_UP_AFTER = timedelta(minutes=10)
 
-State, Problem = Dispatch.State, Dispatch.Problem
+State = Dispatch.State
+Problem = Dispatch.Problem
 Rendered = tuple[str, Content]
 
 
@@ -161,7 +162,7 @@ def _message(copy: Dispatch, rendered: Rendered | None) -> bytes:
     for name, content in [rendered, *files] if rendered else files:
         # Any type that Django knows as text or as a message would be re-encoded, which breaks a signature.
         message.attach(name, path_of(content.sha256).read_bytes(), content.inline_type or "application/octet-stream")
-    return message.message().as_bytes(linesep="\r\n")
+    return bytes(message.message().as_bytes(linesep="\r\n"))
 
 
 def _same_attempt(copy: Dispatch, *states: str) -> Dispatch | None:

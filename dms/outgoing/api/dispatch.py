@@ -18,7 +18,7 @@ from dms.desk.api.views import card_action
 from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.bulk import apply_to_each
 from dms.documents.models import Document
-from dms.documents.visibility import visible_to
+from dms.documents.visibility import known_correspondents, visible_to
 from dms.outgoing.actions import dispatch as actions
 from dms.outgoing.models import Dispatch
 from dms.outgoing.selectors.dispatch import Sending, to_dispatch, visible_dispatches
@@ -30,10 +30,13 @@ from dms.web.forms import IdsField
 TEXT: dict[str, Any] = {"required": False, "allow_blank": True}
 
 
+class KnownCorrespondent(Reference):
+    def get_queryset(self) -> QuerySet[Correspondent]:
+        return known_correspondents(current_user(self.context["request"]))
+
+
 class SendingSerializer(Strict):
-    correspondent = Reference(
-        queryset=Correspondent.objects.filter(merged_into=None), required=False, help_text="By default, the card's."
-    )
+    correspondent = KnownCorrespondent(required=False, help_text="By default, the card's.")
     method = serializers.ChoiceField(Dispatch.Method.choices, help_text="Dyak sends `email`, and records the others.")
     address = serializers.CharField(max_length=500, help_text="By default, the recipient's usual one.", **TEXT)
     on = serializers.DateField(required=False)
@@ -93,7 +96,7 @@ class StopEmails(APIView):
         return Response(status=204)
 
 
-class CopyFilter(filters.FilterSet):
+class CopyFilter(filters.FilterSet):  # type: ignore[misc]
     document = filters.NumberFilter("document_id", min_value=1, max_value=2**62)
     first = filters.DateFilter("sent_on", "gte")
     last = filters.DateFilter("sent_on", "lte")

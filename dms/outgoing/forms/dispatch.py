@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Access, Document
+from dms.documents.visibility import known_correspondents
 from dms.outgoing.actions.dispatch import MOST_RECIPIENTS
 from dms.outgoing.letterheads.envelopes import SIZES
 from dms.outgoing.models import Dispatch
@@ -17,7 +18,7 @@ from dms.outgoing.selectors.dispatch import (
     usual_address,
     usual_sending,
 )
-from dms.people.models import Correspondent
+from dms.people.models import Correspondent, User
 from dms.web.forms import ChoicesField, DayInput, IdsField, MultiPicker
 
 Method = Dispatch.Method
@@ -59,14 +60,15 @@ class CopyForm(TrackingForm):
 
 class DispatchForm(forms.Form):
     also = ChoicesField(
-        Correspondent.objects.filter(merged_into=None),
+        Correspondent.objects.none(),
         label=_("Copies also go to"),
         required=False,
         widget=MultiPicker("correspondents"),
     )
 
-    def __init__(self, letter: Document, data: Any) -> None:
+    def __init__(self, user: User, letter: Document, data: Any) -> None:
         super().__init__(data)
+        self.fields["also"].queryset = known_correspondents(user)  # type: ignore[attr-defined]
         copies = dispatches_of(letter)
         stuck = {one.recipient: one for one in copies if one.state in Dispatch.STUCK}
         served = {one.recipient for one in copies} - stuck.keys()

@@ -1,6 +1,7 @@
 """What a document puts into each placeholder. A letterhead is Russian, whatever language its reader has chosen."""
 
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from dms.documents.models import Access, Document, Journal
 from dms.files.selectors import files_of
@@ -40,7 +41,7 @@ def values_of(document: Document) -> dict[str, str]:
         "heading": heading_of(document),
         "text": document.body.text,
         "attachments": _attachments(document),
-        "signer_position": position,
+        "signer_position": capfirst(position) or "",
         "signer_name": with_initials_first(name),
         "author": _joined("\n", _author(document), office.phone),
     }
@@ -78,7 +79,7 @@ def _in_reply_to(document: Document) -> str:
     """The recipient knows their own number, not the one that this office gave their letter."""
     lines = []
     for asked in letters_answered(document, document.correspondent):
-        day = asked.sender_date and f"от {dotted(asked.sender_date)}"
+        day = f"от {dotted(asked.sender_date)}" if asked.sender_date else ""
         if asked.sender_number or day:
             lines.append(_joined(" ", "На №", asked.sender_number or "б/н", day))
     return "\n".join(lines)
@@ -92,7 +93,9 @@ def _recipients(document: Document) -> list[str]:
 
 def _colleague(party: Party) -> str:
     return (
-        party.name if party.is_unit else _joined("\n", position_in_dative(party.position), name_in_dative(party.name))
+        party.name
+        if party.is_unit
+        else _joined("\n", capfirst(position_in_dative(party.position)), name_in_dative(party.name))
     )
 
 

@@ -144,5 +144,5 @@ def dispatch_steps(user: User, document: Document) -> list[NextStep]:
         return []
     states = set(document.dispatches.values_list("state", flat=True))
     if states.intersection(Dispatch.STUCK):
-        return [NextStep(_("An e-mail did not go through"), [None])]
+        return [NextStep(_("An e-mail needs attention"), [None])]
     return [NextStep(str(State.QUEUED.label), [None])] if states.intersection(Dispatch.ON_ITS_WAY) else []

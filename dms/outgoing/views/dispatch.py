@@ -30,7 +30,7 @@ from dms.web.tables import list_view
 def dispatch(request: HttpRequest, pk: int) -> HttpResponse:
     user, letter = current_user(request), visible_document(request.user, pk)
     require_clerk(user, letter)
-    form = DispatchForm(letter, posted(request))
+    form = DispatchForm(user, letter, posted(request))
     if form.is_complete() and "add" not in request.POST:
         with refusals_shown_on(form):
             with change():
