@@ -18,9 +18,11 @@ class RecommenderConfig(AppConfig):
     verbose_name = _("Suggestions")
 
     def ready(self) -> None:
-        from dms.resolutions.drafts import ROUTE_PROVIDERS
+        from dms.archive.suggestions import PROVIDERS
         from dms.inbox.suggestions import SUGGESTERS
+        from dms.resolutions.drafts import ROUTE_PROVIDERS
         from recommender.actions import note_form
+        from recommender.case_files import suggest_case_files
         from recommender.serving.inbox import sure_choices
         from recommender.serving.routes import suggest_route
         from recommender.serving.suggestions import warm_up
@@ -46,6 +48,9 @@ class RecommenderConfig(AppConfig):
                 OWN_METHOD, ("kind", "rubric", "executor", "days"), "recommender.learning.bundle.fit", title=_("Dyak")
             )
         )
+        here = "recommender.case_files"
+        declare(JobKind("recommender.case-files", f"{here}.train", "models", hour, hour / 6, f"{here}.is_due"))
+        PROVIDERS.append(suggest_case_files)
         ROUTE_PROVIDERS.append(suggest_route)
         serving_started.connect(warm_up)
         form_saved.connect(note_form)

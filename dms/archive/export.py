@@ -41,7 +41,7 @@ def export_case(user: User, case: CaseFile) -> IO[bytes]:
     file, index = TemporaryFile(), io.BytesIO()  # noqa: SIM115
     with ZipFile(file, "w") as archive:
         write_xlsx(index, [*header, _("File"), "SHA-256"], _add_documents(archive, documents))
-        archive.writestr(f"{_('Contents list')}.xlsx", index.getvalue())
+        archive.writestr(_("Contents list") + ".xlsx", index.getvalue())
     file.seek(0)
     return file
 
@@ -52,11 +52,11 @@ def _add_documents(archive: ZipFile, documents: QuerySet[Document]) -> Iterator[
     cards = documents.select_related("placement", "correspondent", "body").prefetch_related(current)
     for serial, card in enumerate(cards.order_by("placement__volume", "registered_at", "id").iterator(200), 1):
         volume, day = card.placement.volume, timezone.localdate(card.registered_at)
-        folder = f"{_('Volume')} {volume}/{serial:04} {safe_name(card.number)}"
+        folder = _("Volume") + f" {volume}/{serial:04} {safe_name(card.number)}"
         row = [serial, volume, card.number, day, card.summary, str(card.correspondent or ""), card.sheets]
         files = list(card.attachments.all())
         if card.body.text:
-            archive.writestr(name := f"{folder}/{_('Text')}.txt", card.body.text)
+            archive.writestr(name := f"{folder}/" + _("Text") + ".txt", card.body.text)
             yield [*row, name]
         elif not files:
             yield row

@@ -109,8 +109,12 @@ class FilingForm(forms.Form):
 
 class FileChoice(forms.ModelChoiceField[Attachment]):
     def label_from_instance(self, file: Attachment) -> str:
-        removed = f", {gettext('removed from the card')}" if file.removed else ""
-        return f"{file.name} ({gettext('version %(number)d') % {'number': file.version}}{removed})"
+        label = (
+            gettext("%(name)s, version %(version)d, removed")
+            if file.removed
+            else gettext("%(name)s, version %(version)d")
+        )
+        return label % {"name": file.name, "version": file.version}
 
 
 class ErasureForm(forms.Form):

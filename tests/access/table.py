@@ -3,6 +3,7 @@
 `{names}` are the ids in world.py. An address with a case's id is tried on each of the five cases.
 """
 
+from tests.access.archive import ARCHIVE
 from tests.access.dispatch import DISPATCH
 from tests.access.inbox import INBOX
 from tests.access.outgoing import APPROVAL
@@ -387,6 +388,7 @@ PARTS = {
     "work": WORK,
     "queue": QUEUE,
     "dispatch": DISPATCH,
+    "archive": ARCHIVE,
     "approval": APPROVAL,
     "inbox": INBOX,
     "control": CONTROL,

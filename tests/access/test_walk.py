@@ -69,7 +69,8 @@ def faults_of(world, address, call, name, case, answer, listed):
         yield f"crashed: {answer.error!r}"
     elif wrong := wrong_answer(address, call, name, case, answer, listed):
         yield f"{wrong} ({answer.status})"
-    if {("UPDATE", HISTORY), ("DELETE", HISTORY)} & set(answer.writes):
+    erases = "/erasures/" in address and address.endswith("/confirm/")
+    if ("DELETE", HISTORY) in answer.writes or (("UPDATE", HISTORY) in answer.writes and not erases):
         yield "rewrote history"
     for other in world.cases:
         if name not in other.seen_by and other.is_in(answer.text):

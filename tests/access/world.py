@@ -38,6 +38,7 @@ from rubrics.ontology.actions.classes import save_axis, save_class
 from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import inbox, learned
+from tests.access.archive import add_case_files
 from tests.access.dispatch import add_dispatch
 from tests.access.outgoing import add_approval
 from tests.conftest import add_person
@@ -137,6 +138,7 @@ class World:
             cards.correct_card(office.clerk, document, {"access": Access.RESTRICTED}, None)
         for document in (to_restrict[0], confidential):
             grant_access(self.custodian, document, Party.objects.get(pk=self.ids["party"]))
+        self.ids |= add_case_files(office, [ordinary, foreign, restricted, secret])
         for case in (ordinary, foreign, restricted, secret):
             case.ids["seen"] = latest_cursor(case.ids["waiting"])
 

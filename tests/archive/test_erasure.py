@@ -47,6 +47,7 @@ from dms.inbox.models import Source
 from dms.jobs.kinds import unwatched
 from dms.jobs.models import Job
 from dms.jobs.runner import run_now, run_queued
+from dms.notices.models import Notice
 from dms.operations.actions.backup import back_up
 from dms.outgoing.models import Revision
 from dms.people.models import Correspondent, Role, User
@@ -206,7 +207,7 @@ def test_an_erased_file_leaves_no_word_and_the_card_stays(committed_db, careless
     assert {place.split("/")[0] for place in places_with_word(tmp_path)} >= {"files", "cache", "backup", "database"}
 
     asked = client_of(office.clerk).post(
-        f"/api/v1/documents/{document.pk}/erasures/", {"file": scan.pk, "reason": "Чужой паспорт"}, format="json"
+        f"/api/v1/documents/{document.pk}/erasures/", {"file_id": scan.pk, "reason": "Чужой паспорт"}, format="json"
     )
     assert sorted(asked.json()["files"]) == [scan.name, "письмо.eml"]
     assert Attachment.objects.filter(pk=scan.pk).exists()
@@ -311,6 +312,9 @@ def test_nothing_brings_a_destroyed_card_back(office, no_compaction):
     for attempt in (
         lambda: correct_card(office.clerk, document, {"summary": "Снова"}, None),
         lambda: reopen_card(office.clerk, document, "Снова"),
+        lambda: write_resolution(
+            office.clerk, document, [Item([office.executor.party], "Снова", for_information=True)]
+        ),
         lambda: attach(office, document, "снова.txt", "Снова"),
     ):
         with pytest.raises(Conflict, match="destroyed"):
@@ -320,6 +324,7 @@ def test_nothing_brings_a_destroyed_card_back(office, no_compaction):
 def test_a_file_needs_a_clerk_and_an_admin_who_are_different_people(office):
     file = attach(office, finished(office), "скан.txt", WORDS)
     erasure = ask_erasure(office.clerk, file, "Чужой")
+    assert Notice.objects.get(action="archive.erasure_asked").user == office.admin
     same_person = User.objects.create(username="clerk-admin", role=Role.ADMIN, party=office.clerk.party)
     for user in (office.clerk, add_person("second", Role.CLERK), same_person, office.manager):
         with pytest.raises(PermissionDenied):

@@ -14,10 +14,12 @@ from dms.archive.selectors import held_documents
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
 from dms.documents.signals import draft_changed
+from dms.documents.visibility import can_see
 from dms.files.models import Attachment
 from dms.history.actions import Action
 from dms.jobs.queue import enqueue
-from dms.people.models import User
+from dms.notices.actions import notify
+from dms.people.models import Role, User
 
 ASKED = Action("archive.erasure_asked", gettext_lazy("Erasure of a file requested"))
 DECLINED = Action("archive.erasure_declined", gettext_lazy("Erasure of a file called off"))
@@ -41,7 +43,9 @@ def ask_erasure(actor: User, file: Attachment, reason: str) -> FileErasure:
     erasure = FileErasure.objects.create(
         document=stored.document, file=stored, reason=checked_reason(reason), asked_by=actor, asked_as=actor.role
     )
-    ASKED.record(actor, stored.document_id, erasure=erasure.pk, note=erasure.reason)
+    event = ASKED.record(actor, stored.document_id, erasure=erasure.pk, note=erasure.reason)
+    keepers = User.objects.filter(is_active=True, role__in=[Role.CLERK, Role.ADMIN])
+    notify([user.party_id for user in keepers if can_confirm(user, erasure) and can_see(user, stored.document)], event)
     return erasure
 
 

@@ -148,7 +148,7 @@ class AskErasure(APIView):
         """Ask to erase a file of this card for good. It may be an old version, or one that was removed."""
         document, user = visible_document(request.user, pk), keeper(request)
         asked = validated(serializers.NewErasureSerializer, request)
-        file = get_object_or_404(document.attachments, pk=asked["file"])
+        file = get_object_or_404(document.attachments, pk=asked["file_id"])
         return _whole_erasure(request, files.ask_erasure(user, file, asked["reason"]).pk, 201)
 
 

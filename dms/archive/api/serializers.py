@@ -71,7 +71,8 @@ class ListYearSerializer(Strict):
     year = serializers.IntegerField(min_value=FIRST_YEAR, max_value=LAST_YEAR)
 
 
-class ListUploadSerializer(ListYearSerializer):
+class ListUploadSerializer(serializers.Serializer[Any]):
+    year = serializers.IntegerField(min_value=FIRST_YEAR, max_value=LAST_YEAR)
     file = serializers.FileField()
     dry_run = serializers.BooleanField(default=False)
 
@@ -166,7 +167,7 @@ class WholeActSerializer(serializers.Serializer[Any]):
 
 
 class NewErasureSerializer(HoldReasonSerializer):
-    file = an_id()
+    file_id = an_id()
 
 
 class ErasureSerializer(serializers.ModelSerializer[FileErasure]):

@@ -10,6 +10,7 @@ from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
 from dms.people.models import User, operator
 from dms.site.demo.approval import fill_routes
+from dms.site.demo.archive import fill_archive
 from dms.site.demo.dispatch import fill_post_room
 from dms.site.demo.inbox import fill_inbox
 from dms.site.demo.mail import invented_rows
@@ -36,6 +37,7 @@ def prepare_demo() -> str:
         lines.append(f"  {login:<10}{user.get_role_display()}: {user.party}")
     if is_new:
         fill_queue(User.objects.get(username="clerk"), User.objects.get(username="head"))
+        fill_archive(User.objects.get(username="clerk"))
         fill_inbox()
         fill_routes(User.objects.in_bulk(field_name="username"))
         fill_post_room(User.objects.in_bulk(field_name="username"))
