@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from dms.archive.actions.cases import roll_list
 from dms.archive.actions.filing import file_document
 from dms.archive.models import CaseFile
@@ -16,7 +18,9 @@ def test_last_years_filing_suggests_this_years_case_and_the_form_takes_it(office
     cases = {index: new_case(office, index) for index in TOPICS}
     for number in range(30):
         for index, summary in TOPICS.items():
-            file_document(office.clerk, old := finished(office, f"{summary} {number}"), cases[index])
+            file_document(
+                office.clerk, old := finished(office, f"{summary} {number}", LONG_AGO + timedelta(number)), cases[index]
+            )
     assert is_due()
     assert run_now("recommender.case-files") == {"documents": 60}
     assert not is_due()
