@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from dms.db.compiled import compiled
 from dms.db.transaction import Conflict
 from dms.documents.models import Access, Document, Participant
-from dms.documents.permissions import can_manage, is_complained_of
+from dms.documents.permissions import can_manage, is_complained_of, require_intact
 from dms.documents.visibility import can_see, kept_journals, visible_to
 from dms.history.actions import Action
 from dms.history.models import Event
@@ -224,6 +224,7 @@ def require(allowed: bool) -> None:
 def require_resolver(actor: User, document: Document) -> TaskPermissions:
     permissions = TaskPermissions(actor)
     require(can_see(actor, document) and permissions.can_resolve(document))
+    require_intact(document)
     if not takes_resolutions(document):
         raise Conflict(_("A draft or an annulled document takes no resolution."))
     return permissions
@@ -237,7 +238,7 @@ def require_approver(actor: User, document: Document) -> TaskPermissions:
 
 
 def takes_resolutions(document: Document) -> bool:
-    return document.state not in (Document.State.DRAFT, Document.State.ANNULLED)
+    return document.in_force
 
 
 @dataclass(frozen=True)

@@ -358,11 +358,9 @@ def test_erasing_a_version_leaves_the_others_and_room_for_more(office):
 
 # Keys to a card or a file that do not make the row a part of it, with why its texts may stay.
 MERE_MENTIONS = {
-    "resolutions.Extension.notice": "it belongs to the appeal, and goes with that",
-    "archive.FileErasure.file": "the record that the file was erased",
     "files.Upload.content": "deleted by `release_contents`",
     "inbox.ItemFile.content": "a waiting letter keeps its files; `erase_arrivals` deletes the rest",
-    "files.Attachment.content": "it belongs to its card",
+    "outgoing.Letterhead.content": "the office's own blank, which keeps its file",
 }
 
 

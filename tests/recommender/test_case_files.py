@@ -26,7 +26,7 @@ def test_last_years_filing_suggests_this_years_case_and_the_form_takes_it(office
     assert not is_due()
 
     roll_list(office.clerk, 2020)
-    new = [finished(office, summary, LONG_AGO.replace(year=2021)) for summary in ("Сломан фонарь", "Батареи не греют")]
+    new = [finished(office, summary, LONG_AGO.replace(year=2021)) for summary in TOPICS.values()]
     wanted, client = list(CaseFile.objects.filter(year=2021).order_by("key")), client_of(office.clerk)
     offered = [client.get(f"/api/v1/documents/{one.pk}/case/").json()["suggestions"][0]["case"]["id"] for one in new]
     assert offered == [case.pk for case in wanted]

@@ -18,7 +18,7 @@ from dms.people.models import Correspondent
 
 
 def former_cards(ids: Collection[int]) -> set[int]:
-    """The annulled cards that these were re-registered from, which have the same text. One that is filed by itself stays."""
+    """The cards that these were re-registered from, which have the same text. One that is filed by itself stays."""
     moves = Link.objects.filter(type=Link.Type.REREGISTERED, source__in=ids, target__destroyed_at=None)
     found = set(moves.filter(target__placement=None).exclude(target__in=protected()).values_list("target", flat=True))
     return found and found | former_cards(found)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 from dms.db.transaction import change
 
@@ -68,6 +69,20 @@ def _compact_postgresql() -> bool:
         # A plain VACUUM would free the space and leave the bytes. ANALYZE replaces the planner's samples of values.
         for table in connection.introspection.table_names(cursor):
             cursor.execute(f"VACUUM (FULL, ANALYZE) {connection.ops.quote_name(table)}")
+        _forget_samples_of_emptied_tables(cursor)
         # The former samples. Unless Dyak's login owns the database, the server passes over this with a warning.
         cursor.execute("VACUUM FULL pg_catalog.pg_statistic")
     return True
+
+
+def _forget_samples_of_emptied_tables(cursor: CursorWrapper) -> None:
+    """ANALYZE leaves them. Giving a column its own type again drops its samples, and needs no superuser."""
+    cursor.execute(
+        "SELECT attrelid::regclass::text, quote_ident(a.attname), format_type(atttypid, atttypmod) "
+        "FROM pg_class JOIN pg_attribute a ON attrelid = oid "
+        "JOIN pg_stats s ON tablename = relname AND s.attname = a.attname AND schemaname = current_schema() "
+        "WHERE pg_table_is_visible(oid) AND relkind = 'r' AND reltuples <= 0 "
+        "AND atttypid = ANY ('{text, varchar, jsonb, bytea}'::regtype[])"
+    )
+    for table, column, kind in cursor.fetchall():
+        cursor.execute(f"ALTER TABLE {table} ALTER COLUMN {column} TYPE {kind}")

@@ -56,7 +56,7 @@ class ItemRefused(ValidationError):
 
 @change()
 def write_resolution(actor: User, document: Document, items: Sequence[Item], text: str = "") -> Resolution:
-    document.refresh_from_db(fields=["state", "due_on", "access", "subject", "completed_at", "version"])
+    document.refresh_from_db(fields=["state", "due_on", "access", "subject", "completed_at", "destroyed_at", "version"])
     permissions = require_resolver(actor, document)
     if not 0 < len(items) <= MOST_ITEMS:
         raise ValidationError({"items": _("A resolution has from 1 to %(most)d items.") % {"most": MOST_ITEMS}})
