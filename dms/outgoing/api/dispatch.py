@@ -35,7 +35,7 @@ class KnownCorrespondent(Reference):
         return known_correspondents(current_user(self.context["request"]))
 
 
-class SendingSerializer(Strict):
+class NewCopySerializer(Strict):
     correspondent = KnownCorrespondent(required=False, help_text="By default, the card's.")
     method = serializers.ChoiceField(Dispatch.Method.choices, help_text="Dyak sends `email`, and records the others.")
     address = serializers.CharField(max_length=500, help_text="By default, the recipient's usual one.", **TEXT)
@@ -47,7 +47,7 @@ class SendingSerializer(Strict):
 class DispatchSerializer(Strict):
     method = serializers.CharField(max_length=200, help_text="Any words. They never make Dyak send anything.", **TEXT)
     on = serializers.DateField(required=False)
-    recipients = serializers.ListField(child=SendingSerializer(), required=False, max_length=actions.MOST_RECIPIENTS)
+    recipients = serializers.ListField(child=NewCopySerializer(), required=False, max_length=actions.MOST_RECIPIENTS)
 
 
 class CopySerializer(serializers.ModelSerializer[Dispatch]):
