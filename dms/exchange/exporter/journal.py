@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import change
 from dms.documents.actions.access import log_access
-from dms.documents.models import Access, CustomField, Document, Result
+from dms.documents.models import Access, CustomField, Delivery, Document, Result
 from dms.documents.visibility import visible_to
 from dms.exchange.importer.directories import Directories
 from dms.exchange.importer.stored import LISTS, Values, read_stored, translated, unstamp
@@ -140,6 +140,7 @@ def _in_words(card: Values) -> Values:
     return {
         "access": str(Access(card["access"]).label),
         "card_state": str(Document.State(card["card_state"]).label),
+        "delivery": card["delivery"] and str(Delivery(card["delivery"]).label),
         "rubric_results": [result and str(Result(result).label) for result in card["rubric_results"]],
     }
 

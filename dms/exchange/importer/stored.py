@@ -22,7 +22,8 @@ LISTS: dict[str, Any] = {"rubrics": Rubric, "addressee": Party, "co_applicants":
 TIMES = frozenset([*MOMENTS, *DAYS])
 # The columns that are fields of the card itself, and of its body.
 CARD_FIELDS = {name: name for name in (*REFERENCES, *MOMENTS, *DAYS, "external_id", "number", "access", "summary")}
-CARD_FIELDS |= {"sender_number": "sender_number", "card_state": "state", "complaint_about": "subject"}
+CARD_FIELDS |= {name: name for name in ("sender_number", "sender_signer", "sender_email", "sender_phone")}
+CARD_FIELDS |= {"delivery": "delivery", "sheets": "sheets", "card_state": "state", "complaint_about": "subject"}
 BODY_FIELDS = ("text", "annulment_reason", "dispatch_method")
 CoApplicant: Any = Document.co_applicants.through
 

@@ -35,6 +35,10 @@ ROWS_A_CHUNK = 200
 NEW, LEFT_OUT = 0, -1
 LONGEST = {"external_id": limits.LONGEST_ID, "dispatch_method": limits.LONGEST_ID, "summary": LONGEST_SUMMARY}
 LONGEST |= dict.fromkeys(["number", "sender_number"], limits.LONGEST_NUMBER) | {"text": LONGEST_TEXT}
+LONGEST |= {
+    name: Document._meta.get_field(name).max_length or 0  # type: ignore[union-attr]
+    for name in ("sender_signer", "sender_email", "sender_phone")
+}
 # These are filled in as the work goes on, so they are no part of what makes a row the same row.
 LATER = {"executors", "task_tree", "due_on", "completed_at", "card_state", "rubric_results", "annulment_reason"}
 LIKENESS = ("number", "summary", "text")

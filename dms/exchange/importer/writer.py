@@ -30,7 +30,7 @@ from dms.exchange.readers.task_trees import Tree, chains_of, levels_of, people_o
 from dms.resolutions.models import Resolution, Task, Term
 
 BLANK_CARD: Values = {column: None if column in REFERENCES or column in TIMES else "" for column in CARD_FIELDS}
-BLANK_CARD |= {"access": Access.ORDINARY.value}
+BLANK_CARD |= {"access": Access.ORDINARY.value, "sheets": None}
 
 
 @dataclass

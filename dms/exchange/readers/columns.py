@@ -148,6 +148,12 @@ JOURNAL = Vocabulary(
         "dispatch_method": (_("Way of dispatch"), "Способ отправки"),
         "annulment_reason": (_("Reason for annulment"), "Причина аннулирования"),
         "task_tree": (_("Task tree"), ""),
+        # An office's own columns of this kind are filled in freely, so they stay custom fields.
+        "delivery": (_("Delivered how"), ""),
+        "sheets": (_("Sheets in the letter"), ""),
+        "sender_signer": (_("Sender's signer"), ""),
+        "sender_email": (_("E-mail in the letter"), ""),
+        "sender_phone": (_("Phone in the letter"), ""),
         # These are read into the columns above, and are not exported.
         "co_executors": (_("Co-executors"), "Соисполнитель|Соисполнители"),
         "number_and_date": (

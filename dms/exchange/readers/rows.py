@@ -15,7 +15,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from dms.documents.card import sender_number_of
-from dms.documents.models import Access, Document, Result
+from dms.documents.models import Access, Delivery, Document, Result
 from dms.exchange.readers.columns import CUSTOM_PREFIX, DAYS, IGNORED, JOURNAL, KEPT_AS_CUSTOM, MOMENTS, SERIAL
 from dms.exchange.readers.dates import DATE_INSIDE, parse_day, parse_moment
 from dms.exchange.readers.names import CACHED_NAMES, parse_chains, parse_names
@@ -26,6 +26,7 @@ from dms.text.names import clean, fold, one_line
 ACCESS = {"": Access.ORDINARY, "общий": Access.ORDINARY, "конфиденциально": Access.CONFIDENTIAL}
 ACCESS |= {"дсп": Access.RESTRICTED, "для служебного пользования": Access.RESTRICTED}
 PAIRS = {"number_and_date": ("number", "registered_at"), "sender_number_and_date": ("sender_number", "sender_date")}
+MOST_SHEETS = 2**15 - 1
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -84,6 +85,12 @@ def _choice(cell: str, choices: type[TextChoices]) -> str:
     return spellings.get(key, "")
 
 
+def _sheets(cell: str) -> int | None:
+    if not re.fullmatch(r"[0-9]{0,5}", cell := cell.strip()) or int(cell or 0) > MOST_SHEETS:
+        raise ValidationError(_("“%(value)s” is not a number of sheets.") % quoted(cell))
+    return int(cell or 0) or None
+
+
 READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["rubrics", "addressee", "co_applicants", "recipients"], parse_names),
     **dict.fromkeys(["executors", "co_executors"], parse_chains),
@@ -94,6 +101,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "card_state": lambda cell: _choice(cell, Document.State),
     "rubric_results": lambda cell: [_choice(one, Result) for one in cell.split(";")] if cell.strip() else [],
     "task_tree": parse_tree,
+    "delivery": lambda cell: _choice(cell, Delivery),
+    "sheets": _sheets,
 }
 _name_in = lru_cache(CACHED_NAMES)(one_line)
 

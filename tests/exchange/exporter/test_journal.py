@@ -116,3 +116,17 @@ def test_the_menu_says_what_the_file_leaves_out(office):
     menu = client.get("/export/menu/?q=roof").content.decode()
     assert all(words in menu for words in ("2 of the 4 listed", "left out: 1", "on request: 1", "q=roof"))
     assert len(client.get("/export/journal.csv?q=roof").getvalue().splitlines()) == 1 + 2
+
+
+@pytest.mark.parametrize(("suffix", "for_people"), [("csv", False), ("xlsx", True)])
+def test_what_a_card_says_of_the_letter_and_its_delivery_imports_back(office, tmp_path, suffix, for_people):
+    said = {"delivery": "courier", "sheets": 12, "sender_signer": "А.И. Белова", "sender_email": "a@example.org"}
+    said["sender_phone"] = "+7 (4712) 70-11-22"
+    path = tmp_path / f"journal.{suffix}"
+    with transaction.atomic(), path.open("wb") as out, translation.override("ru"):
+        register_and_assign(office.clerk, {"summary": "Письмо"} | said)
+        register_and_assign(office.clerk, {"summary": "Другое"})
+        export_journal(operator(), Document.objects.all(), out, suffix, for_people=for_people)
+        transaction.set_rollback(True)
+    import_path(operator(), path, ImportOptions())
+    assert list(Document.objects.order_by("id").values(*said)) == [said, dict.fromkeys(said, "") | {"sheets": None}]
