@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from dms.text.names import one_line
-from dms.text.spellings import GROUPED_DIGITS, MONTH, dates_in, glued, sums_in, unspaced
+from dms.text.spellings import GROUPED_DIGITS, MONTH, dates_in, days_in, glued, sums_in, tidied
 from dms.text.stop_words import CONNECTIVES
 from dms.text.terms import AS_NUMBER, DIGIT, JOINTS, LONGEST_RUN, numbers_in, runs_of, separated, term, terms_for
 from dms.text.words import words
@@ -38,7 +38,7 @@ class Word:
     """A word in any of its forms."""
 
     typed: str
-    # For a group of digits in "1 250 000": the whole sum, which will do instead.
+    # For a part of "1 250 000" or "5 марта": the term of the whole, which will do instead.
     whole: str = ""
 
     @cached_property
@@ -121,7 +121,7 @@ def _numbers(text: str) -> tuple[list[Number], str]:
 
 def parse(typed: str) -> Query:
     """Any string is a query: what is not a word, a number or a pair of quotes is passed over."""
-    typed = separated(one_line(unspaced(typed[:LONGEST_QUERY])))
+    typed = separated(one_line(tidied(typed[:LONGEST_QUERY])))
     phrases, left = [], MOST_WORDS
     quotations = [match for match in QUOTED.finditer(typed) if not DAY_IN_QUOTES.match(typed, match.start())]
     numbers, rest = _numbers(NEEDLESS.sub(" ", _without(typed, quotations)))
@@ -130,9 +130,10 @@ def parse(typed: str) -> Query:
             phrases.append(phrase)
             left -= len(phrase)
         numbers += [Number(match[0]) for match in numbers_in(quoted[1])]
-    sums = dict(sums_in(rest))
-    loose = [Word(group, whole) for match, whole in sums.items() for group in words(match[0])]
-    loose += map(Word, words(_without(rest, sums)))
+    days = dict(days_in(rest))
+    wholes = days | dict(sums_in(_without(rest, days)))
+    loose = [Word(group, whole) for match, whole in wholes.items() for group in words(match[0])]
+    loose += map(Word, words(_without(rest, wholes)))
     # Outside quotes nobody means a preposition to narrow a search.
     meant = [word for word in loose if word.typed not in CONNECTIVES]
     if meant or numbers or phrases:

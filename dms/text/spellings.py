@@ -29,9 +29,15 @@ GROUPED_DIGITS = re.compile(
 # "N123", "No.5": a number sign for keyboards that have none.
 NUMBER_SIGN = re.compile(r"(?<![^\W_])N[o°º]?\.?(?=\d)", re.IGNORECASE)
 LETTER = r"[^\W\d_]"
-SPACED_HINT = re.compile(r" [А-яЁё] [А-яЁё]\b")
-SPACED = re.compile(r"\b(?:[А-ЯЁ](?: [А-ЯЁ]\b){3,60}|[А-ЯЁа-яё](?: [а-яё]\b){3,60})")
+SPACED_HINT = re.compile(r"[ \xa0][А-яЁё][ \xa0]{1,3}[А-яЁё]\b")
+SPACED = re.compile(r"\b[А-ЯЁа-яё](?=([ \xa0]{1,3}))(?:(?<=[А-ЯЁ])(?:\1[А-ЯЁ]\b){3,60}|(?:\1[а-яё]\b){3,60})")
 SHORTEST_SPACED = 4
+# "01-12 / 345", "59 - ФЗ".
+LOOSE_JOINT = re.compile(r"(?<=\d)(?: ?(/) ?(?=\d)| ?([-–—]) ?(?=[А-ЯЁ]{1,4}\b))")
+LOOSE_JOINT_HINT = re.compile(r"[-–—/](?:(?<=\d .)|(?<=\d.) )")
+DAY_OF_MONTH = re.compile(rf"\b(?P<day>\d\d?) (?P<name>{MONTH}){MONTH_ENDING}(?!\w)", re.IGNORECASE)
+GIVEN_NAMES = re.compile(r"([А-ЯЁ])[а-яё]{1,15} ([А-ЯЁ])[а-яё]{1,15}(?:ич(?:[ауе]|ем)?|[вч]н(?:[аыеу]|ой))\b")
+STRESS = "\u0301"
 INNER_DASH = re.compile(rf"(?<=\d)-(?={LETTER})|(?<={LETTER})-(?=\d)")
 
 
@@ -48,10 +54,31 @@ def dates_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
         elif match["last"] and len(year) == 2:
             # 01-12/25 and the like are registration numbers far more often than dates.
             continue
-        name = (match["name"] or "").lower()
-        month = 1 + [name.startswith(one) for one in MONTHS].index(True) if name else match["dotted"] or match["joined"]
+        month = _month(match["name"]) if match["name"] else match["dotted"] or match["joined"]
         with suppress(ValueError):
             yield match, date_term(date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day)))
+
+
+def _month(name: str) -> int:
+    return 1 + [name.lower().startswith(one) for one in MONTHS].index(True)
+
+
+def days_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each day and month with the term that all its dates have: 5 марта is 05.03."""
+    for match in DAY_OF_MONTH.finditer(text):
+        yield match, f"{int(match['day']):02}.{_month(match['name']):02}"
+
+
+def initials_in(text: str) -> Iterator[str]:
+    """Those of each first name with a patronymic, by which people look for it."""
+    for match in GIVEN_NAMES.finditer(text):
+        yield from (initial.lower().replace("ё", "е") for initial in match.groups())
+
+
+def tidied(text: str) -> str:
+    """Without stress marks, spaces between the letters of a word, and spaces around the joints of a number."""
+    text = unspaced(text.replace(STRESS, ""))
+    return LOOSE_JOINT.sub(r"\1\2", text) if LOOSE_JOINT_HINT.search(text) else text
 
 
 def sums_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
@@ -63,7 +90,7 @@ def sums_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
 def spaced_words_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each run like П Р И К А З, with the words that it spells."""
     for match in SPACED.finditer(text) if SPACED_HINT.search(text) else ():
-        letters, found = match[0].replace(" ", ""), []
+        letters, found = "".join(match[0].split()), []
         while letters:
             length = next((length for length in range(len(letters), 1, -1) if is_known(letters[:length])), 1)
             found.append(letters[:length])

@@ -11,9 +11,10 @@ from dms.text.spellings import (
     dates_in,
     glued,
     in_one_alphabet,
+    initials_in,
     look_alikes,
     sums_in,
-    unspaced,
+    tidied,
 )
 from dms.text.words import CYRILLIC, LONGEST_WORD, PieceMemory, lemma, morphology, words
 
@@ -72,13 +73,15 @@ def separated(text: str) -> str:
 
 
 def terms_of(text: str) -> str:
-    """The text as the index keeps it: its terms in order, then other spellings of its numbers, dates and sums."""
-    parts = " ".join(filter(None, map(_PIECES.__getitem__, unspaced(text).split()))).split(ASIDE)
+    """The text as the index keeps it: its terms in order, then other spellings of its numbers, dates and names."""
+    parts = " ".join(filter(None, map(_PIECES.__getitem__, tidied(text).split()))).split(ASIDE)
     found, others = "".join(parts[::2]), parts[1::2]
     for match, day in dates_in(text):
-        if match[0] != day:
+        # Run on to a word, as in “от05.03.2026”, it was no number of its own.
+        if match[0] != day or text[match.start() - 1 : match.start()].isalpha():
             others += [day, *runs_of(day, 2)]
     others += [digits for _, digits in sums_in(text)]
+    others += dict.fromkeys(map(term, initials_in(text)))
     return " ".join([found, "|", *others]) if others else found
 
 

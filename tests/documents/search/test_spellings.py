@@ -40,3 +40,23 @@ def test_parts_are_still_found_on_their_own(register, found):
     document = register(text="5 марта 2026, д5 кв 120, пункты а б в г, 300руб, приказ N 9")
     for query in ("март 2026", "5 120", "05.03", '"а б в г"', "300", '"приказ N 9"'):
         assert found(query) == [document.pk], query
+
+
+@pytest.mark.parametrize(
+    ("written", "typed", "other"),
+    [
+        ("Иванову Семёну Петровичу", "Иванов С.П.", "Иванову Семёну Львовичу"),
+        ("Ива́нов", "Иванов", "Иванцов"),
+        ("№ 01-12 / 345", "01-12/345", "01-12 и 345"),
+        ("59 - ФЗ", "59-ФЗ", "59 - 60 ФЗ"),
+        ("от05.03.2026", "5 марта 2026", "от06.03.2026"),
+        ("05.03.2026", "5 марта", "03.05.2026"),
+        ("до 5 марта", "5 марта", "до 6 марта"),
+        ("П  Р  И  К  А  З", "приказ", "П  Р  И  З"),
+        ("П\xa0Р\xa0И\xa0К\xa0А\xa0З", "приказ", "призрак"),
+    ],
+)
+def test_a_loosely_written_thing_is_found_as_people_type_it(register, found, written, typed, other):
+    register(text=other)
+    document = register(text=written)
+    assert found(typed) == [document.pk]
