@@ -244,3 +244,16 @@ def read(data, name=""):
     found = list(extract(data, f"file{name}"))
     text = "\n".join(one for one in found if isinstance(one, str) and one)
     return text, [(one.name, one.problem) for one in found if isinstance(one, Gap)]
+
+
+def winmail(body, name, data):
+    """TNEF, with the body and the attachment's name in Windows-1251."""
+
+    def attribute(level, code, value):
+        return struct.pack("<BII", level, code, len(value)) + value + struct.pack("<H", sum(value) % 65536)
+
+    of_message = {0x89006: struct.pack("<I", 0x10000), 0x69007: struct.pack("<II", 1251, 0)}
+    of_message[0x2800C] = f"{body}\0".encode("cp1251")
+    of_file = {0x69002: bytes(14), 0x18010: f"{name}\0".encode("cp1251"), 0x6800F: data}
+    parts = [attribute(level, *one) for level, some in ((1, of_message), (2, of_file)) for one in some.items()]
+    return struct.pack("<IH", 0x223E9F78, 1) + b"".join(parts)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
-from dms.text.files import archives, mail, office, outlook, plain, signatures
+from dms.text.files import archives, mail, office, outlook, plain, signatures, tnef
 from dms.text.files.formats import HEAD_BYTES, OLE, RTF, ZIP, is_pdf, is_picture
 from dms.text.files.legibility import repaired
 from dms.text.files.limits import DEEPEST_NESTING, MOST_MARKED_PAGES, SHORT_SCANS
@@ -111,6 +111,8 @@ def parts_of(data: bytes, file: Member, allowance: archives.Allowance) -> Iterat
         yield from _zip_parts(data, allowance)
     elif data.startswith(OLE):
         yield from _compound_parts(data)
+    elif data.startswith(tnef.TNEF):
+        yield from tnef.tnef_parts(data)
     elif signature := signatures.as_signature(data):
         yield from signatures.signed_parts(signature, file.name)
     elif archives.ARCHIVE.match(head):

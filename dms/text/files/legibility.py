@@ -1,12 +1,14 @@
 """Telling text from what a wrong encoding, a broken font or a line break makes of it."""
 
 import re
+from itertools import product
 
 from dms.text.files.results import Problem, Unreadable
 from dms.text.stop_words import STOP_WORDS
 from dms.text.words import is_known, words
 
 SAMPLE_LENGTH = 20_000
+RECODED_SAMPLE = 2000
 FEWEST_BAD_WORDS = 3
 FEWEST_JUDGED_WORDS = 8
 
@@ -22,6 +24,9 @@ FROM_WESTERN = {
     for code in range(128, 256)
     for western in chr(code) + bytes([code]).decode("cp1252", "ignore")
 }
+RUSSIAN_CODE_PAGES = ("cp1251", "koi8_r", "cp866")
+# What it was shown in, and what it was written in.
+MISTAKEN_ENCODINGS = [pair for pair in product(RUSSIAN_CODE_PAGES, (*RUSSIAN_CODE_PAGES, "utf_8")) if len({*pair}) > 1]
 BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,})[-‐\xad¬] *\n+ *([^\W\d_]{2,})")
 
 
@@ -42,11 +47,25 @@ def _is_gibberish(text: str) -> bool:
     return judged and sum(map(is_known, found)) < len(found) / 5
 
 
-def repaired(text: str) -> str:
-    """The text itself; or, where Windows-1251 was taken for a Western encoding, what was meant."""
-    if not _abounds(NO_WORD, text, 0.3):
+def _recoded(text: str) -> str:
+    """«рТПУЙН» and «РџСЂРѕСЃРёРј» as «Просим». What no other encoding makes Russian of may be another language."""
+    sample = text[:RECODED_SAMPLE]
+    pieces = sum(len(piece) >= 3 and not piece.isascii() for piece in sample.split())
+
+    def recoded(some: str, shown: str, meant: str) -> str:
+        return some.encode(shown, "replace").decode(meant, "replace")
+
+    if pieces < FEWEST_BAD_WORDS or known_words(sample) > pieces / 3:
         return text
-    text = text.translate(FROM_WESTERN)
+    found, mistake = max((known_words(recoded(sample, *pair)), pair) for pair in MISTAKEN_ENCODINGS)
+    return recoded(text, *mistake) if found >= max(FEWEST_BAD_WORDS, pieces / 2) else text
+
+
+def repaired(text: str) -> str:
+    """The text itself; or, where it was once read in a wrong encoding, what was meant."""
+    if not _abounds(NO_WORD, text, 0.3):
+        return _recoded(text)
+    text = _recoded(text.translate(FROM_WESTERN))
     if _abounds(NO_WORD, text, 0.3) or _is_gibberish(text) or not known_words(text):
         raise Unreadable(Problem.GARBLED)
     return text

@@ -10,6 +10,7 @@ from typing import Any
 
 from dms.text.files.plain import decode, html_parts
 from dms.text.files.results import Member, Part
+from dms.text.files.tnef import unwrapped
 
 BODY_TYPES = ("text/plain", "text/html")
 
@@ -55,10 +56,12 @@ def _parts_of(part: Any) -> Iterator[Part]:
     elif content_type in BODY_TYPES and not name:
         text = decode(part.get_payload(decode=True), part.get_content_charset() or "cp1251")
         yield from html_parts(text) if content_type == "text/html" else [text]
+    elif wrapped := unwrapped(data := part.get_payload(decode=True) or b""):
+        yield from wrapped
     else:
         yield name
         if content_type == "message/rfc822":
             name = f"{name.removesuffix('.eml') or 'message'}.eml"
         pasted = "Content-ID" in part and content_type.startswith("image/")
         pasted &= part.get_content_disposition() != "attachment"
-        yield Member(name or f"attachment{guess_extension(content_type) or ''}", part.get_payload(decode=True), pasted)
+        yield Member(name or f"attachment{guess_extension(content_type) or ''}", data, pasted)

@@ -4,6 +4,7 @@ import quopri
 import pytest
 from compressed_rtf import compress
 
+from dms.text.files.legibility import repaired
 from dms.text.files.results import Problem
 from tests.text import made_files as made
 from tests.text.made_files import read
@@ -46,3 +47,23 @@ def test_outlooks_embedded_messages_and_rtf_bodies_are_read_and_its_links_named(
     attachments = [{0x3001: "Письмо", 0x3701: inner}, {0x3707: "смета.xls"}]
     text, gaps = read(made.compound(made.msg_storage({0x37: "Fwd"}, attachments=attachments)))
     assert (SUBJECT in text, BODY in text, gaps) == (True, True, [("смета.xls", Problem.EMBEDDED_OBJECT)])
+
+
+def test_winmail_dat_is_read_and_a_broken_one_is_named():
+    wrapped = made.winmail(BODY, "Акт осмотра.txt", "Лампы разбиты".encode())
+    for data, name in ((wrapped, "winmail.dat"), (made.eml(SUBJECT, "", {"winmail.dat": wrapped}), ".eml")):
+        text, gaps = read(data, name)
+        assert (text.splitlines()[-3:], gaps) == ([BODY, "Акт осмотра.txt", "Лампы разбиты"], [])
+    assert read(made.eml(SUBJECT, "", {"winmail.dat": wrapped[:5]}), ".eml")[1] != []
+
+
+@pytest.mark.parametrize("shown", ["cp1251", "koi8-r", "cp866", "latin-1"])
+@pytest.mark.parametrize("written", ENCODINGS)
+def test_text_that_was_once_read_in_a_wrong_encoding_is_restored(written, shown):
+    meant = "Просим заменить лампы во дворе дома, где вечером совсем темно"
+    assert repaired(meant.encode(written).decode(shown)) == meant
+
+
+@pytest.mark.parametrize("text", ["Просимо відремонтувати покрівлю школи", "Гнатюк Шмыга Цвях Дзюба Кырлыг Оюн"])
+def test_words_that_the_dictionary_lacks_are_left_as_they_are(text):
+    assert repaired(text) == text
