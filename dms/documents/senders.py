@@ -56,11 +56,14 @@ def _signs(letter: Letter) -> Iterator[tuple[Offer, list[Correspondent]]]:
         yield inn, list(entries.filter(inn=inn.value))
         # Whoever has another INN is someone else, however alike the name.
         entries = entries.filter(inn__in=["", inn.value])
+    if email := letter.get("email"):
+        # Citizens have many namesakes.
+        entries = entries.filter(Q(is_citizen=False) | Q(email="") | Q(email__iexact=email.value))
     alike = [list(entries.filter(_might_be(name.value))) for name in names]
     for name, candidates in zip(names, alike, strict=True):
         yield name, [one for one in candidates if is_same_name(name.value, one.name)]
     # A message may only be passing on a letter that names someone else.
-    if (email := letter.get("email")) and not (email.is_guess and names):
+    if email and not (email.is_guess and names):
         yield email, list(entries.filter(email__iexact=email.value))
     for name, candidates in zip(names, alike, strict=True):
         yield name.guessed(), [one for one in candidates if is_abbreviation(name.value, one.name)]

@@ -10,7 +10,7 @@ from django.utils import timezone
 from dms.desk.appeal_cues import reads_like_an_appeal
 from dms.documents.card import Card
 from dms.documents.directories import DIRECTORIES
-from dms.documents.models import Delivery, Document, Journal
+from dms.documents.models import Access, Delivery, Document, Journal
 from dms.documents.visibility import kept_journals, known_correspondents
 from dms.inbox.models import Item
 from dms.people.models import Correspondent, User
@@ -36,6 +36,8 @@ def offered_card(user: User, item: Item) -> Card:
     card |= _valid(Document, {"sheets": item.pages}) | {"received_on": received_on}
     if sender := offered_sender(user, item):
         card["correspondent"] = sender
+    if item.document and item.document.access != Access.ORDINARY:
+        card["access"] = item.document.access
     if item.is_mail:
         card["delivery"] = Delivery.EMAIL
         if not item.files.filter(is_message=False).exists():
@@ -61,12 +63,15 @@ def offered_sender(user: User, item: Item) -> Correspondent | None:
     if matched := Correspondent.objects.filter(pk=offer.get("id") or 0).first():
         return known.filter(pk=matched.merged_into_id or matched.pk).first()
     details = _valid(Correspondent, {field: item.offered(field) for field in ("address", "email", "phone", "inn")})
-    namesakes = [
-        one for one in known.filter(key=fold(name)) if not one.is_citizen or one.address == details.get("address", "")
-    ]
+    namesakes = [one for one in known.filter(key=fold(name)) if not one.is_citizen or _is_same_citizen(one, details)]
     if len(namesakes) > 1:
         return None
     return namesakes[0] if namesakes else Correspondent(name=name, **details)
+
+
+def _is_same_citizen(known: Correspondent, details: dict[str, Any]) -> bool:
+    mailboxes = {known.email.lower(), details.get("email", "").lower()} - {""}
+    return known.address == details.get("address", "") and len(mailboxes) < 2
 
 
 def suggested(user: User, item: Item) -> dict[str, list[Any]]:
@@ -97,5 +102,6 @@ def is_sure(item: Item) -> bool:
         and item.offers.get("due_on", {"sure": True})["sure"]
         and item.suggestions is not None
         and all(item.suggestions.values())
-        and not (item.stamps or item.offered("access") or reads_like_an_appeal(letter_text(item)))
+        and not (item.stamps or item.document_id or item.offered("access"))
+        and not reads_like_an_appeal(letter_text(item))
     )

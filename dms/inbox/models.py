@@ -68,6 +68,7 @@ class Item(models.Model):
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
     reason = models.CharField(max_length=LONGEST_REASON, blank=True)
+    # The card that it is on; or the restricted card that it was taken back from, which still decides who sees it.
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
     attachments = models.ManyToManyField(Attachment, related_name="+")
 

@@ -29,7 +29,7 @@ def _keeps_receiving(user: User) -> bool:
 
 def can_restore(user: User, item: Item) -> bool:
     """What was rejected, attached to the wrong card, or registered on a card that has been annulled."""
-    if item.document is None:
+    if item.document is None or item.state not in (Item.State.REGISTERED, Item.State.ATTACHED):
         return item.state == Item.State.REJECTED
     is_mistake = item.state == Item.State.ATTACHED or item.document.state == Document.State.ANNULLED
     return is_mistake and can_manage(user, item.document) and item.attachments.filter(document=item.document).exists()

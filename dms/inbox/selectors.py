@@ -1,4 +1,5 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -26,14 +27,32 @@ def visible_item(user: User, pk: int) -> Item:
 
 def open_items(user: User) -> QuerySet[Item]:
     """In the order of the queue."""
-    require_inbox_clerk(user)
-    return Item.objects.filter(state__in=Item.OPEN).order_by("received_at", "id")
+    return visible_items(user).filter(state__in=Item.OPEN).order_by("received_at", "id")
 
 
 def visible_file(user: User, item_id: int, pk: int) -> ItemFile:
-    """Not one of a stack that has been split: its letters may be on restricted cards by now."""
-    items = visible_items(user).exclude(state=Item.State.REGROUPED)
-    return get_object_or_404(ItemFile.objects.select_related("content"), pk=pk, item=item_id, item__in=items)
+    """Of a stack that has been split, only the message that it came in."""
+    files = ItemFile.objects.select_related("content", "item").filter(item__in=visible_items(user))
+    file = get_object_or_404(files, pk=pk, item=item_id)
+    if file.item.state == Item.State.REGROUPED and not (file.is_message and _sees_all_parts(user, file.item)):
+        raise Http404
+    return file
+
+
+def _sees_all_parts(user: User, stack: Item) -> bool:
+    """Its letters may be on restricted cards by now."""
+    parts = list(stack.parts.all())
+    sees_each = visible_items(user).filter(origins=stack).count() == len(parts)
+    return sees_each and all(_sees_all_parts(user, part) for part in parts if part.state == Item.State.REGROUPED)
+
+
+def stack_messages(user: User, part: Item) -> list[ItemFile]:
+    """The messages that the item was cut from, as far as the user may see all that they hold."""
+    found = []
+    for origin in part.origins.all():
+        if _sees_all_parts(user, origin):
+            found += [*origin.files.filter(is_message=True), *stack_messages(user, origin)]
+    return found
 
 
 def next_item(user: User, after: Item | None = None) -> Item | None:

@@ -53,6 +53,8 @@ def test_the_number_waits_for_the_bytes_but_not_for_their_text(office, browse):
         page.wait_for_timeout(20)
     held[0].continue_()
     expect(page.locator("#files")).to_contain_text(re.compile("Письмо.txt.*Reading the text", re.DOTALL))
+    # The card shows before the script that sends a chosen file has loaded.
+    page.wait_for_load_state()
     page.set_input_files("#files [type=file]", {"name": "b.pdf", "mimeType": "", "buffer": made.pdf("Смета")})
     expect(page.locator("#files")).to_contain_text("b.pdf")
     run_queued()

@@ -20,7 +20,8 @@ def other_clerk(office):
 @pytest.fixture
 def read_inbox(monkeypatch):
     """Reads all that waits, except for the offers: those need Tesseract, and have tests of their own."""
-    monkeypatch.setattr("dms.inbox.actions.reading.read_offers", lambda contents: {})
+    monkeypatch.setattr("dms.inbox.actions.reading.read_offers", lambda *given: {})
+    monkeypatch.setattr("dms.inbox.actions.reading.enclosure_mark", lambda *given: {})
 
     def read():
         while Item.objects.filter(state="waiting").exists():

@@ -15,7 +15,7 @@ from dms.inbox.models import Item, Source
 from dms.inbox.stamps import SEPARATOR, stamp_code, stamped_document
 from tests.conftest import client_of
 from tests.inbox.scenes import arrived, message, sheet, stack
-from tests.text.made_files import msg
+from tests.text.made_files import msg, winmail
 
 
 def ready():
@@ -36,8 +36,18 @@ def test_a_message_is_kept_and_its_attachments_are_files_of_their_own(office, re
     assert (outlook.title, [file.name for file in outlook.files.all()]) == ("Из Outlook", ["акт.txt", "b.msg"])
 
 
+def test_a_messages_text_survives_a_picture_inside_it_and_its_winmail_dat_is_opened(office, read_inbox):
+    arrived('Content-Type: text/html\n\n<p>Яма во дворе<img src="data:image/png;base64,AAAA">'.encode(), "a.eml")
+    arrived(message(attachments=[("winmail.dat", winmail("Направляем акт.", "акт.txt", b"one"))]), "b.eml")
+    read_inbox()
+    pictured, wrapped = ready()
+    assert pictured.note == "Яма во дворе"
+    assert [file.name for file in wrapped.files.all()] == ["акт.txt", "b.eml"]
+    assert wrapped.note.endswith("Направляем акт.")
+
+
 def test_what_cannot_be_read_is_ready_for_a_clerk_and_blocks_nothing(office, read_inbox, monkeypatch):
-    monkeypatch.setattr("dms.inbox.actions.reading.read_offers", lambda contents: 1 / 0)
+    monkeypatch.setattr("dms.inbox.actions.reading.read_offers", lambda *given: 1 / 0)
     items = [arrived(b"%PDF-1.4 broken"), arrived(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1 broken", "a.msg")]
     read_inbox()
     assert ready() == items
@@ -54,14 +64,17 @@ def test_a_stack_is_split_at_separators_which_are_dropped_with_their_backs(offic
     assert (shown["state"], shown["files"], sorted(shown["parts"])) == ("regrouped", [], [one.pk for one in ready()])
 
 
-def test_a_mailed_stack_does_not_put_all_its_letters_on_one_card(office, read_inbox):
+def test_a_mailed_stack_does_not_put_all_its_letters_on_one_card(office, other_clerk, read_inbox):
     whole = arrived(message(attachments=[("s.pdf", stack(sheet(), sheet(SEPARATOR), sheet()))]), "a.eml")
     read_inbox()
-    card = register_item(office.clerk, ready()[0], {"summary": "Первое"})
+    card = register_item(office.clerk, ready()[0], {"summary": "Первое", "access": "restricted"})
     assert [file.name for file in card.attachments.all()] == ["s (1).pdf"]
     kept = whole.files.get()
     assert kept.is_message
-    assert client_of(office.clerk).get(f"/inbox/{whole.pk}/files/{kept.pk}/download/").status_code == 404
+    address = f"/inbox/{whole.pk}/files/{kept.pk}/download/"
+    for clerk, sees_both in ((office.clerk, True), (other_clerk, False)):
+        assert (address in client_of(clerk).get(ready()[0].get_absolute_url()).text) == sees_both
+        assert client_of(clerk).get(address).status_code == (200 if sees_both else 404)
     with pytest.raises(Conflict):
         undo_regrouping(office.clerk, ready()[0])
 

@@ -161,3 +161,22 @@ def test_a_rejected_item_keeps_its_file_and_can_be_returned(office, time_machine
     clear_unclaimed(unwatched)
     restore_item(office.clerk, item)
     assert is_intact(item.files.get().content)
+
+
+def test_a_letter_taken_back_from_a_restricted_card_stays_as_restricted(office, other_clerk, read_inbox):
+    item = ready_item()
+    annul_card(office.clerk, register_item(office.clerk, item, {"summary": "Тайна", "access": "restricted"}), "Ошибка")
+    restore_item(office.clerk, item)
+    reject_item(office.clerk, item, "Потом")
+    restore_item(office.clerk, item)
+    read_inbox()
+    assert next_item(other_clerk) is None
+    assert client_of(other_clerk).get(item.get_absolute_url()).status_code == 404
+    assert client_of(office.clerk).get(item.get_absolute_url()).context["form"]["access"].value() == "restricted"
+
+
+def test_a_letter_marked_for_official_use_is_not_attached_to_an_open_card(office):
+    item = ready_item(access="restricted")
+    with pytest.raises(Conflict, match="Restrict the card"):
+        attach_item(office.clerk, item, register_and_assign(office.clerk, {"summary": "Письмо"}))
+    attach_item(office.clerk, item, register_and_assign(office.clerk, {"summary": "Тайна", "access": "restricted"}))

@@ -14,7 +14,7 @@ from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.corrections import required_reason
 from dms.documents.actions.links import link_documents
 from dms.documents.card import Card
-from dms.documents.models import Document, Journal, Link
+from dms.documents.models import Access, Document, Journal, Link
 from dms.documents.permissions import require_changeable_files, require_clerk, require_in_force
 from dms.files.actions.attachments import attach_content, distinct_names, remove_file
 from dms.files.selectors import files_of
@@ -99,6 +99,8 @@ def attach_item(actor: User, item: Item, document: Document) -> None:
     require_clerk(actor, document)
     require_in_force(document)
     require_changeable_files(actor, document)
+    if item.offered("access") == Access.RESTRICTED and document.access == Access.ORDINARY:
+        raise Conflict(_("This letter is marked for official use only. Restrict the card before attaching it."))
     (JOINED_BY_STAMP if actor.is_operator else ATTACHED).record(actor, document.pk, item=item.pk, source=item.source)
     _move_to_card(actor, item, document, Item.State.ATTACHED)
 
@@ -157,7 +159,9 @@ def restore_item(actor: User, item: Item) -> None:
             remove_file(actor, attachment)
     RESTORED.record(actor, item.document_id, item=item.pk)
     item.attachments.clear()
-    item.state, item.document, item.reason, item.is_restored = Item.State.WAITING, None, "", True
+    if document and document.access == Access.ORDINARY:
+        item.document = None
+    item.state, item.reason, item.is_restored = Item.State.WAITING, "", True
     item.decided_by = item.decided_at = None
     item.save()
     queue_item(item)

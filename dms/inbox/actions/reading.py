@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files import File
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from dms.db.transaction import Conflict, change
 from dms.files.actions.transcripts import queue_reading
@@ -21,7 +21,7 @@ from dms.inbox.actions.arrival import usable_name
 from dms.inbox.actions.decisions import attach_item
 from dms.inbox.actions.regrouping import Page, pages_of, regroup_items
 from dms.inbox.models import LONGEST_TITLE, Item, ItemFile, Source
-from dms.inbox.offers import read_offers
+from dms.inbox.offers import enclosure_mark, read_offers
 from dms.inbox.stamps import SEPARATOR, stamped_document
 from dms.inbox.suggestions import SUGGESTERS
 from dms.jobs.queue import enqueue
@@ -44,17 +44,17 @@ def _waiting(item: Item) -> QuerySet[Item]:
 
 
 def read_item(item: Item) -> None:
-    """Safe to repeat. Offers are saved as soon as the first page gives them, while the rest is searched for codes."""
+    """Safe to repeat. Offers are saved as soon as the first page gives them, before the rest is searched for codes."""
     _unpack(item)
     files = list(item.files.select_related("content"))
     if not files:
         return
-    with ThreadPoolExecutor(1) as beside:
-        surveying = beside.submit(_survey, files)
-        offers = read_offers([file.content for file in files])
-        with change():
-            _waiting(item).update(offers=offers)
-        surveys = surveying.result()
+    offers = read_offers([file.content for file in files], timezone.localdate(item.received_at))
+    with change():
+        _waiting(item).update(offers=offers)
+    if len(files) > 1:
+        offers |= enclosure_mark([file.content for file in files if not file.is_message], offers)
+    surveys = _survey(files)
     stamps = [
         [file.pk, page, document.pk]
         for file, found in surveys.items()
@@ -64,7 +64,8 @@ def read_item(item: Item) -> None:
     with change():
         for file, found in surveys.items():
             item.files.filter(pk=file.pk).update(pages=None if found["signed"] else found["pages"])
-        _waiting(item).update(stamps=stamps, pages=sum(found["pages"] for found in surveys.values()) or None)
+        pages = sum(found["pages"] for found in surveys.values()) or None
+        _waiting(item).update(offers=offers, stamps=stamps, pages=pages)
     # Where Dyak cannot do these, as with the stamp of an annulled card, they are left to the clerk.
     with suppress(Conflict, PermissionDenied, ValidationError):
         if not item.is_restored:

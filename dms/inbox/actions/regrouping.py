@@ -82,6 +82,8 @@ def _require_regroupable(actor: User, items: Sequence[Item], letters: Sequence[L
         require_free(actor, item)
         if item.state != Item.State.READY and not actor.is_operator:
             raise Conflict(_("Wait until the item has been read."))
+    if len({item.document_id for item in items} - {None}) > 1:
+        raise Conflict(_("These items were taken back from different restricted cards, and cannot be joined."))
     given = [page for letter in letters for page in letter]
     if not (letters and all(letters)):
         raise ValidationError(_("Leave at least one page in each letter."))
@@ -123,6 +125,7 @@ def _new_part(items: Sequence[Item], runs: list[list[Page]], made: Iterator[Rece
         added_by=first.added_by,
         is_mail=any(item.is_mail for item in items),
         note=first.note,
+        document=next((item.document for item in items if item.document), None),
     )
     part.origins.set(items)
     for run in runs:

@@ -1,12 +1,14 @@
 """Telling a message from any other file, and taking it apart."""
 
 import io
+from contextlib import suppress
 from email.parser import BytesHeaderParser
 from pathlib import Path, PurePath
 from typing import Any
 
 from dms.text.files.extraction import MIME, ORNAMENT_BYTES
 from dms.text.files.formats import OLE
+from dms.text.files.legibility import repaired
 from dms.text.files.mail import eml_parts
 from dms.text.files.outlook import Storage, msg_parts
 from dms.text.files.results import Member, Unreadable
@@ -40,12 +42,20 @@ def unpack(path: str, folder: str) -> dict[str, Any]:
         if isinstance(part, str):
             texts.append(part)
         elif isinstance(part, Member):
-            # An attachment's name comes as a text just before it.
-            texts.pop()
+            # An attachment's name comes as a text just before it. A picture inside the body has none.
+            if not part.pasted or texts[-1] == part.name:
+                texts.pop()
             if len(names) < MOST_ATTACHMENTS and (content := _content_of(part)):
                 Path(folder, str(len(names))).write_bytes(content)
                 names.append(part.name)
-    return {"note": "\n".join(texts)[:LONGEST_NOTE], "names": names}
+    return {"note": "\n".join(map(_legible, texts))[:LONGEST_NOTE], "names": names}
+
+
+def _legible(text: str) -> str:
+    """What cannot be restored is left for the clerk to see."""
+    with suppress(Unreadable):
+        return repaired(text)
+    return text
 
 
 def _content_of(attachment: Member) -> bytes:

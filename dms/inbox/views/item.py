@@ -22,8 +22,9 @@ from dms.inbox.filling import OFFER_OF, letter_text
 from dms.inbox.forms import AttachForm, ItemForm
 from dms.inbox.models import Item
 from dms.inbox.permissions import can_restore, can_undo_regrouping
-from dms.inbox.selectors import open_items, visible_file, visible_item
+from dms.inbox.selectors import open_items, stack_messages, visible_file, visible_item
 from dms.inbox.views.queue import go_on
+from dms.people.models import User
 from dms.people.permissions import current_user
 from dms.text.files.positions import Box
 from dms.web.forms import posted, refusals_shown_on
@@ -62,21 +63,22 @@ def item_page(request: HttpRequest, pk: int) -> HttpResponse:
         raise Conflict(_("This item has already been dealt with."))
     context = {"form": form, "marked": form.marked(), "text": letter_text(item)[:SUGGESTED_FROM]}
     context |= {"left": open_items(user).count(), "can_undo": can_undo_regrouping(item)}
-    return render(request, "inbox/item.html", context | _letter(item))
+    return render(request, "inbox/item.html", context | _letter(user, item))
 
 
-def _letter(item: Item) -> dict[str, Any]:
+def _letter(user: User, item: Item) -> dict[str, Any]:
     """The viewer opens at the file that the offers came from."""
     files = [] if item.state == Item.State.REGROUPED else list(item.files.all())
     sources = [offer.get("content") for offer in item.offers.values() if offer.get("box")]
     shown = max(files, key=lambda file: sources.count(file.content_id), default=None)
-    return {"item": item, "files": files, "shown": shown}
+    came_in = stack_messages(user, item) if item.is_mail and not any(file.is_message for file in files) else []
+    return {"item": item, "files": files, "shown": shown, "came_in": came_in}
 
 
 def _closed_page(request: HttpRequest, item: Item) -> HttpResponse:
     user = current_user(request)
     context = {"can_restore": can_restore(user, item), "parts": open_items(user).filter(origins=item)}
-    return render(request, "inbox/closed.html", context | _letter(item))
+    return render(request, "inbox/closed.html", context | _letter(user, item))
 
 
 @change()

@@ -19,6 +19,7 @@ from dms.text.letters.layout import BETWEEN_RULES, Word
 from dms.text.letters.reading import read_pages, read_text
 from dms.text.letters.results import Letter, fullest, over_note
 from dms.text.letters.scans import read_head, read_scan
+from dms.text.letters.sender import message_author
 from dms.text.names import clean
 
 MOST_PAGES = 5
@@ -60,7 +61,9 @@ def read_file(file: Member, allowance: Allowance, depth: int = DEEPEST_NESTING) 
     inner = fullest(read_file(member, allowance, depth - 1) for member in attached or pasted if depth)
     # Its places are not on this file's pages.
     inner = {name: replace(offer, page=None, box=None) for name, offer in inner.items()}
-    return over_note(inner, own) if attached else inner | own
+    if attached:
+        return over_note(inner, own)
+    return message_author(own["text"].value if "text" in own else "") | inner | own
 
 
 def _read_pages(pages: list[PageWords | Scan], data: bytes) -> Letter:

@@ -25,6 +25,15 @@ def is_place(word: str) -> bool:
     return any("Geox" in tag for tag in _tags(word))
 
 
+def is_persons_name(text: str) -> bool:
+    """Two or three capitalised Russian words, of which one is a first name and none is a mere noun."""
+    parts = text.split()
+    kinds = [{"Name", "Surn", "Patr"} & {mark for tag in _tags(part) for mark in tag.grammemes} for part in parts]
+    is_spelled = 2 <= len(parts) <= 3 and all(RUSSIAN_WORD.fullmatch(part) and part.istitle() for part in parts)
+    are_names = all(kind or not is_known(part) for part, kind in zip(parts, kinds, strict=True))
+    return is_spelled and are_names and any("Name" in kind for kind in kinds)
+
+
 def has_verb(text: str) -> bool:
     readings = (_tags(word) for word in RUSSIAN_WORD.findall(text) if len(word) > 2 and word.islower())
     return any(tags and all(tag.POS == "VERB" for tag in tags) for tags in readings)

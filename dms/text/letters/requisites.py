@@ -44,6 +44,17 @@ REQUEST = re.compile(
 YEARLESS = re.compile(rf"\b\d\d? (?:{MONTH})[а-я]*\b(?! \d{{4}})")
 PERIOD = re.compile(r"(?:действ|продл|\bс \d|период)[^,;]{0,40}$", re.IGNORECASE)
 SENTENCE_START = re.compile(r"(?<=\w{4}[.!?]) (?=[А-ЯЁ\d])")
+NUMERALS = {"одного": 1, "двух": 2, "трех": 3, "пяти": 5, "семи": 7, "десяти": 10, "четырнадцати": 14}
+NUMERALS |= {"пятнадцати": 15, "двадцати": 20, "тридцати": 30}
+WITHIN = re.compile(
+    rf"\b(?:в течени[еи]|не позднее|не позже) (?P<length>[1-9]\d?(?!\d)|{'|'.join(NUMERALS)})(?:-?(?:[тм]и|х))?"
+    r"(?: \(\w+\))? (?:(?P<working>рабоч\w+ )|календарн\w+ )?(?:дн(?:ей|я)|суток)\b"
+    # Counted from anything but this letter's receipt, or backwards, it is no deadline for the card.
+    r"(?: (?:со дня|с момента|с даты|после) (?:получения|поступления)"
+    r"(?=[,.;]|$| (?:настоящ|данн|эт[оа]|наш|письма|запроса|обращения|\w+ть\b))"
+    r"|(?!,? (?:с|со|до|после|от|перед|начиная|следующ\w+)\b))",
+    re.IGNORECASE,
+)
 
 Span = tuple[int, int]
 
@@ -150,14 +161,31 @@ def stated_deadline(body: list[Row], dated: str) -> Letter:
     """The earliest day by which the letter asks for something."""
     whole, offers = joined(lines_of(body)), []
     for day, (start, end) in _days_in(whole.text, dated):
-        before = SENTENCE_START.split(whole.text[max(start - 600, 0) : start])[-1]
-        asks = REQUEST.search(before + SENTENCE_START.split(whole.text[start : end + 200])[0])
-        if asks and BY.search(before) and not PERIOD.search(before) and day >= dated:
+        before, sentence = _sentence_at(whole.text, start, end)
+        if REQUEST.search(sentence) and BY.search(before) and not PERIOD.search(before) and day >= dated:
             offers.append(whole.offer(day, (start, end)))
     if not offers:
         return {}
     first = min(offers, key=lambda offer: offer.value)
     return {"due_on": first if all(offer.value == first.value for offer in offers) else first.guessed()}
+
+
+def _sentence_at(text: str, start: int, end: int) -> tuple[str, str]:
+    """Its part before `start`, and all of it."""
+    before = SENTENCE_START.split(text[max(start - 600, 0) : start])[-1]
+    return before, before + SENTENCE_START.split(text[start : end + 200])[0]
+
+
+def stated_period(body: list[Row]) -> Letter:
+    """«Просим ответить в течение 10 дней», as "10 days" or "10 working_days". It runs from the day of receipt."""
+    whole = joined(lines_of(body))
+    text = whole.text.replace("ё", "е")
+    for found in WITHIN.finditer(text):
+        if REQUEST.search(_sentence_at(text, *found.span())[1]):
+            length = NUMERALS.get(found["length"].lower(), found["length"])
+            unit = "working_days" if found["working"] else "days"
+            return {"due_within": whole.offer(f"{length} {unit}", found.span(), is_guess=True)}
+    return {}
 
 
 def _days_in(text: str, dated: str) -> Iterator[tuple[str, Span]]:

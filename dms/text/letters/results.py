@@ -40,7 +40,7 @@ class Offer:
 
 
 # By name: correspondent, short_name, inn, email, phone, address, signer, sender_number, sender_date, summary, due_on,
-# reply_to_number, reply_to_date, access and text. What was not found is left out.
+# due_within, reply_to_number, reply_to_date, access and text. What was not found is left out.
 Letter = dict[str, Offer]
 
 REQUISITES = ("correspondent", "sender_number", "sender_date", "summary")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from dms.text.letters.contacts import DETAILS, details_lines
-from dms.text.letters.grammar import capitalised, full_name, has_verb, nominative, sentence_case
+from dms.text.letters.grammar import capitalised, full_name, has_verb, is_persons_name, nominative, sentence_case
 from dms.text.letters.heading import UNFINISHED
 from dms.text.letters.layout import Line, joined
 from dms.text.letters.requisites import REPLY, SIGN
@@ -61,6 +61,8 @@ SPEAKS = re.compile(r",? (?:выража|благодар|проси|сообщ�
 SPEAKS_FOR = re.compile(r"[Оо]т (?:имени|лица) (?:[а-я]+ ){0,2}$")
 STRAY_SIGN = re.compile(r"[=|<>{}\[\]$*~^\\]")
 NAMED_AFTER = re.compile(r"\bим(?:\.|ени)", re.IGNORECASE)
+MAIL_FROM = re.compile(r'^From: "?([^"<@\n]+)"? ?<?[\w.+-]+@', re.MULTILINE)
+SIGNED_AS = re.compile(r"^с уважением[,.!]?\s*([^\n,.]+)", re.IGNORECASE | re.MULTILINE)
 END_OF_NAMES = re.compile(rf"{OUTGOING}|{SIGN}\W*$|от\b|вх\b|{REPLY.pattern}", re.IGNORECASE)
 
 
@@ -80,6 +82,16 @@ def find_sender(zones: Zones) -> Letter:
     sources = (_applicant, _letterhead, _title, _signature, _footer, _own_words, _top_line)
     found = [one for source in sources for one in source(zones) if 0 < len(one["correspondent"].value) <= LONGEST_NAME]
     return min(found, key=lambda one: one["correspondent"].confidence < READABLE, default={})
+
+
+def message_author(text: str) -> Letter:
+    """For a message that names no organisation: the person who signs it, or else whose mailbox it is from."""
+    if not (mailbox := re.search("^From: .*", text, re.MULTILINE)):
+        return {}
+    for found in (SIGNED_AS.search(text), MAIL_FROM.match(mailbox[0])):
+        if found and is_persons_name(name := found[1].strip()):
+            return {"correspondent": Offer(name, is_guess=True)}
+    return {}
 
 
 def _named(line: Line, text: str, span: tuple[int, int] | None = None, *, is_guess: bool = False) -> Letter:

@@ -64,7 +64,7 @@ def return_to_inbox(office):
 @invariant
 def what_has_arrived_is_in_the_inbox_or_on_a_card(office):
     for _old, item in office.changes(Item):
-        if item.document_id:
+        if item.state in ("registered", "attached"):
             assert Attachment.objects.filter(document=item.document_id, content__sha256=item.sha256, removed=False)
             assert not (item.title or item.offers or office.now.all(ItemFile, item_id=item.pk))
         else:

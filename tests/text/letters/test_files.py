@@ -74,3 +74,16 @@ def test_a_number_is_offered_only_as_far_as_two_readings_bear_it_out(first, seco
     readings = (words_of((0.1, 0.2, f"№ {number}"), confidence=confidence) for number, confidence in (first, second))
     offer = reconciled(*readings).get("sender_number")
     assert (offer and (offer.value, offer.sure)) == offered
+
+
+@pytest.mark.parametrize(
+    ("mailbox", "closing", "sender"),
+    [
+        ("Анна Петрова", "", "Анна Петрова"),
+        ("kotik", "С уважением,\nПетрова Анна Ивановна", "Петрова Анна Ивановна"),
+        ("Отдел Продаж", "С уважением, жильцы дома", None),
+    ],
+)
+def test_a_plain_message_is_from_the_person_who_signs_or_sends_it(mailbox, closing, sender):
+    message = f"From: {mailbox} <a@example.org>\nSubject: Яма\n\nПрошу заделать яму.\n\n{closing}"
+    assert values(read(message.encode(), ".eml")).get("correspondent") == sender

@@ -248,3 +248,28 @@ def test_nothing_gives_nothing_and_noise_breaks_nothing():
     chance, pieces = random.Random(1), [word.text for word in words_of(*ANGULAR)] + ["\n", "\t", "_", "(", "«"] * 9
     for _ in range(150):
         assert all(offer.value for offer in read_text(" ".join(chance.choices(pieces, k=40))).values())
+
+
+@pytest.mark.parametrize(
+    "mark",
+    ["Для служебного\nпользования", "Для служебного пользования (п. 12 Перечня)", "Гриф: «ДСП»", "Исх. № 15-дсп"],
+)
+def test_a_mark_of_restricted_access_is_read_however_it_is_set(mark):
+    assert in_text(f"{mark}\n\nО ремонте\n{BODY}")["access"] == "restricted"
+    assert "access" not in in_text(f"О закупке\nплит ДСП\n{BODY}")
+
+
+@pytest.mark.parametrize(
+    ("words", "period"),
+    [
+        ("Просим ответить в течение 10 дней.", "10 days"),
+        ("Прошу в течение трёх рабочих дней со дня получения настоящего письма дать ответ.", "3 working_days"),
+        ("Сведения необходимо направить не позднее 5 (пяти) календарных дней с момента получения.", "5 days"),
+        ("Просим оплатить в течение 10 дней с даты подписания акта.", None),
+        ("Просим оплатить в течение 10 дней после получения товара.", None),
+        ("Просим сообщить не позднее 3 дней до заседания.", None),
+        ("В течение 10 дней не было воды.", None),
+    ],
+)
+def test_a_period_is_a_deadline_only_when_it_is_asked_for_and_runs_from_receipt(words, period):
+    assert in_text(f"Уважаемый Иван Петрович!\n{words}").get("due_within") == period
