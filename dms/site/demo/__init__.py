@@ -14,8 +14,9 @@ from dms.site.demo.archive import fill_archive
 from dms.site.demo.dispatch import fill_post_room
 from dms.site.demo.inbox import fill_inbox
 from dms.site.demo.mail import invented_rows
+from dms.site.demo.papers import attach_letters
 from dms.site.demo.queue import fill_queue
-from dms.site.demo.town import LOGINS, found_town
+from dms.site.demo.town import found_town, set_logins
 
 
 def prepare_demo() -> str:
@@ -29,16 +30,14 @@ def prepare_demo() -> str:
                 run_now("recommender.train", progress)
             if apps.is_installed("rubrics"):
                 run_now("rubrics.review", progress)
-    password, lines = secrets.token_urlsafe(9), []
-    for login, (role, party) in LOGINS.items():
-        user = User.objects.filter(username=login).first() or User(username=login, role=role, party=party())
-        user.set_password(password)
-        user.save()
-        lines.append(f"  {login:<10}{user.get_role_display()}: {user.party}")
+    password = secrets.token_urlsafe(9)
+    logins = set_logins(password)
     if is_new:
-        fill_queue(User.objects.get(username="clerk"), User.objects.get(username="head"))
-        fill_archive(User.objects.get(username="clerk"))
+        fill_queue(logins)
+        fill_archive(logins["clerk"])
         fill_inbox()
-        fill_routes(User.objects.in_bulk(field_name="username"))
-        fill_post_room(User.objects.in_bulk(field_name="username"))
+        fill_routes(logins)
+        fill_post_room(logins)
+        attach_letters()
+    lines = [f"  {login:<11}{user.get_role_display()}: {user.party}" for login, user in logins.items()]
     return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])

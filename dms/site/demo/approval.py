@@ -10,6 +10,7 @@ from dms.outgoing.actions.routes import save_default_route
 from dms.outgoing.models import Decision, DefaultRoute
 from dms.outgoing.selectors.routes import Route
 from dms.people.models import Correspondent, User
+from dms.site.demo.mail import latest_office_hour
 
 APPLICANTS = [
     ("Абрамова Вера Николаевна", "ул. Липовая", 12),
@@ -70,4 +71,5 @@ def _register(clerk: User, executor: User, name: str, street: str, house: int) -
             "correspondent": Correspondent(name=name, address=f"{street}, д. {house}", is_citizen=True),
         },
         [executor.party],
+        at=latest_office_hour(),
     )

@@ -11,6 +11,7 @@ from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.actions.orders import OrderItem, assign_items
 from dms.outgoing.selectors.dispatch import Sending
 from dms.people.models import Correspondent, User
+from dms.site.demo.mail import latest_office_hour
 
 LETTERS = [
     ("ООО «Горсвет»", "ул. Заводская, д. 4", "О замене светильников", "направить график замены светильников"),
@@ -33,7 +34,7 @@ def fill_post_room(logins: dict[str, User]) -> None:
 
     text = MINUTES.format(weekly=WEEKLY, manager=manager.party.name)
     draft = start_draft(manager, GENRES["minutes"], {"summary": "Совещание об уличном освещении", "text": text})
-    minutes = register_and_assign(clerk, {}, draft=draft)
+    minutes = register_and_assign(clerk, {}, draft=draft, at=latest_office_hour())
     assign_items(manager, minutes, [OrderItem([executor.party], WEEKLY, timezone.localdate() + timedelta(7), "weekly")])
 
 
@@ -41,4 +42,4 @@ def _letter(author: User, clerk: User, name: str, address: str, summary: str, re
     text = f"Уважаемые коллеги!\n\nПросим {request}."
     recipient = Correspondent(name=name, address=address)
     draft = start_draft(author, GENRES["letter"], {"summary": summary, "text": text, "correspondent": recipient})
-    return register_and_assign(clerk, {}, draft=draft)
+    return register_and_assign(clerk, {}, draft=draft, at=latest_office_hour())

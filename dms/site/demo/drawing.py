@@ -1,4 +1,4 @@
-"""Invented letters on a letterhead, as PDFs and as scans."""
+"""Invented letters, on a letterhead or on a plain sheet, as PDFs and as scans."""
 
 import ctypes
 import io
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import pypdfium2
@@ -16,6 +17,7 @@ from pypdfium2 import raw
 WIDTH, HEIGHT, LEFT, RIGHT = 595, 842, 70, 550
 FONTS = ("LiberationSerif-Regular.ttf", "times.ttf", "Times New Roman.ttf", "DejaVuSerif.ttf", "DejaVuSans.ttf")
 MEASURED_AT = 100
+INK = (30, 60, 160, 255)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,16 @@ class InventedLetter:
     signer: str
     # «На № … от …»
     reference: str = ""
+
+
+@dataclass(frozen=True)
+class Petition:
+    applicant: str
+    address: str
+    dated: date
+    addressee: str
+    title: str
+    paragraphs: tuple[str, ...]
 
 
 @cache
@@ -54,7 +66,7 @@ def as_text(letter: InventedLetter) -> str:
     return "\n\n".join(["\n".join(filter(None, head)), *rest])
 
 
-def as_pdf(letter: InventedLetter) -> bytes:
+def as_pdf(letter: InventedLetter, stamp: str = "") -> bytes:
     """One page, with the requisites in the corner as ГОСТ Р 7.0.97 lays them out."""
     page = _Page()
     top = page.write(letter.sender.upper(), LEFT, 290, 70, 13, centred=True, bold=True)
@@ -63,11 +75,26 @@ def as_pdf(letter: InventedLetter) -> bytes:
     top = page.write(letter.reference, LEFT, 290, top, 12, centred=True)
     page.write(letter.addressee, 350, RIGHT, 72, 13)
     top = page.write(letter.heading, LEFT, 290, top + 18, 12) + 26
-    for paragraph in letter.paragraphs:
+    return _finished(page, top, letter.paragraphs, letter.position, letter.signer, stamp)
+
+
+def petition_as_pdf(petition: Petition, stamp: str = "") -> bytes:
+    page = _Page()
+    top = page.write(petition.addressee, 330, RIGHT, 72, 13)
+    top = page.write(f"Заявитель: {petition.applicant}\n{petition.address}", 330, RIGHT, top + 12, 13)
+    top = page.write(petition.title.upper(), LEFT, RIGHT, top + 44, 14, centred=True, bold=True) + 16
+    return _finished(page, top, petition.paragraphs, f"{petition.dated:%d.%m.%Y}", petition.applicant, stamp)
+
+
+def _finished(page: "_Page", top: float, paragraphs: tuple[str, ...], beside: str, signer: str, stamp: str) -> bytes:
+    for paragraph in paragraphs:
         is_greeting = paragraph.endswith("!")
         top = page.write(paragraph, LEFT, RIGHT, top, 13, centred=is_greeting, indent=0 if is_greeting else 35) + 6
-    page.write(letter.position, LEFT, 330, top + 36, 13)
-    page.write(letter.signer, 450, RIGHT + 20, top + 36, 13)
+    page.write(beside, LEFT, 330, top + 36, 13)
+    page.sign(signer, 345, top + 36)
+    page.write(signer, 450, RIGHT + 20, top + 36, 13)
+    if stamp:
+        page.frame(390, RIGHT, 730, page.write(stamp, 390, RIGHT, 748, 11, centred=True) - 4)
     return page.saved()
 
 
@@ -123,6 +150,25 @@ class _Page:
             raw.FPDFPageObj_SetStrokeWidth(text, 0.4)
         raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, left, HEIGHT - top)
         raw.FPDFPage_InsertObject(self.page, text)
+
+    def sign(self, name: str, left: float, top: float) -> None:
+        """A scrawl, always the same for one name."""
+        random, line = Random(name), HEIGHT - top
+        path = raw.FPDFPageObj_CreateNewPath(left, line)
+        for loop in range(7):
+            at, rise = left + loop * 9, random.uniform(8, 34 if loop in (0, 4) else 14)
+            raw.FPDFPath_BezierTo(path, at + 26, line + rise, at - 10, line + rise, at + 9, line - random.uniform(0, 5))
+        raw.FPDFPath_BezierTo(path, left + 95, line + 8, left + 40, line - 14, left - 6, line - 9)
+        self._stroke(path)
+
+    def frame(self, left: float, right: float, top: float, bottom: float) -> None:
+        self._stroke(raw.FPDFPageObj_CreateNewRect(left, HEIGHT - bottom, right - left, bottom - top))
+
+    def _stroke(self, path: Any) -> None:
+        raw.FPDFPath_SetDrawMode(path, raw.FPDF_FILLMODE_NONE, True)
+        raw.FPDFPageObj_SetStrokeColor(path, *INK)
+        raw.FPDFPageObj_SetStrokeWidth(path, 0.9)
+        raw.FPDFPage_InsertObject(self.page, path)
 
     def saved(self) -> bytes:
         self.page.gen_content()

@@ -15,19 +15,8 @@ from dms.inbox.models import Source
 from dms.inbox.stamps import SEPARATOR
 from dms.people.models import operator
 from dms.site.demo.drawing import InventedLetter, as_pdf, as_text, can_draw, scanned
-from dms.site.demo.town import town
+from dms.site.demo.town import ADDRESSEE, GREETING, letterheads, town
 
-ADDRESSEE = "Главе администрации города\n \nВоронцову А.П."
-# With the signer's position and name. The demo's directory lacks the last.
-SENDERS = [
-    ("Прокуратура района", "Прокурор района", "Д.В. Кравцов"),
-    ("ООО «Жилсервис»", "Генеральный директор", "С.А. Мохов"),
-    ("Государственная жилищная инспекция", "Начальник инспекции", "Е.Н. Белкина"),
-    ("Министерство строительства области", "Заместитель министра", "О.Ю. Руднев"),
-    ("Городская дума", "Председатель думы", "В.И. Лапина"),
-    ("ТСЖ «Заречье»", "Председатель правления", "Н.Г. Сомова"),
-    ("АО «Северные тепловые сети»", "Главный инженер", "П.Р. Веселов"),
-]
 TYPED, MAILED, STACKED = 6, 3, 3
 COMPLAINT = (
     "Здравствуйте!\n\nУ нас во дворе на ул. Липовой, 14 уже вторую неделю не горят фонари. Я возвращаюсь с работы "
@@ -38,7 +27,7 @@ ADVERTISEMENT = "Только в январе: офисная бумага со 
 
 def invented_letter(index: int) -> InventedLetter:
     random, today = Random(index), timezone.localdate()
-    sender, position, signer = SENDERS[index % len(SENDERS)]
+    sender = town()["senders"][index % len(town()["senders"])][0]
     forms = [form for form in town()["forms"] if "senders" in form]
     form = next((form for form in forms if sender in form["senders"]), forms[0])
     topics = [topic for topic in town()["topics"] if "section" in topic and _headings(topic)]
@@ -48,22 +37,17 @@ def invented_letter(index: int) -> InventedLetter:
     if index % 4 == 0:
         request += f" Ответ просим направить в срок до {today + timedelta(21):%d.%m.%Y}."
     paragraphs = [
-        "Уважаемый Андрей Павлович!",
+        GREETING,
         " ".join([random.choice(form["openings"]), *random.sample(topic["facts"], 3)]),
         request,
     ]
-    building = index % len(SENDERS) + 1
     return InventedLetter(
-        sender=sender,
-        contacts=f"ул. Советская, д. {building}, г. Энск, 100000\nтел. (000) 000-00-0{building}\n"
-        f"e-mail: office{building}@example.org",
-        number=f"0{building}-{random.randint(10, 40)}/{1200 + index * 37}",
+        **letterheads()[sender],
+        number=f"{index + 1:02}-{random.randint(10, 40)}/{1200 + index * 37}",
         dated=today - timedelta(random.randint(5, 12)),
         addressee=ADDRESSEE,
         heading=random.choice(_headings(topic)).format(**place),
         paragraphs=tuple(paragraph.format(**place) for paragraph in paragraphs),
-        position=position,
-        signer=signer,
     )
 
 

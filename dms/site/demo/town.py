@@ -1,14 +1,18 @@
-"""The demo's staff and rubric list, from `town.toml`."""
+"""The demo's office, staff, logins and rubric list, from `town.toml`."""
 
 import tomllib
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
+
 from dms.db.transaction import change
 from dms.documents.models import Rubric
-from dms.people.models import Party, Role
+from dms.people.models import Office, Party, Role, User
+
+ADDRESSEE = "Главе администрации города\n \nВоронцову А.П."
+GREETING = "Уважаемый Андрей Павлович!"
 
 
 @cache
@@ -20,23 +24,58 @@ def rubrics_of(topic: dict[str, Any]) -> list[str]:
     return topic.get("filed") or [topic["rubric"]]
 
 
-def _employee(unit: int, place: int) -> Callable[[], Party]:
-    return lambda: Party.objects.get(name=town()["units"][unit]["staff"][place][0])
+def letterheads() -> dict[str, dict[str, Any]]:
+    """What each sender's letters have in common, by its name."""
+    return {
+        sender: {
+            "sender": sender,
+            "contacts": f"ул. Советская, д. {building}, г. Энск, 100000\nтел. (000) 000-00-0{building}\n"
+            f"e-mail: office{building}@example.org",
+            "position": position,
+            "signer": signer,
+        }
+        for building, (sender, position, signer) in enumerate(town()["senders"], 1)
+    }
 
 
+def employee(unit: int, place: int) -> str:
+    return str(town()["units"][unit]["staff"][place][0])
+
+
+# Each with its role, and the place of its employee among the units and their staff.
 LOGINS = {
-    "clerk": (Role.CLERK, _employee(1, 1)),
-    "head": (Role.MANAGER, _employee(0, 0)),
-    "manager": (Role.MANAGER, _employee(2, 0)),
-    "executor": (Role.EXECUTOR, _employee(2, 1)),
-    "admin": (Role.ADMIN, _employee(0, 1)),
+    "clerk": (Role.CLERK, 1, 1),
+    "clerk2": (Role.CLERK, 1, 2),
+    "head": (Role.MANAGER, 0, 0),
+    "deputy": (Role.MANAGER, 0, 2),
+    "manager": (Role.MANAGER, 2, 0),
+    "executor": (Role.EXECUTOR, 2, 1),
+    "executor2": (Role.EXECUTOR, 2, 2),
+    "manager2": (Role.MANAGER, 3, 0),
+    "executor3": (Role.EXECUTOR, 3, 1),
+    "admin": (Role.ADMIN, 0, 1),
 }
+
+
+@change()
+def set_logins(password: str) -> dict[str, User]:
+    """Make those that are missing, unless the visitor has renamed or removed their employee, and set the password."""
+    logins, hashed = {}, make_password(password)
+    for login, (role, unit, place) in LOGINS.items():
+        user = User.objects.filter(username=login).first()
+        if user is None and (party := Party.objects.filter(name=employee(unit, place), left_on=None).first()):
+            user = User(username=login, role=role, party=party)
+        if user:
+            user.password, logins[login] = hashed, user
+            user.save()
+    return logins
 
 
 @change()
 def found_town() -> None:
     if Party.objects.exists():
         return
+    Office.objects.create(pk=1, **town()["office"])
     mayor = None
     for entry in town()["units"]:
         unit = Party.objects.create(name=entry["name"], is_unit=True)
