@@ -58,13 +58,19 @@ def bulk_page(
     back = request.GET.get("back", "")
     back = back if url_has_allowed_host_and_scheme(back, None) else reverse("desk:journal")
     context |= {"title": title, "back": back, "missing": len(set(ids)) - len(documents)}
+
+    def ask() -> HttpResponse:
+        shown = {"form": form, "documents": documents, "preview": preview and preview(documents)}
+        return render(request, "documents/bulk.html", shown | context)
+
     if not form.is_valid():
-        context["preview"] = preview and preview(documents)
-        return render(request, "documents/bulk.html", {"form": form, "documents": documents, **context})
+        return ask()
     refused = apply_to_each(documents, lambda document: action(document, **form.cleaned_data))
     outcome = _("Done: %(done)d of %(all)d.") % {"done": len(documents) - len(refused), "all": len(set(ids))}
     if refused or context["missing"]:
         context |= {"outcome": outcome, "refused": refused and RefusalTable(refused)}
-        return render(request, "documents/bulk_result.html", context)
+        # When all are refused the cause may be what was typed, such as a deadline on a day off, so it is kept.
+        is_typing_kept = form.fields and 0 < len(refused) == len(documents)
+        return ask() if is_typing_kept else render(request, "documents/bulk_result.html", context)
     messages.success(request, outcome)
     return redirect(back)

@@ -75,6 +75,13 @@ def test_the_chosen_columns_are_remembered_and_printed(office):
         assert [column.name for column in client.get(path).context["table"].shown] == ["number", "kind"]
 
 
+def test_a_saved_view_keeps_its_columns_to_itself(office):
+    client = client_of(office.clerk)
+    view = client.post("/documents/views/", {"name": "Виды", "query": "columns=kind"}, "multipart", follow=True)
+    assert [column.name for column in view.context["table"].shown] == ["kind"]
+    assert "summary" in [column.name for column in client.get("/documents/").context["table"].shown]
+
+
 def test_a_saved_view_is_its_owners_alone(office):
     mine, other = client_of(office.clerk), client_of(office.manager)
     for state in ("draft", "open"):
@@ -99,6 +106,14 @@ def test_assigning_together_accounts_for_each_refusal_and_repeats_nothing(office
     assert [row["document"] for row in reply.context["refused"].rows] == [annulled, complaint]
     assert "Done: 0 of 3." in client.post(ticked("/documents/assign/", made), form, "multipart").text
     assert [task.document for task in Task.objects.all()] == [good]
+
+
+def test_what_was_typed_is_kept_when_every_ticked_row_refuses_it(office):
+    past = timezone.localdate() - timedelta(10)
+    form = {"executors": [office.executor.party_id], "text": "Долго набранное поручение", "due_on": past}
+    reply = client_of(office.clerk).post(ticked("/documents/assign/", letters(office, 2)), form, "multipart")
+    assert "Done: 0 of 2." in reply.text
+    assert "Долго набранное поручение</textarea>" in reply.text
 
 
 def test_closing_together_leaves_an_appeal_that_has_no_reason(office):
@@ -149,3 +164,19 @@ def test_the_journal_is_worked_from_the_keyboard(office, browse):
     page.click("main button.primary")
     expect(page.locator(".notice.success")).to_have_text("Done: 2 of 2.")
     assert {task.document for task in Task.objects.all()} == set(made[-2:])
+
+
+def test_a_search_keeps_its_words_and_shows_the_filter_that_holds_it_back(office, browse):
+    letters(office, 2)
+    page = browse(office.clerk)
+    page.goto("/documents/")
+    page.click("[data-toggle-filters]")
+    page.locator("#id_executor-ts-control").press_sequentially("Nobody")
+    page.click("[data-toggle-filters]")
+    page.fill("[type=search]", "письмо")
+    page.keyboard.press("Enter")
+    expect(page.locator("#id_executor-ts-control")).to_be_focused()
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Backspace")
+    page.press("[type=search]", "Control+Enter")
+    expect(page.locator(".journal mark").first).to_have_text("Письмо")

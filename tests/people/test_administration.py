@@ -24,6 +24,18 @@ def test_an_employee_and_their_login_are_made_in_one_step(office, send):
     assert user.check_password("long-and-unusual")
 
 
+def test_a_double_click_adds_one_employee(office, browse):
+    page, sent = browse(office.admin), []
+    page.goto("/admin/people/party/add/")
+    page.fill("[name=name]", "Ким В.С.")
+    # With no content for an answer, the form stays on screen, as it does while a server is slow.
+    page.route("**/party/add/", lambda route: (sent.append(route.request.method), route.fulfill(status=204)))
+    for _click in range(2):
+        page.evaluate("document.querySelector('main button.primary').click()")
+        page.wait_for_timeout(100)
+    assert sent == ["POST"]
+
+
 def test_an_employee_needs_no_login(send):
     send("/admin/people/party/add/", name="Ким В.С.", role="executor")
     assert not Party.objects.get(name="Ким В.С.").logins.exists()
