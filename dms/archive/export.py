@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZipFile
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.http import FileResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -49,9 +49,10 @@ def export_case(user: User, case: CaseFile) -> IO[bytes]:
 def _add_documents(archive: ZipFile, documents: QuerySet[Document]) -> Iterator[list[Any]]:
     """Yields the index's row for each file that it adds, and for each card that has none."""
     current = Prefetch("attachments", Attachment.objects.filter(current=True).select_related("content"))
-    cards = documents.select_related("placement", "correspondent", "body").prefetch_related(current)
-    for serial, card in enumerate(cards.order_by("placement__volume", "registered_at", "id").iterator(200), 1):
-        volume, day = card.placement.volume, timezone.localdate(card.registered_at)
+    cards = documents.select_related("correspondent", "body").prefetch_related(current)
+    in_order = cards.annotate(volume=F("placement__volume")).order_by("volume", "registered_at", "id")
+    for serial, card in enumerate(in_order.iterator(200), 1):
+        volume, day = card.volume, timezone.localdate(card.registered_at)
         folder = _("Volume") + f" {volume}/{serial:04} {safe_name(card.number)}"
         row = [serial, volume, card.number, day, card.summary, str(card.correspondent or ""), card.sheets]
         files = list(card.attachments.all())

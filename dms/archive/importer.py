@@ -72,7 +72,7 @@ def read_retention(text: str) -> dict[str, Any]:
     article = ARTICLE.search(text)
     term = one_line(FOOTNOTE.sub(" ", REVIEW_MARK.sub(" ", text[: article.start()] if article else text)))
     term = term.strip(" ,;(")
-    fields = {"permanent": False, "years": None, "needs_review": bool(REVIEW_MARK.search(text))}
+    fields: dict[str, Any] = {"permanent": False, "years": None, "needs_review": bool(REVIEW_MARK.search(text))}
     if found := PERMANENT.match(term):
         fields["permanent"] = True
     elif found := YEARS.match(term):

@@ -13,6 +13,7 @@ from dms.archive.models import Act, ArchiveRules, CaseFile, FileErasure, Hold, P
 from dms.archive.permissions import FINISHED
 from dms.documents.models import Document, Link
 from dms.documents.visibility import visible_to
+from dms.outgoing.models import RepeatingItem
 from dms.people.models import User
 
 SHEETS = Sum(Coalesce("sheets", 1))
@@ -48,8 +49,9 @@ def held_documents() -> Q:
 
 
 def protected() -> QuerySet[Document]:
-    """Open or on hold, and so never destroyed."""
-    return Document.objects.filter(Q(state=Document.State.OPEN) | held_documents())
+    """Never destroyed: what is open or on hold, and an order whose items still repeat."""
+    repeating = Q(pk__in=RepeatingItem.objects.exclude(next_on=None).values("task__document"))
+    return Document.objects.filter(Q(state=Document.State.OPEN) | held_documents() | repeating)
 
 
 def visible_holds(user: User) -> QuerySet[Hold]:

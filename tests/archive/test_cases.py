@@ -15,8 +15,9 @@ from dms.db.transaction import Conflict
 from dms.desk.actions.cards import register_and_assign, reopen_card
 from dms.documents.models import Access, Journal, Viewing
 from dms.documents.numbers import count_in
+from dms.outgoing.models import RepeatingItem
 from dms.people.models import Role
-from tests.archive.scenes import attach, due_case, finished, new_case
+from tests.archive.scenes import LONG_AGO, attach, due_case, finish, finished, new_case
 from tests.conftest import add_person, client_of
 
 
@@ -141,3 +142,11 @@ def test_only_what_is_due_and_free_goes_on_an_act(office):
         approve_act(office.manager, act)
     withdraw_act(office.manager, act)
     assert [bool(row.obstacle) for row in selectors.due_rows(office.clerk)] == [True, False]
+
+
+def test_an_order_whose_item_still_repeats_keeps_its_case(office):
+    order = register_and_assign(office.clerk, {"summary": "Приказ"}, [office.executor.party], at=LONG_AGO)
+    case, today = due_case(office, finish(office, order)), timezone.localdate()
+    assert not selectors.obstacles([case])
+    RepeatingItem.objects.create(task=order.tasks.get(), period="monthly", first_due_on=today, next_on=today)
+    assert case.pk in selectors.obstacles([case])

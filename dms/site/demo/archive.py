@@ -1,6 +1,7 @@
 """Three years' lists of case files: the oldest is closed and partly due, and the newest mail waits to be filed."""
 
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from django.apps import apps
 from django.db.models import Q
@@ -18,7 +19,7 @@ from dms.people.models import User
 from dms.site.demo.town import town
 
 LEFT_TO_FILE = timedelta(days=45)
-REGISTRY = [
+REGISTRY: list[dict[str, Any]] = [
     {"title": "Постановления и распоряжения администрации", "permanent": True, "article": "ст. 4"},
     {"title": "Приказы по личному составу", "years": 50, "needs_review": True, "article": "ст. 434"},
     {"title": "Инструкции вышестоящих органов. Копии", "condition": "До замены новыми"},
