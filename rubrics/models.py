@@ -87,6 +87,13 @@ class ReviewRules(models.Model):
     def clean(self) -> None:
         if self.alpha is not None and self.beta is not None and not self.alpha < self.beta:
             raise ValidationError({"beta": _("Beta must be greater than alpha.")})
+        # The edge of a rubric lies around a membership of one half.
+        if (
+            self.method == ReviewMethod.PAPER
+            and None not in (self.alpha, self.beta)
+            and not self.alpha < 0.5 < self.beta
+        ):
+            raise ValidationError(_("The five conditions need an alpha under 0.5 and a beta over 0.5."))
 
     @classmethod
     def current(cls) -> Self:

@@ -40,6 +40,9 @@ ROUTES_CONSULTED = 500
 
 def run_review(progress: Progress, method: str | None = None) -> dict[str, int]:
     """Without a `method`, by the one that the admin has chosen."""
+    rules = ReviewRules.current()
+    rules.method = method or rules.method
+    rules.clean()
     cursor, last_document = latest_cursor(), Document.objects.aggregate(last=Max("id"))["last"] or 0
     withheld, rubrics = Review.closed_documents(last_document), list(Rubric.objects.order_by("id"))
     ids = [rubric.pk for rubric in rubrics]
@@ -51,7 +54,7 @@ def run_review(progress: Progress, method: str | None = None) -> dict[str, int]:
     lexicon = Lexicon(ids, {term: place for place, term in enumerate(archive.vocabulary)}, list(learned))
     in_force = lexicon.with_words(manual_weights())
     folds = [fold[: len(ids), : len(archive.vocabulary)] for fold in in_force.folds]
-    field = _field(archive, Memberships.of(archive, list(zip(parts, folds, strict=True))), rubrics, method)
+    field = _field(archive, Memberships.of(archive, list(zip(parts, folds, strict=True))), rubrics, rules)
     outcome = Review(
         documents=len(archive),
         last_document=last_document,
@@ -94,9 +97,7 @@ def run_review(progress: Progress, method: str | None = None) -> dict[str, int]:
     return {"documents": len(archive), "suggestions": len(drafts)}
 
 
-def _field(archive: Archive, memberships: Memberships, rubrics: Sequence[Rubric], method: str | None) -> RubricField:
-    stored = ReviewRules.current()
-    stored.method = method or stored.method
+def _field(archive: Archive, memberships: Memberships, rubrics: Sequence[Rubric], stored: ReviewRules) -> RubricField:
     rules = Rules(**{name: getattr(stored, name) for name in ReviewRules.names()})
     parents = {rubric.parent_id for rubric in rubrics if not rubric.retired}
     active = np.array([not rubric.retired for rubric in rubrics], bool)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.core.files.base import ContentFile
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from dms.db.transaction import Conflict
@@ -154,6 +154,15 @@ def test_the_papers_method_is_chosen_by_the_admin_or_for_one_run(office):
     admin.patch("/api/v1/rubrics/review/rules/", {"method": "paper"})
     assert methods() == {"paper"}
     assert "Practically all recent documents" in admin.get(reviewed()["retire"].get_absolute_url()).text
+
+
+@pytest.mark.parametrize("rules", [{"alpha": 0.5}, {"alpha": 0.2, "beta": 0.5}])
+def test_the_papers_method_is_refused_at_thresholds_that_leave_it_blind(office, rules):
+    admin, address = client_of(office.admin), "/api/v1/rubrics/review/rules/"
+    assert admin.patch(address, rules).status_code == 200
+    assert admin.patch(address, {"method": "paper"}).status_code == 400
+    with pytest.raises(CommandError, match="alpha under"):
+        call_command("rubrics", "review", "--method=paper")
 
 
 def test_a_card_without_text_is_reviewed_by_its_file(office):
