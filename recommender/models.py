@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from dms.documents.models import Document
 from dms.people.models import Party
 from dms.resolutions.models import Task
+from recommender.methods import method_title
 
 TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"), "days": _("Duration")}
 # With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
@@ -63,6 +64,10 @@ class ModelVersion(models.Model):
     def is_outdated(self) -> bool:
         """Whether it was stored in a form that this release does not read."""
         return not self.model_file.exists() and any(self.folder.glob("*.npz"))
+
+    @property
+    def method_titles(self) -> list[tuple[object, str]]:
+        return [(title, method_title(self.methods[task])) for task, title in TASK_NAMES.items() if task in self.methods]
 
     @property
     def trained_on(self) -> Path:

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django_stubs_ext import StrOrPromise
 
 from dms.web.charts import Chart, line_chart, scatter_chart
 from recommender.evaluation.apps import OWN
 from recommender.evaluation.models import Evaluation
+from recommender.evaluation.tables import AcceptanceTable, ConfusionTable, FiguresTable
 from recommender.evaluation.wording import TASKS, figure, percent, table_of
 from recommender.methods import method_title
 from recommender.selectors import Rate
@@ -39,11 +39,11 @@ def task_panels(evaluation: Evaluation, task: str) -> dict[str, Any]:
     details = evaluation.details[task]
     rows = [row for row in evaluation.rows if row["task"] == task]
     return {
-        "totals": table_of(task, rows),
+        "totals": FiguresTable(table_of(task, rows)),
         "sure": next((percent(row["sure"]) for row in rows if row["method"] == OWN and "sure" in row), None),
         "over_time": _over_time(task, details),
-        "bands": table_of(task, details["bands"]) if "bands" in details else None,
-        "confusions": details.get("confusions"),
+        "bands": FiguresTable(table_of(task, details["bands"])) if "bands" in details else None,
+        "confusions": ConfusionTable(details["confusions"]) if details.get("confusions") else None,
         "forecasts": _forecasts(details["forecasts"]) if "forecasts" in details else None,
     }
 
@@ -68,14 +68,14 @@ def _forecasts(points: Sequence[Mapping[str, Any]]) -> Chart:
     return scatter_chart({_("Within the interval"): dots(True), _("Outside the interval"): dots(False)}, diagonal=True)
 
 
-def acceptance_totals(rates: Sequence[Rate]) -> list[tuple[StrOrPromise, int, int]]:
-    """(the choice, how often a suggestion was shown, how often it was accepted)."""
+def acceptance_totals(rates: Sequence[Rate]) -> AcceptanceTable:
     by_task = {title: [rate for rate in rates if rate.task == task] for task, title in CHOICES.items()}
-    return [
-        (title, sum(rate.shown for rate in own), sum(rate.accepted for rate in own))
+    rows = [
+        {"choice": title, "shown": sum(rate.shown for rate in own), "accepted": sum(rate.accepted for rate in own)}
         for title, own in by_task.items()
         if own
     ]
+    return AcceptanceTable(rows)
 
 
 def acceptance_chart(rates: Sequence[Rate]) -> Chart | None:

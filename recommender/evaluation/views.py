@@ -8,6 +8,7 @@ from dms.people.permissions import current_user
 from recommender.evaluation import panels
 from recommender.evaluation.actions import request_evaluation
 from recommender.evaluation.selectors import latest_evaluation, latest_job, stand_ins
+from recommender.evaluation.tables import FiguresTable
 from recommender.evaluation.wording import skipped_lines, tables
 from recommender.permissions import require_model_admin
 from recommender.selectors import acceptance_rates, feature_importances
@@ -44,7 +45,7 @@ def methods(request: HttpRequest) -> HttpResponse:
         request_evaluation(current_user(request), all_methods=True)
         return redirect("evaluation:methods")
     context = _state(request, all_methods=True)
-    context["tables"] = tables(context["evaluation"].rows) if context["evaluation"] else []
+    context["tables"] = list(map(FiguresTable, tables(context["evaluation"].rows))) if context["evaluation"] else []
     return render(request, "evaluation/methods.html", context)
 
 

@@ -93,13 +93,15 @@ COLUMNS: dict[str, tuple[Any, Any]] = {
 
 
 @dataclass
-class Table:
+class Figures:
+    """One task's results, worded."""
+
     title: str
     headers: list[str]
     rows: list[list[str]]
 
 
-def table_of(task: str, rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> Table:
+def table_of(task: str, rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> Figures:
     """With `codes`, methods go by the names that `--method` takes."""
     columns = {name: column for name, column in COLUMNS.items() if name in rows[0]}
     if codes:
@@ -107,10 +109,10 @@ def table_of(task: str, rows: Sequence[Mapping[str, Any]], *, codes: bool = Fals
     cells = [
         ["—" if row[name] is None else show(row[name]) for name, (_title, show) in columns.items()] for row in rows
     ]
-    return Table(str(TASKS[task]), [str(title) for title, _show in columns.values()], cells)
+    return Figures(str(TASKS[task]), [str(title) for title, _show in columns.values()], cells)
 
 
-def tables(rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> list[Table]:
+def tables(rows: Sequence[Mapping[str, Any]], *, codes: bool = False) -> list[Figures]:
     by_task = {task: [row for row in rows if row["task"] == task] for task in TASKS}
     return [table_of(task, own, codes=codes) for task, own in by_task.items() if own]
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from dms.db.transaction import Conflict
@@ -13,7 +14,7 @@ from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
 from dms.resolutions.permissions import require_resolver
 from dms.resolutions.selectors import visible_tasks
-from dms.web.paging import page_of
+from dms.web.tables import list_view
 from recommender.actions import note_shown
 from recommender.data.card_form import case_of_form, ids_in
 from recommender.data.documents import case_of, executor_question
@@ -22,6 +23,7 @@ from recommender.models import serving_version
 from recommender.selectors import has_forecasts, risks_for
 from recommender.serving.forecasts import document_forecasts, task_forecasts
 from recommender.serving.suggestions import serving_engine, suggester_for
+from recommender.tables import RiskTable
 
 FORM_FIELDS: dict[Task, tuple[str, str]] = {
     "kind": ("kind", "F2"),
@@ -80,8 +82,8 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
     if engine is None or document.state != document.State.OPEN:
         return HttpResponse()
     case = case_of(document)
-    context: dict[str, Any] = {"document": document, "outlook": document_forecasts(engine, [case]).get(pk)}
-    context["tasks"] = {task: outlook for task, (_, outlook) in task_forecasts(engine, [case]).items()}
+    context: dict[str, Any] = {"document": document, "forecast": document_forecasts(engine, [case]).get(pk)}
+    context["tasks"] = {task: forecast for task, (_, forecast) in task_forecasts(engine, [case]).items()}
     if not case.chains:
         with suppress(PermissionDenied, ValidationError, Conflict):
             require_resolver(user, document)
@@ -94,5 +96,15 @@ def card_panel(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_GET
 def at_risk(request: HttpRequest) -> HttpResponse:
-    page = page_of(risks_for(current_user(request)), request.GET.get("cursor"), "chance")
-    return render(request, "recommender/at_risk.html", {"page": page, "has_forecasts": has_forecasts()})
+    empty = (
+        _("Nothing is at risk.")
+        if has_forecasts()
+        else _("No forecasts yet: Dyak needs some completed documents to learn from.")
+    )
+    scope = _(
+        "Work that is not yet overdue but has a 40 per cent chance or more of missing its term. "
+        "Worked out every half hour."
+    )
+    return list_view(
+        request, RiskTable(risks_for(current_user(request)), request, empty=empty), _("At risk"), scope=scope
+    )

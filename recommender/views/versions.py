@@ -10,10 +10,10 @@ from dms.people.permissions import current_user
 from dms.web.forms import refusals_shown_on
 from recommender import actions
 from recommender.forms import MethodsForm
-from recommender.methods import method_title
-from recommender.models import TASK_NAMES, ModelVersion
+from recommender.models import ModelVersion, serving_version
 from recommender.permissions import require_model_admin
 from recommender.selectors import latest_runs
+from recommender.tables import VersionTable
 from recommender.wording import skipped_methods
 
 
@@ -23,26 +23,15 @@ def models(request: HttpRequest) -> HttpResponse:
         with refusals_shown_on(form):
             actions.choose_methods(user, form.cleaned_data)
             return redirect("recommender:models")
-    kept = [
-        (
-            version,
-            [
-                (label, method_title(version.methods[task]))
-                for task, label in TASK_NAMES.items()
-                if task in version.methods
-            ],
-        )
-        for version in ModelVersion.objects.order_by("-id")
-    ]
-    runs = list(latest_runs())
-    context = {"form": form, "versions": kept, "job": next((run for run in runs if run.pending), None)}
-    context["skipped"] = [
-        line
-        for version, _methods in kept
-        if version.state == version.State.SERVING
-        for line in skipped_methods(version)
-    ]
-    return render(request, "recommender/models.html", context | {"failed": [run for run in runs if run.error]})
+    runs, serving = list(latest_runs()), serving_version()
+    context = {
+        "form": form,
+        "versions": VersionTable(ModelVersion.objects.order_by("-id")),
+        "job": next((run for run in runs if run.pending), None),
+        "failed": [run for run in runs if run.error],
+        "skipped": skipped_methods(serving) if serving else [],
+    }
+    return render(request, "recommender/models.html", context)
 
 
 @require_POST

@@ -20,5 +20,5 @@ def test_from_a_letter_to_a_draft_resolution(browse, office):
     page.click("#suggested-route a.button")
     page.wait_for_selector(".suggestion-hook .chip:has-text('Комитет ЖКХ')")
     page.click("main button.primary")
-    page.wait_for_selector(".task-outlook:has-text('Forecast')")
+    page.wait_for_selector(".task-forecast:has-text('Forecast')")
     assert document.tasks.get(level=1).appointed == office.unit

@@ -67,7 +67,7 @@ def test_comparison_through_rest(office, journal, few_methods):
         ("days", "median"),
     ]
     page = admin.get("/quality/methods/", headers={"Accept-Language": "en"}).text
-    assert "<td>Tkachenko: nearest neighbours</td>" in page
+    assert ">Tkachenko: nearest neighbours</td>" in page
     assert "no document has an addressee" in page
 
 
@@ -108,7 +108,7 @@ def test_acceptance_is_charted_by_month():
         "02.2024, Executor: 20%",
     ]
     assert panels.acceptance_chart([]) is None
-    assert sum(shown for _, shown, _ in panels.acceptance_totals(rates)) == sum(rate.shown for rate in rates)
+    assert [(row["shown"], row["accepted"]) for row in panels.acceptance_totals(rates).rows] == [(4, 3), (5, 1)]
 
 
 def test_an_interrupted_comparison_keeps_the_rows_that_were_ready(office, journal, few_methods):

@@ -160,7 +160,8 @@ def test_slow_work_with_a_short_deadline_is_at_risk(office):
     few = queries()
     assert [row["document"] for row in client.get(reverse("api:at-risk")).json()["results"]] == [slow.pk]
     assert names(client.get(reverse("api:at-risk")).json()["results"][0]["executors"]) == ["Executor"]
-    assert "Executor" in client.get(reverse("recommender:at-risk")).text
+    assert "Executor" in client.get(reverse("recommender:at-risk"), {"order": "due_on"}).text
+    assert client.get(reverse("recommender:at-risk"), {"export": "xlsx"}).content.startswith(b"PK")
     assert client_of(office.outsider).get(reverse("api:at-risk")).json()["results"] == []
     forecast = client.get(reverse("api:document-forecast", args=[quick.pk])).json()
     assert forecast["document"]["risk"] < 0.4 and list(forecast["tasks"]) == [str(quick.tasks.get().pk)]
