@@ -71,7 +71,7 @@ def _date_errors(document: Document, card: Card) -> Errors:
         if day.year < EARLIEST_YEAR:
             yield name, _("This year cannot be right.")
         elif name == "due_on" and day < registered_on:
-            yield name, _("The term cannot end before registration.")
+            yield name, _("The deadline cannot come before registration.")
         elif name in ("sender_date", "received_on") and day > registered_on:
             in_future = day > timezone.localdate()
             yield name, _("This date is in the future.") if in_future else _("This date is after the registration.")

@@ -14,7 +14,7 @@ from dms.resolutions.views.calendar import calendar_year
 @admin.register(TermRule)
 class TermRuleAdmin(NamedAdmin):
     icon = "hourglass"
-    description = _("How long each kind of work may take, and what a day off does to a term.")
+    description = _("How long each kind of work may take, and what a day off does to a deadline.")
     fields = ["name", "purpose", "length", "unit", "first_day_counts", "shift", "urgency", "kind", "journal"]
     list_display = ["name", "purpose", "span", "urgency", "kind", "journal"]
     list_select_related = ["urgency", "kind", "journal"]
@@ -39,7 +39,7 @@ class CalendarDayAdmin(DirectoryAdmin):
 @admin.register(CalendarYear)
 class CalendarYearAdmin(DirectoryAdmin):
     icon = "calendar-days"
-    description = _("Holidays and moved days, by which terms are counted.")
+    description = _("Holidays and moved days, by which deadlines are counted.")
 
     def get_urls(self) -> list[URLPattern]:
         """Years add themselves as terms reach them, so there is only the page of a year."""

@@ -9,7 +9,7 @@ from dms.web.slots import fill
 
 class ResolutionsConfig(AppConfig):
     name = "dms.resolutions"
-    verbose_name = _("Resolutions and terms")
+    verbose_name = _("Resolutions and deadlines")
 
     def ready(self) -> None:
         from dms.documents import next_step

@@ -19,7 +19,7 @@ from dms.resolutions.permissions import TaskPermissions
 from dms.resolutions.selectors import depth_first, lead_of
 from dms.resolutions.workdays import DAY, FURTHEST_YEARS, Calendar, is_known
 
-DEADLINE_REVISED = Action("term.revised", gettext_lazy("Term revised"))
+DEADLINE_REVISED = Action("term.revised", gettext_lazy("Deadline revised"))
 
 Purpose = TermRule.Purpose
 

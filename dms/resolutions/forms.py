@@ -52,7 +52,7 @@ class ItemForm(DocumentForm):
         Urgency.objects.order_by("rank"), label=_("Urgency"), required=False, empty_label="—"
     )
     co_due_on = _date_field(_("Co-executors due"), _("Empty: by the rules."))
-    for_information = forms.BooleanField(label=_("For information: no term and no report"), required=False)
+    for_information = forms.BooleanField(label=_("For information: no deadline and no report"), required=False)
     forwarding = forms.BooleanField(label=_("Forward to the competent body"), required=False)
     route = OrderedChoicesField(
         Party.objects.all(),
@@ -121,7 +121,7 @@ class ExecutorForm(DocumentForm):
         Party.objects.all(),
         label=_("New executor"),
         widget=Picker("executors"),
-        help_text=_("The term stays as it is."),
+        help_text=_("The deadline stays as it is."),
     )
 
 
@@ -135,14 +135,14 @@ class ExtendDocumentForm(MoreTimeForm):
     def __init__(self, *args: Any, document: Document, **kwargs: Any) -> None:
         super().__init__(*args, document=document, **kwargs)
         if is_appeal(document):
-            self.fields["reason"].help_text = _("Past the appeal's legal term, the citizen is told this reason.")
+            self.fields["reason"].help_text = _("Past the appeal's legal deadline, the citizen is told this reason.")
 
 
 class GrantForm(DocumentForm):
     appeal_fields = ("notice_reason",)
 
     notice_reason = _note_field(_("Reason to tell the citizen"), required=False, rows=3)
-    notice_reason.help_text = _("Needed if this passes the appeal's legal term, which can be extended only once.")
+    notice_reason.help_text = _("Needed if this passes the appeal's legal deadline, which can be extended only once.")
 
 
 class ExtendTaskForm(GrantForm, MoreTimeForm):

@@ -10,7 +10,9 @@ from dms.people.models import User
 from dms.resolutions.queue import Place, QueueSource
 from dms.web.tables import Column, Table
 
-DEADLINE = Column("due_on", _("Term"), style=lambda row: "late" if row.overdue else "", order_by="due_on", css="nowrap")
+DEADLINE = Column(
+    "due_on", _("Deadline"), style=lambda row: "late" if row.overdue else "", order_by="due_on", css="nowrap"
+)
 
 
 class QueueTable(Table):

@@ -39,6 +39,6 @@ class HandoverTable(Table):
     columns = [
         Column("number", _("Document"), "task.document", link="task.get_absolute_url", css="nowrap"),
         Column("task", _("Task"), lambda row: row["task"].text or row["task"].document.summary, css="main"),
-        Column("deadline", _("Term"), "task.due_on", style=lambda row: "late" if row["task"].overdue else ""),
+        Column("deadline", _("Deadline"), "task.due_on", style=lambda row: "late" if row["task"].overdue else ""),
         Column("receiver", _("Goes to"), template="web/field_cell.html", css="control"),
     ]

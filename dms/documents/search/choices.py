@@ -62,6 +62,6 @@ def facet_menus(request: HttpRequest, found: Found) -> dict[str, Any]:
     counts = facets(counted)
     states = group(_("State"), "state", counts["state"])
     if overdue := counted.filter(overdue_now()).count():
-        states["choices"].append(choice("overdue", "true", _("Past their term"), overdue))
+        states["choices"].append(choice("overdue", "true", _("Past their deadline"), overdue))
     groups = [states, group(_("Kind"), "kind", counts["kind"]), group(_("Rubric"), "filed_under", counts["rubric"])]
     return {"menus": [one for one in groups if one["choices"]], "total": sum(one["count"] for one in counts["state"])}

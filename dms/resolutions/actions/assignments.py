@@ -203,7 +203,9 @@ class _TaskBuilder:
             raise ValidationError({"forwarding": _("Only an appeal is forwarded to the competent body.")})
         for field in ("due_on", "co_due_on", "urgency", "forwarding", "route"):
             if item.for_information and getattr(item, field):
-                raise ValidationError({field: _("What is sent for information has no term and is not passed down.")})
+                raise ValidationError(
+                    {field: _("What is sent for information has no deadline and is not passed down.")}
+                )
 
     def _lead_deadline(self, item: Item, parent: Task | None) -> date | None:
         usual = limit = parent.due_on if parent else self.document.due_on

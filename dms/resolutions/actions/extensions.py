@@ -33,7 +33,7 @@ from dms.resolutions.validators import clean_note
 from dms.resolutions.workdays import DAY
 
 ASKED = Action("extension.asked", gettext_lazy("More time requested"))
-GRANTED = Action("extension.granted", gettext_lazy("Term extended"))
+GRANTED = Action("extension.granted", gettext_lazy("Deadline extended"))
 REFUSED = Action("extension.refused", gettext_lazy("Extension refused"))
 
 MOST_DAYS = 3660
@@ -107,7 +107,7 @@ def refuse_extension(actor: User, extension: Extension, comment: str) -> None:
 
 
 def _not_a_manager() -> PermissionDenied:
-    return PermissionDenied(_("A document's term is extended by a manager who is not its executor."))
+    return PermissionDenied(_("A document's deadline is extended by a manager who is not its executor."))
 
 
 def _check_document(actor: User, document: Document) -> TaskPermissions:
@@ -131,7 +131,7 @@ def require_decider(actor: User, extension: Extension) -> TaskPermissions:
 def _build_extension(permissions: TaskPermissions, subject: Task | Document, wanted: MoreTime) -> Extension:
     task, document = (subject, subject.document) if isinstance(subject, Task) else (None, subject)
     if document.state != Document.State.OPEN or subject.due_on is None:
-        raise Conflict(_("There is no running term to extend."))
+        raise Conflict(_("There is no deadline to extend."))
     reason, old, rules = clean_note(wanted.reason, "reason"), subject.due_on, DeadlineRules(document)
     field = "days" if wanted.new_due_on is None else "new_due_on"
     require_near(old, field)
@@ -147,7 +147,7 @@ def _build_extension(permissions: TaskPermissions, subject: Task | Document, wan
         raise ValidationError({"days": _("Give either a number of days or the new date.")})
     require_near(new, field)
     if new <= old:
-        raise ValidationError({field: _("The new term must end after %(day)s.") % {"day": dotted(old)}})
+        raise ValidationError({field: _("The new deadline must be after %(day)s.") % {"day": dotted(old)}})
     if new < timezone.localdate():
         raise ValidationError({field: _("This day has passed.")})
     if wanted.new_due_on:
@@ -164,9 +164,9 @@ def _is_statutory(rules: DeadlineRules, new: date, field: str, counted_end: date
     if legal is None or new <= max(legal.due_on, current or legal.due_on):
         return False
     if statutory_extension(rules.document):
-        raise ValidationError({field: _("An appeal's term can be extended only once.")})
+        raise ValidationError({field: _("An appeal's deadline can be extended only once.")})
     if timezone.localdate() > legal.due_on:
-        message = _("The appeal's term ran out on %(day)s and can no longer be extended.")
+        message = _("The appeal's deadline passed on %(day)s and can no longer be extended.")
         raise ValidationError({field: message % {"day": dotted(legal.due_on)}})
     longest = rules.count(rules.rule(Purpose.APPEAL_EXTENSION), legal.ends_on)
     if longest is None:
@@ -183,7 +183,7 @@ def _grant(permissions: TaskPermissions, extension: Extension, notice_reason: st
     document = task.document if task else extension.document
     old = (task or document).due_on
     if old is None or new <= old:
-        raise Conflict(_("The term has changed since this was asked."))
+        raise Conflict(_("The deadline has changed since this was asked."))
     if task:
         _require_within_limits(task, new)
 
@@ -209,7 +209,7 @@ def _grant(permissions: TaskPermissions, extension: Extension, notice_reason: st
 
 def _require_within_limits(task: Task, new: date) -> None:
     for limit, message in (
-        (task.parent, _("The task above is due on %(day)s. Its term must be extended first.")),
+        (task.parent, _("The task above is due on %(day)s. Its deadline must be extended first.")),
         (lead_of(task), _("The lead is due on %(day)s, and a co-executor cannot be due later.")),
     ):
         if limit and limit.due_on and new > limit.due_on:
@@ -269,7 +269,7 @@ def _draft_notice(actor: User, appeal: Document, extension: Extension, reason: s
     }
     with translation.override(settings.LANGUAGE_CODE):
         summary = _("Notice of extension: appeal %(number)s of %(registered)s") % facts
-        text = _("The term for your appeal %(number)s of %(registered)s is extended to %(day)s.") % facts
+        text = _("The deadline for your appeal %(number)s of %(registered)s is extended to %(day)s.") % facts
         text += " " + _("Reason: %(reason)s") % {"reason": reason} if reason else ""
     card = Card(journal=journal, summary=summary, text=text, access=appeal.access)
     card["correspondent"], card["co_applicants"] = appeal.correspondent, list(appeal.co_applicants.all())

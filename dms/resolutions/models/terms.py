@@ -17,7 +17,7 @@ class Period(models.Model):
         DAYS = "days", _("Calendar days")
         WORKING_DAYS = "working_days", _("Working days")
         MONTHS = "months", _("Months")
-        PERCENT = "percent", _("Per cent of the lead's term")
+        PERCENT = "percent", _("Per cent of the lead's time")
 
     class Shift(models.TextChoices):
         BACK = "back", _("Back to the last working day")
@@ -27,7 +27,9 @@ class Period(models.Model):
     length = models.PositiveSmallIntegerField(_("length"), validators=[MinValueValidator(1), MaxValueValidator(366)])
     unit = models.CharField(_("counted in"), max_length=12, choices=Unit, default=Unit.DAYS)
     first_day_counts = models.BooleanField(_("the first day counts"), default=False)
-    shift = models.CharField(_("a term that ends on a day off moves"), max_length=7, choices=Shift, default=Shift.BACK)
+    shift = models.CharField(
+        _("a deadline that falls on a day off moves"), max_length=7, choices=Shift, default=Shift.BACK
+    )
 
     class Meta:
         abstract = True
@@ -45,13 +47,13 @@ class Period(models.Model):
 class TermRule(Named, Period):
     class Purpose(models.TextChoices):
         WORK = "work", _("Work on a document or an item")
-        CO_EXECUTOR = "co_executor", _("A co-executor's share of the term")
+        CO_EXECUTOR = "co_executor", _("A co-executor's share of the time")
         APPEAL_REGISTRATION = "appeal_registration", _("Appeal: registration after receipt")
         APPEAL_REPLY = "appeal_reply", _("Appeal: reply")
         APPEAL_EXTENSION = "appeal_extension", _("Appeal: longest extension")
         APPEAL_FORWARDING = "appeal_forwarding", _("Appeal: forwarding to the competent body")
 
-    purpose = models.CharField(_("sets the term of"), max_length=20, choices=Purpose, default=Purpose.WORK)
+    purpose = models.CharField(_("sets the deadline of"), max_length=20, choices=Purpose, default=Purpose.WORK)
     urgency = models.ForeignKey(
         Urgency,
         models.CASCADE,
@@ -69,8 +71,8 @@ class TermRule(Named, Period):
     )
 
     class Meta:
-        verbose_name = _("term rule")
-        verbose_name_plural = _("term rules")
+        verbose_name = _("deadline rule")
+        verbose_name_plural = _("deadline rules")
 
     def __str__(self) -> str:
         return self.name

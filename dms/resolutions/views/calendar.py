@@ -61,7 +61,7 @@ def calendar_year(request: HttpRequest) -> HttpResponse:
             {forms.DateField().clean(day) for day in request.POST.getlist(name)} for name in ("was_off", "off")
         )
         _save(current_user(request), year, was_off, off, "confirmed" in request.POST)
-        messages.success(request, _("The calendar is saved. Terms that were already set stay as they are."))
+        messages.success(request, _("The calendar is saved. Deadlines that were already set stay as they are."))
         return redirect(request.get_full_path())
     months = _months(year)
     context = {

@@ -113,11 +113,11 @@ def extend_document(request: HttpRequest, pk: int) -> HttpResponse:
     document, permissions = visible_document(request.user, pk), TaskPermissions(current_user(request))
     # Both steps take a document as well as a task.
     if permissions.can_extend(document):
-        act, title = STEPS["extend"].run, _("Extend the term")
+        act, title = STEPS["extend"].run, _("Extend the deadline")
         return _form_page(request, forms.ExtendDocumentForm, act, document, title, document)
     require(permissions.can_ask_to_extend(document))
     task = permissions.held_tasks(document).filter(state=Task.State.OPEN).order_by("level", "-due_on").first()
-    act, title = STEPS["ask-extension"].run, _("Ask to extend the term")
+    act, title = STEPS["ask-extension"].run, _("Ask to extend the deadline")
     return _form_page(request, forms.MoreTimeForm, act, task or document, title, document, task)
 
 
