@@ -9,11 +9,11 @@ import django
 
 from tests.installation import Installation
 
-PARTS = ("build", "commands", "jobs", "reads", "writes", "reports", "routes", "crowd", "idle")
+PARTS = ("build", "commands", "jobs", "reads", "writes", "reports", "routes")
 
 
 def measure(journal: Path, office: Installation, parts: list[str]) -> None:
-    from benchmarks import commands, jobs, load, served
+    from benchmarks import commands, jobs, served
 
     if "build" in parts:
         commands.build(office, journal)
@@ -21,14 +21,12 @@ def measure(journal: Path, office: Installation, parts: list[str]) -> None:
         commands.others(office, journal)
     if "jobs" in parts:
         jobs.every_job()
-    over_http = (served.reads, served.writes, served.reports, served.routes, load.crowd)
+    over_http = (served.reads, served.writes, served.reports, served.routes)
     if steps := [step for step in over_http if step.__name__ in parts]:
         site = served.Site(office, journal)
         for step in steps:
             step(site)
         office.stop()
-    if "idle" in parts:
-        load.idle_memory()
 
 
 def main() -> None:

@@ -3,11 +3,15 @@
 import csv
 import os
 import time
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dms.text.words import lemma, words
 from tests.installation import Installation
+
+SAMPLE = 1000
 
 
 def timed(office: Installation, *arguments: object) -> None:
@@ -23,6 +27,13 @@ def timed(office: Installation, *arguments: object) -> None:
 def first_rows(journal: Path, count: int) -> list[dict[str, str]]:
     with journal.open(encoding="utf-8-sig", newline="") as file:
         return list(islice(csv.DictReader(file), count))
+
+
+def words_by_frequency(rows: list[dict[str, str]], up_to: float = 1) -> list[str]:
+    """The words that at most this share of the texts hold, the commonest first."""
+    texts = ({lemma(word) for word in words(row.get("text", "")) if word.isalpha()} for row in rows)
+    counts = Counter(word for text in texts for word in sorted(text))
+    return [word for word, count in counts.most_common() if count <= up_to * len(rows)]
 
 
 def new_journal(journal: Path, path: Path, count: int) -> Path:

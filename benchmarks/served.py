@@ -3,7 +3,6 @@
 import re
 import statistics
 import time
-from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 from itertools import cycle, product
@@ -16,18 +15,16 @@ from django.test import Client
 from django.utils.crypto import get_random_string
 
 from benchmarks.addresses import addresses_of
-from benchmarks.commands import first_rows, new_journal
+from benchmarks.commands import SAMPLE, first_rows, new_journal, words_by_frequency
 from dms.documents.models import Batch, Document, Journal
 from dms.documents.visibility import visible_to
 from dms.people.actions.tokens import issue_token
 from dms.people.models import Party, User, operator
 from dms.resolutions.models import Task
-from dms.text.words import lemma, words
 from tests.installation import Installation, eventually
 from tests.routes import all_routes
 
 REPEATS = 15
-SAMPLE = 1000
 REPORTS = {"REST": "/api/v1/reports/", "Page": "/control/"}
 
 
@@ -80,21 +77,15 @@ class Site:
         waiting = cycle(paths)
         self.time(f"{name}, {visitor.role}", lambda: visitor.call(next(waiting)), repeats)
 
-    def words_by_frequency(self, up_to: float = 1) -> list[str]:
-        """The words that at most this share of the texts hold, the commonest first."""
-        texts = ({lemma(word) for word in words(row.get("text", "")) if word.isalpha()} for row in self.rows)
-        counts = Counter(word for text in texts for word in sorted(text))
-        return [word for word, count in counts.most_common() if count <= up_to * len(self.rows)]
-
 
 def reads(site: Site) -> None:
     def suggest(visitor: Visitor) -> None:
         assert visitor.call("/api/v1/suggestions/", "POST", json=next(site.cards)).json()["executors"]
 
     site.time("First suggestion after a start", lambda: suggest(site.clerk), 1)
-    vocabulary = site.words_by_frequency()
+    vocabulary = words_by_frequency(site.rows)
     # Between the rare and the common lie the words that suit neither way of searching.
-    sought = {f"word in 1 of {texts}": site.words_by_frequency(1 / texts)[:REPEATS] for texts in (100, 30, 10)}
+    sought = {f"word in 1 of {texts}": words_by_frequency(site.rows, 1 / texts)[:REPEATS] for texts in (100, 30, 10)}
     sought = {"rare word": vocabulary[-REPEATS:], **sought, "word in most": vocabulary[:3]}
     for visitor in (site.executor, site.clerk):
         documents = visible_to(visitor.user)

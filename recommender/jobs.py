@@ -3,6 +3,8 @@
 import logging
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -33,25 +35,36 @@ logger = logging.getLogger(__name__)
 
 def train(progress: Progress, *, forced: bool = False) -> dict[str, Any]:
     """A forced run learns from everything and serves. A scheduled one must first match the version in service."""
-    models_folder().mkdir(parents=True, exist_ok=True)
-    with FileLock(models_folder().with_suffix(".lock")):
-        _remove_unused_folders()
+    with _turn_to_train():
         progress(0, _("Reading the history"))
         cursor, champion = latest_cursor(), serving_version()
         rival = None if forced or champion is None or holds_withdrawn(champion) else _engine_if_whole(champion)
         held_out = trial_documents(champion) if champion and rival else []
         if champion and rival and not held_out:
             return {"version": champion.pk, "documents": champion.documents, "serving": True}
-        version = ModelVersion(folder_name=uuid.uuid4().hex, cursor=cursor, held_out=held_out)
+        # Until it is whole its folder is hidden, which keeps it out of backups.
+        version = ModelVersion(folder_name=f".{uuid.uuid4().hex}", cursor=cursor, held_out=held_out)
         build_version(version, progress)
         if champion and rival:
             progress(0.95, _("Comparing with the version in service"))
             cases = list(cases_of(learnable().filter(pk__in=held_out)))
             version.rival_score = validation.score(rival.caught_up(champion.held_out, unseen=held_out), cases)
             version.score = validation.score(Engine.load(version).caught_up(unseen=held_out), cases)
+        hidden, version.folder_name = version.folder, version.folder_name.removeprefix(".")
+        hidden.rename(version.folder)
         add_version(version)
-        _remove_unused_folders()
     return {"version": version.pk, "documents": version.documents, "serving": version.state == version.State.SERVING}
+
+
+@contextmanager
+def _turn_to_train() -> Iterator[None]:
+    models_folder().mkdir(parents=True, exist_ok=True)
+    with FileLock(models_folder().with_suffix(".lock")):
+        _remove_unused_folders()
+        try:
+            yield
+        finally:
+            _remove_unused_folders()
 
 
 def _engine_if_whole(version: ModelVersion) -> Engine | None:
@@ -63,7 +76,7 @@ def _engine_if_whole(version: ModelVersion) -> Engine | None:
 
 
 def _remove_unused_folders() -> None:
-    """Those of forgotten versions and of killed runs."""
+    """Those of forgotten versions, and of failed or killed runs."""
     used = set(ModelVersion.objects.values_list("folder_name", flat=True))
     for folder in models_folder().iterdir():
         if folder.name not in used:

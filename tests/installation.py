@@ -42,6 +42,11 @@ def eventually(look, seconds=120):
     pytest.fail(f"Still not so after {seconds} seconds")
 
 
+def web_processes(server):
+    forks = subprocess.run(["pgrep", "-P", str(server.pid), "-f", " serve "], capture_output=True, text=True)
+    return [*map(int, forks.stdout.split())] or [server.pid]
+
+
 class Installation:
     def __init__(self, home, command=(sys.executable, str(ROOT / "manage.py")), **variables):
         self.home, self.command, self.processes = home, list(command), []

@@ -124,6 +124,15 @@ def delete_if_unlisted(sha256: str) -> None:
         erase_pages(sha256)
 
 
+def delete_unlisted_files() -> None:
+    """After a restore: those of the office that it replaced."""
+    for group in Path(settings.MEDIA_ROOT).glob("[0-9a-f][0-9a-f]"):
+        stored = {path.name for path in group.glob(group.name + "[0-9a-f]" * 62)}
+        listed = Content.objects.filter(sha256__startswith=group.name).values_list("sha256", flat=True)
+        for sha256 in stored.difference(listed):
+            delete_if_unlisted(sha256)
+
+
 def _sync_folder(folder: Path) -> None:
     # Windows cannot open a folder; NTFS journals the rename itself.
     if os.name == "posix":

@@ -17,13 +17,13 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from dms.operations.outages import outage_behind
-from dms.site.commands import UNLISTED, listed_commands, overview
+from dms.site.commands import CHILDREN, UNLISTED, listed_commands, overview
 from dms.site.database import prepare_database, refuse_other_machines, require_utf8
 from dms.site.home import home_path
 from dms.site.logs import drop_stack
 
 # These manage the schema themselves, or run where it is already in place.
-WITHOUT_SETUP = {"check", "makemigrations", "perform", "showmigrations", "sqlmigrate"}
+WITHOUT_SETUP = {*CHILDREN, "check", "makemigrations", "showmigrations", "sqlmigrate"}
 # What these write is read in the site, so they use the office's language rather than the terminal's.
 BACKGROUND = {"perform", "scheduler", "worker"}
 
@@ -109,7 +109,7 @@ def describe(failure: Exception) -> str:
 
 def use_demo_office() -> None:
     """The demo never touches a real office's folders, database, queue, mail or directory."""
-    home, harmless = home_path() / "demo", {"DYAK_ADD_ONS", "DYAK_MAX_FILE_MB", "DYAK_TIME_ZONE"}
+    home, harmless = home_path() / "demo", {"DYAK_ADD_ONS", "DYAK_MAX_FILE_MB", "DYAK_TIME_ZONE", "DYAK_WEB_PROCESSES"}
     for name in {name for name in os.environ if name.startswith("DYAK_")} - harmless:
         del os.environ[name]
     os.environ["DYAK_HOME"] = str(home)

@@ -10,8 +10,9 @@ BORROWED = {
     "migrate": gettext_lazy("Bring the database up to date."),
     "axes_reset": gettext_lazy("Lift every lock-out after wrong passwords."),
 }
-# These run, but are not listed: the worker's child process, and developers' tools.
-UNLISTED = {"perform", "check", "makemigrations", "showmigrations", "sqlmigrate", "shell", "spectacular"}
+# These run, but are not listed: the child processes, and developers' tools.
+CHILDREN = {"perform", "write_download"}
+UNLISTED = {*CHILDREN, "check", "makemigrations", "showmigrations", "sqlmigrate", "shell", "spectacular"}
 
 
 def listed_commands() -> list[str]:

@@ -4,6 +4,8 @@ import atexit
 import socket
 import sys
 import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -14,8 +16,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
+from dms.site.home import setup_lock
+
 # Containers on one Linux machine have host names of their own, but share this, and may share SQLite too.
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+
+
+@contextmanager
+def _setup_lock() -> Iterator[None]:
+    with ExitStack() as held:
+        try:
+            held.enter_context(setup_lock(settings.HOME))
+        except Timeout:
+            sys.exit(_("Another Dyak process is still setting up or upgrading this office. Wait for it, or stop it."))
+        yield
 
 
 def require_utf8() -> None:
@@ -38,7 +52,7 @@ def refuse_other_machines() -> None:
     machine = BOOT_ID.read_text().strip() if BOOT_ID.exists() else socket.gethostname()
     folder = Path(settings.HOME, "processes")
     folder.mkdir(exist_ok=True)
-    with FileLock(settings.HOME / "setup.lock"):
+    with _setup_lock():
         for path in folder.glob("*@*"):
             if not _is_held(path):
                 path.unlink(missing_ok=True)
@@ -61,7 +75,7 @@ def _is_held(path: Path) -> bool:
 
 
 def prepare_database(*, migrate: bool) -> None:
-    with FileLock(settings.HOME / "setup.lock"):
+    with _setup_lock():
         executor = MigrationExecutor(connection)
         applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
         if any(app in executor.loader.migrated_apps and (app, name) not in known for app, name in applied):

@@ -1,6 +1,7 @@
 """Reading the DYAK_* variables. A wrong one stops Dyak at the start, with its name."""
 
 import os
+import sys
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from ipaddress import ip_address
@@ -15,6 +16,7 @@ SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 IMAP_PORTS = {"imap": 143, "imaps": 993}
 LDAP_PORTS = {"ldap": 389, "ldaps": 636}
 ROLES = ("admin", "clerk", "manager", "executor")
+MOST_WEB_PROCESSES = 4
 OWN_FOLDERS = ("backups", "cache", "files", "models", "processes", "queue")
 
 
@@ -151,6 +153,13 @@ def time_zone() -> str:
         return ZoneInfo(os.environ.get("DYAK_TIME_ZONE") or "Europe/Moscow").key
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise ImproperlyConfigured("DYAK_TIME_ZONE must name a zone, such as Asia/Yekaterinburg") from None
+
+
+def web_processes() -> int:
+    """Only Linux forks safely. Each process may hold eight of PostgreSQL's usual hundred connections."""
+    if sys.platform != "linux":
+        return 1
+    return positive_number("DYAK_WEB_PROCESSES", min(len(os.sched_getaffinity(0)), MOST_WEB_PROCESSES))
 
 
 def positive_number(variable: str, default: int) -> int:

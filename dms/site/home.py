@@ -6,8 +6,10 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
+
+SETUP_SECONDS = 120
 
 
 def home_path() -> Path:
@@ -24,11 +26,15 @@ def prepared_home() -> Path:
     return home
 
 
+def setup_lock(home: Path) -> BaseFileLock:
+    return FileLock(home / "setup.lock", timeout=SETUP_SECONDS)
+
+
 def secret_key(home: Path) -> str:
     """Generated on first use."""
     path = home / "secret-key"
     if not path.exists():
-        with FileLock(home / "setup.lock"):
+        with setup_lock(home):
             if not path.exists():
                 fresh = path.with_suffix(".new")
                 fresh.touch(mode=0o600)

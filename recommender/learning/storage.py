@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.learning.bundle import ModelBundle
+from recommender.learning.npz import map_arrays, save_arrays
 from recommender.learning.scorers import SCORERS
 from recommender.learning.scorers.base import Scorer
 
@@ -33,25 +34,25 @@ def save(bundle: ModelBundle, path: Path) -> None:
         return list(map(outline, value)) if isinstance(value, list) else value
 
     text = json.dumps(outline(bundle))
-    np.savez(path, outline=np.frombuffer(text.encode(), np.uint8), **arrays)
+    save_arrays(path, {"outline": np.frombuffer(text.encode(), np.uint8), **arrays})
 
 
 def load(path: Path) -> ModelBundle:
-    with np.load(path) as arrays:
+    arrays = map_arrays(path)
 
-        def build(hint: Any, value: Any) -> Any:
-            inner = (None, *get_args(hint))[-1]
-            if isinstance(value, list):
-                return [build(inner, item) for item in value]
-            if not isinstance(value, dict):
-                return value
-            if "@array" in value:
-                return arrays[value["@array"]]
-            if "@sparse" in value:
-                return sparse.csr_array(tuple(build(None, value["@sparse"])), shape=tuple(value["shape"]))
-            if isinstance(hint, type) and is_dataclass(hint):
-                return hint(**{name: build(get_type_hints(hint)[name], value[name]) for name in _stored(hint)})
-            return {key: build(SCORERS[key] if inner is Scorer else inner, item) for key, item in value.items()}
+    def build(hint: Any, value: Any) -> Any:
+        inner = (None, *get_args(hint))[-1]
+        if isinstance(value, list):
+            return [build(inner, item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "@array" in value:
+            return arrays[value["@array"]]
+        if "@sparse" in value:
+            return sparse.csr_array(tuple(build(None, value["@sparse"])), shape=tuple(value["shape"]))
+        if isinstance(hint, type) and is_dataclass(hint):
+            return hint(**{name: build(get_type_hints(hint)[name], value[name]) for name in _stored(hint)})
+        return {key: build(SCORERS[key] if inner is Scorer else inner, item) for key, item in value.items()}
 
-        bundle: ModelBundle = build(ModelBundle, json.loads(arrays["outline"].tobytes()))
-        return bundle
+    bundle: ModelBundle = build(ModelBundle, json.loads(arrays["outline"].tobytes()))
+    return bundle

@@ -101,8 +101,13 @@ def test_a_damaged_backup_and_a_full_office_are_refused_before_anything_changes(
         assert (refusal.returncode, "damaged" in refusal.stderr) == (1, True)
     assert exported(installation) == before
 
+    replaced = installation.home / "files" / "00" / ("0" * 64)
+    replaced.parent.mkdir(parents=True)
+    replaced.touch()
     installation.run("restore", backup, "--replace")
     assert "С приложением" in exported(installation)
+    [kept] = (path for path in (installation.home / "files").rglob("*") if path.is_file())
+    assert kept != replaced
 
 
 def test_a_cursor_from_after_the_backup_misses_nothing_after_a_restore(saved, installation):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import requests
 from filelock import FileLock
 
-from tests.installation import eventually
+from tests.installation import eventually, web_processes
 from tests.operations.traffic import RECOVERY_SECONDS, Traffic, everything_in
 from tests.rubrics.letters import CHANGES, letters, steady
 
@@ -25,11 +25,16 @@ def test_the_server_is_killed_during_registration_and_upload(installation):
 def test_the_disk_refuses_writes_for_a_while(installation):
     traffic, server = Traffic(installation.api("anna", "clerk")), installation.serve()
     usual = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+
+    def limit_files(limits):
+        for pid in web_processes(server):
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+
     with traffic.flowing(server.url):
-        # From here, no file that the web process writes may pass ten bytes.
-        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (10, usual[1]))
+        # From here, no file that the web server writes may pass ten bytes.
+        limit_files((10, usual[1]))
         assert not traffic.register(server.url)
-    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, usual)
+    limit_files(usual)
     assert traffic.register(server.url)
     traffic.check(installation, server.url)
     assert requests.get(f"{server.url}/health/").ok

@@ -3,9 +3,11 @@ from contextlib import closing
 from pathlib import Path
 
 import psycopg2
+import pytest
 from filelock import FileLock
 
 from dms.site.commands import listed_commands, overview
+from dms.site.database import prepare_database
 from tests.installation import ROOT, Installation
 
 
@@ -47,3 +49,9 @@ def test_postgresql_in_another_encoding_is_refused_at_once(tmp_path, own_postgre
     office = Installation(tmp_path / "office", DYAK_DATABASE_URL=own_postgres.url.removesuffix("postgres") + "old")
     refusal = office.attempt("migrate")
     assert (refusal.returncode, "WIN1251" in refusal.stderr) == (1, True)
+
+
+def test_the_wait_for_a_frozen_setup_ends_with_the_cause(settings, monkeypatch):
+    monkeypatch.setattr("dms.site.home.SETUP_SECONDS", 0)
+    with FileLock(settings.HOME / "setup.lock"), pytest.raises(SystemExit, match="Another Dyak process"):
+        prepare_database(migrate=False)

@@ -4,20 +4,31 @@ import time
 
 import pytest
 import time_machine
-from django.core.cache import cache
 
 from dms.site.logs import WithoutContent
+from dms.site.supervisor import Fork
+from dms.web.throttle import count_request
 from tests.conftest import client_of
 from tests.installation import Installation
 
 
 def test_the_rate_limit_is_for_each_login(office, settings):
     settings.REQUESTS_A_MINUTE = 3
-    cache.clear()
-    with time_machine.travel(time.time(), tick=False):
+    with time_machine.travel(time.time() + 3600, tick=False):
         clerk = client_of(office.clerk)
         assert [clerk.get("/api/v1/documents/").status_code for _ in range(4)] == [200, 200, 200, 429]
         assert client_of(office.manager).get("/api/v1/documents/").status_code == 200
+
+
+def test_web_processes_share_the_rate_limit_until_the_minute_ends(settings):
+    settings.CELERY_BROKER_URL = "filesystem://localhost"
+    with time_machine.travel(time.time() + 7200, tick=False) as clock:
+        other = Fork(lambda: [count_request(7), count_request("192.0.2.1")])
+        other.start()
+        other.wait()
+        assert [count_request(caller) for caller in (7, "192.0.2.1", 8)] == [2, 2, 1]
+        clock.shift(60)
+        assert count_request(7) == 1
 
 
 def test_pages_forbid_foreign_and_inline_scripts(office):

@@ -1,12 +1,15 @@
+import os
 import re
 import signal
 import subprocess
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import requests
 from playwright.sync_api import expect
 
 from tests.browser import sign_in
-from tests.installation import Installation, eventually
+from tests.installation import Installation, eventually, web_processes
 
 
 def children_of(process):
@@ -41,12 +44,29 @@ def test_only_the_printed_link_creates_the_first_admin(installation, new_page):
     assert not any(map(is_running, children))
 
 
-def test_children_end_with_a_killed_server(installation):
+def test_fallen_web_processes_restart_and_all_children_end_with_a_killed_server(installation):
+    installation.environment["DYAK_WEB_PROCESSES"] = "2"
     server = installation.serve()
+    fallen = web_processes(server)
+    assert len(fallen) == 2
+    for pid in fallen:
+        os.kill(pid, signal.SIGKILL)
+    assert requests.get(f"{server.url}/health/", timeout=60).ok
+    eventually(lambda: len(set(web_processes(server)) - set(fallen)) == 2)
+
     children = children_of(server)
     assert children
     server.kill()
     assert eventually(lambda: not any(map(is_running, children)))
+
+
+def test_idle_connections_do_not_stall_a_single_process(installation):
+    installation.environment["DYAK_WEB_PROCESSES"] = "1"
+    server = installation.serve("--web-only")
+    with ExitStack() as idle:
+        for _ in range(600):
+            idle.enter_context(closing(HTTPConnection(server.url.removeprefix("http://")))).connect()
+        assert requests.get(f"{server.url}/health/", timeout=60).ok
 
 
 def test_a_complaint_in_the_demo_is_routed_with_three_keys(tmp_path, new_page, request):

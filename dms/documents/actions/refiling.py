@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from dms.db.bulk import insert
 from dms.db.transaction import change
 from dms.documents.models import Document, Filing, FormerFiling, Rubric
-from dms.documents.search.index import reindex
+from dms.documents.search.jobs import reindex_soon
 from dms.documents.signals import merge_requested
 from dms.history.actions import Action
 from dms.people.models import Role, User
@@ -32,22 +35,21 @@ def refile_documents(actor: User, filings: Mapping[int, Sequence[Filed]]) -> dic
     current = Filing.objects.filter(document__in=ids)
     for pk, rubric, result in current.values_list("document", "rubric", "result"):
         before[pk].append((rubric, result))
-    FormerFiling.objects.bulk_create(
-        FormerFiling(document_id=pk, rubric_id=rubric or None, result=result, until=now)
-        for pk, filed in before.items()
-        for rubric, result in filed or [(0, "")]
-    )
+    former: dict[int, Any] = {pk: filed or [(None, "")] for pk, filed in before.items()}
+    insert(FormerFiling, _rows(former, until=connection.ops.adapt_datetimefield_value(now)))
     current.delete()
-    Filing.objects.bulk_create(
-        Filing(document_id=pk, rubric_id=rubric, result=result) for pk in ids for rubric, result in filings[pk]
-    )
+    insert(Filing, _rows(filings))
     moved = Document.objects.filter(pk__in=ids)
     moved.update(version=F("version") + 1)
     names = dict(Rubric.objects.values_list("id", "name"))
     changes = {pk: ["; ".join(names[rubric] for rubric, _result in one[pk]) for one in (before, filings)] for pk in ids}
     REFILED.record_many(actor, {pk: {"changes": {"rubrics": both}} for pk, both in changes.items()})
-    reindex(ids)
+    reindex_soon(ids)
     return before
+
+
+def _rows(filings: Mapping[int, Sequence[tuple[int | None, str]]], **rest: Any) -> list[dict[str, Any]]:
+    return [{"document": pk, "rubric": one, "result": result, **rest} for pk in filings for one, result in filings[pk]]
 
 
 def filings_as_of(documents: QuerySet[Document], day: date) -> Iterator[tuple[int, int, str]]:

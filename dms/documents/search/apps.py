@@ -23,6 +23,7 @@ class SearchConfig(AppConfig):
 
         entry_renamed.connect(follow_renaming)
         serving_started.connect(load_dictionary)
+        declare(JobKind("search.reindex", "dms.documents.search.jobs.reindex_documents"))
         declare(JobKind("search.renamed", "dms.documents.search.jobs.reindex_renamed"))
         declare(
             JobKind(

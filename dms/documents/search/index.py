@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from dms.db.bulk import insert
+from dms.db.bulk import among, insert
 from dms.db.transaction import before_commit, change
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.facets import outdated_keys
@@ -104,8 +104,15 @@ def reindex(ids: Sequence[int]) -> None:
 def _rewrite(ids: Sequence[int]) -> None:
     for batch in batched(ids, BATCH):
         store(prepare(batch))
-        for pk, key in outdated_keys(batch).items():
-            Document.objects.filter(pk=pk).update(rubric_key=key)
+    update_rubric_keys(ids)
+
+
+def update_rubric_keys(ids: Sequence[int]) -> None:
+    by_key = defaultdict(list)
+    for pk, key in outdated_keys(ids).items():
+        by_key[key].append(pk)
+    for key, some in by_key.items():
+        Document.objects.filter(among(some)).update(rubric_key=key)
 
 
 def rebuild_index(ids: Sequence[int]) -> None:

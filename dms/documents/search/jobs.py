@@ -1,16 +1,18 @@
-"""Reindexing in the background: after a directory entry is renamed, and after an upgrade."""
+"""Reindexing in the background: after a change to many cards, and after an upgrade."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
-from dms.documents.search.index import BATCH, rebuild_index, reindex
+from dms.documents.search.index import BATCH, rebuild_index, reindex, update_rubric_keys
 from dms.documents.search.models import Entry, Rebuild
 from dms.jobs.kinds import Progress
 from dms.jobs.queue import enqueue
+from dms.text.batches import batched
 
 # SQLite gives its lock to whoever asks first, so a waiting writer needs a gap to get in.
 PAUSE_SECONDS = 0.1
@@ -38,7 +40,23 @@ def follow_renaming(entry: Model, **signal: Any) -> None:
 
 
 def reindex_renamed(progress: Progress, directory: str, entry: int) -> None:
-    rebuild_index(_documents_naming(directory, entry))
+    reindex_documents(progress, _documents_naming(directory, entry))
+
+
+def reindex_soon(ids: Sequence[int]) -> None:
+    """For a change to any number of cards: the newest are reindexed in it, and the rest by a job."""
+    newest_first = sorted(ids, reverse=True)
+    reindex(newest_first[:BATCH])
+    if rest := newest_first[BATCH:]:
+        # The journal's counts do not wait.
+        update_rubric_keys(rest)
+        enqueue("search.reindex", ids=rest)
+
+
+def reindex_documents(progress: Progress, ids: list[int]) -> None:
+    for batch in batched(ids, BATCH):
+        rebuild_index(batch)
+        time.sleep(PAUSE_SECONDS)
 
 
 def needs_rebuild() -> bool:

@@ -27,6 +27,7 @@ from dms.db.bulk import vacuum
 from dms.db.locks import WriteLockTimeout
 from dms.db.transaction import change
 from dms.documents.models import Document, Rubric
+from dms.files.storage import delete_unlisted_files
 from dms.history.actions import Action
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
@@ -64,6 +65,8 @@ def restore(path: Path, progress: Progress, *, replace: bool = False) -> None:
         for outdated in (stored_folders()["models"], Path(settings.HOME, "cache")):
             shutil.rmtree(outdated, ignore_errors=True)
         _move_all(Path(scratch, "models"), stored_folders()["models"])
+    if replace:
+        delete_unlisted_files()
     vacuum()
 
 

@@ -193,3 +193,14 @@ def test_an_import_that_doubles_a_small_history_is_learned_in_full_at_once(offic
     import_history(120)
     assert serving_engine().bundle.rankers["rubric"].reranker.networks
     assert (rubric(), ModelVersion.objects.count()) == ("Освещение", 1)
+
+
+def test_a_partial_model_is_hidden_from_backups_and_then_removed(trained, monkeypatch):
+    def fill_the_disk(version, progress):
+        version.folder.mkdir()
+        raise OSError(version.folder.name)
+
+    monkeypatch.setattr(jobs, "build_version", fill_the_disk)
+    with pytest.raises(OSError, match=r"^\."):
+        jobs.train(lambda *step: None, forced=True)
+    assert list(models_folder().iterdir()) == [serving_version().folder]

@@ -1,15 +1,11 @@
-import os
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from dms.jobs.children import exit_with_parent
+from dms.jobs.children import exit_with_parent, yield_processor
 from dms.jobs.kinds import KINDS
 from dms.jobs.models import Job
 from dms.jobs.runner import perform
 from dms.web.command import OfficeCommand
-
-NICENESS = 10
 
 
 class Command(OfficeCommand):
@@ -21,7 +17,6 @@ class Command(OfficeCommand):
     def handle(self, *args: Any, job: int, **options: Any) -> None:
         exit_with_parent()
         claimed = Job.objects.get(pk=job)
-        if KINDS[claimed.kind].queue == "models" and sys.platform != "win32":
-            # Learning takes only the processor time that the clerks leave.
-            os.nice(NICENESS)
+        if KINDS[claimed.kind].queue == "models":
+            yield_processor()
         perform(claimed)

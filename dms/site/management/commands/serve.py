@@ -1,24 +1,22 @@
 import os
 import signal
 import sys
+import threading
 from argparse import ArgumentParser
-from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.db import connections
 from django.utils.translation import gettext as _
-from waitress.server import create_server
 
 from dms.people.selectors import has_admin
 from dms.people.setup import setup_path
-from dms.site.supervisor import background_services
+from dms.site.environment import web_processes
+from dms.site.server import listen, serve
+from dms.site.supervisor import Fork, Service, kept_running
 from dms.web.command import OfficeCommand
-
-CONNECTIONS = 500
-# The server drops a connection in mid-upload, which shows no message. So it takes more than Dyak will, up to a point.
-OVERSIZE_ANSWERED = 5
-PROXY: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"}}
 
 
 class Command(OfficeCommand):
@@ -37,6 +35,7 @@ class Command(OfficeCommand):
         signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
         if host in ("0.0.0.0", "::", "*") and not settings.SITE_URL:
             raise CommandError(_("To serve other machines, set DYAK_URL to the address that people will open."))
+        processes = web_processes()
         if demo:
             from dms.site.demo import prepare_demo
 
@@ -46,27 +45,24 @@ class Command(OfficeCommand):
         name = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
         try:
-            server = create_server(
-                application,
-                host=host,
-                port=port,
-                threads=settings.WEB_THREADS,
-                connection_limit=CONNECTIONS,
-                **(PROXY if settings.BEHIND_HTTPS_PROXY else {}),
-                max_request_body_size=OVERSIZE_ANSWERED
-                * (settings.MAX_FILE_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
-            )
+            web = partial(serve, application, listen(host, port))
         except (OSError, ValueError) as failure:
             message = _("Cannot listen on %(host)s:%(port)d: %(cause)s")
             raise CommandError(message % {"host": host, "port": port, "cause": failure}) from failure
         settings.SITE_URL = settings.SITE_URL or f"http://{name}:{port}"
         os.environ["DYAK_URL"] = settings.SITE_URL
-        with nullcontext() if web_only else background_services():
+        needs_admin = not has_admin()
+        connections.close_all()
+        forks = [Fork(web) for _index in range(processes)] if processes > 1 else []
+        services = [] if web_only else [Service("worker"), Service("scheduler")]
+        with kept_running([*forks, *services]):
             self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})
             if demo:
                 self.stdout.write(logins)
-            elif not has_admin():
+            elif needs_admin:
                 link = settings.SITE_URL + setup_path()
                 self.stdout.write(_("Create the first administrator at %(address)s") % {"address": link})
             self.stdout.flush()
-            server.run()
+            if forks:
+                threading.Event().wait()
+            web()
