@@ -11,6 +11,9 @@ WORD = re.compile(r"[^\W_]+")
 CYRILLIC = re.compile("[а-я]")
 LONGEST_WORD = 40
 MOST_PIECES = 200_000
+# A reading of a word counts when it is at least this likely beside the likeliest.
+LIKELY = 0.45
+DECLINED = {"NOUN", "ADJF"}
 
 T = TypeVar("T")
 
@@ -66,6 +69,23 @@ def lemma(word: str) -> str:
         return str(normal_form).replace("ё", "е")
     with _stemmer_lock:
         return str(_english().stemWord(word))
+
+
+def _likely_parses(word: str) -> list[Any]:
+    readings = morphology().parse(word)
+    return [reading for reading in readings if reading[3] >= readings[0][3] * LIKELY]
+
+
+@lru_cache(maxsize=20_000)
+def lemmas_of_forms(word: str) -> list[str]:
+    """`lemma` has to guess: it reads "ямы" as "ям" and "яме" as "яма". A typed key word must answer to both."""
+    found = {lemma(word): None}
+    if CYRILLIC.search(word) and word.isalpha() and len(word) <= LONGEST_WORD:
+        for normal, reading in {one[2]: one for one in _likely_parses(word) if one[1].POS in DECLINED}.items():
+            for form in sorted({form.replace("ё", "е") for form, *_ in morphology().get_lexeme(reading)}):
+                if lemma(form) not in found and any(one[2] == normal for one in _likely_parses(form)):
+                    found[lemma(form)] = None
+    return list(found)
 
 
 _LEMMAS = PieceMemory(lambda piece: tuple(map(lemma, words(piece))))

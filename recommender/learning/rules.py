@@ -8,7 +8,8 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from dms.text.stop_words import STOP_WORDS
-from dms.text.words import WORD, lemmas
+from dms.text.words import WORD, lemmas, lemmas_of_forms
+from recommender.learning.arrays import Array
 from recommender.learning.cases import Case, Ranking, Task
 from recommender.learning.catalog import Catalog
 from recommender.learning.config import CONFIG
@@ -32,15 +33,25 @@ def key_phrases(typed: str) -> tuple[frozenset[str], ...]:
     return tuple(phrases)
 
 
+def _forms(word: str) -> set[str]:
+    """Every lemma under which a text may hold the word."""
+    return {word, *lemmas_of_forms(word)}
+
+
+def _in_every_form(weights: Mapping[str, float]) -> dict[str, float]:
+    return {form: weight for word, weight in weights.items() for form in _forms(word)} | dict(weights)
+
+
 def keyword_floors(case: Case, catalog: Catalog, index: DecisionIndex, texts: TextIndex) -> dict[int, float]:
     """The least probability of each rubric whose key words or pinned words are in the text."""
     if not (catalog.keywords or catalog.word_weights):
         return {}
     config, text, floors = CONFIG.rules, set(lemmas(text_of(case))), {}
     for rubric in {*catalog.keywords, *catalog.word_weights}:
-        weights = catalog.word_weights.get(rubric, {})
+        weights = _in_every_form(catalog.word_weights.get(rubric, {}))
         phrases = key_phrases(catalog.keywords.get(rubric, ""))
-        if found := [phrase for phrase in phrases if phrase <= text and all(weights.get(word, 1) for word in phrase)]:
+        present = (one for one in phrases if all(_forms(word) & text for word in one))
+        if found := [phrase for phrase in present if all(weights.get(word, 1) for word in phrase)]:
             prior, (hits, tries) = config.max_prior * (1 - 0.3 ** len(found)), _record(rubric, found, index, texts)
             floors[rubric] = (prior * config.keyword_strength + hits) / (config.keyword_strength + tries)
         if pinned := max((weight for word, weight in weights.items() if word in text), default=0):
@@ -52,7 +63,11 @@ def _record(rubric: int, phrases: list[frozenset[str]], index: DecisionIndex, te
     """Since the rubric's first use: how many documents with all these phrases went to it, and of how many."""
     if rubric not in index.uses:
         return 0, 0
-    holders = reduce(np.intersect1d, (texts.lemmas.documents_with(hash_lemma(one)) for one in set().union(*phrases)))
+
+    def with_word(word: str) -> Array:
+        return reduce(np.union1d, (texts.lemmas.documents_with(hash_lemma(form)) for form in _forms(word)))
+
+    holders = reduce(np.intersect1d, map(with_word, set().union(*phrases)))
     rows = index.on(holders[None], np.array([len(index)]))[1]
     decisions = index.decisions[rows[rows >= np.argmax(index.decisions.chosen == rubric)]]
     return int((decisions.chosen == rubric).sum()), len(np.unique(decisions.document))
@@ -60,7 +75,8 @@ def _record(rubric: int, phrases: list[frozenset[str]], index: DecisionIndex, te
 
 def without_banned_words(case: Case, catalog: Catalog) -> dict[int, Case]:
     """For each rubric that bans a word of this card, the card without such words."""
-    bans = {pk: {word for word, weight in one.items() if not weight} for pk, one in catalog.word_weights.items()}
+    weights = {pk: _in_every_form(one) for pk, one in catalog.word_weights.items()}
+    bans = {pk: {word for word, weight in one.items() if not weight} for pk, one in weights.items()}
     text = set(lemmas(text_of(case))) if any(bans.values()) else set()
     return {
         pk: replace(case, summary=_without(case.summary, banned), text=_without(case.text, banned))

@@ -3,19 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, islice, pairwise, product
-from typing import Any
 
-from dms.text.words import CYRILLIC, LONGEST_WORD, lemma, lemmas, morphology, words
+from dms.text.words import lemma, lemmas, lemmas_of_forms, words
 from recommender.learning.cases import Case
 
 HEAVIEST = 10
 # From this weight on, a term is matched in the forms that could be taken for another word as well.
 STRONG = 0.5
-LIKELY = 0.45
 MOST_VARIANTS = 16
-DECLINED = {"NOUN", "ADJF"}
 # Statistics and contexts are drawn from this many of the newest documents.
 SAMPLE = 20_000
 # Thesauri tell namesakes apart in brackets, which no document repeats.
@@ -39,27 +35,10 @@ def weighted_terms(labels: Iterable[str], context: Context) -> dict[str, float]:
     weights: dict[str, float] = {}
     for wording, weight in chain(*(part.items() for part in given)):
         if weight >= STRONG or not weight:
-            variants = product(*map(_lemmas_of_forms, words(wording)))
+            variants = product(*map(lemmas_of_forms, words(wording)))
             weights |= dict.fromkeys(map(" ".join, islice(variants, MOST_VARIANTS)), weight)
     weights |= {term(wording): weight for part in given for wording, weight in part.items()}
     return {key: weight for key, weight in weights.items() if key and weight > 0}
-
-
-def _likely_parses(word: str) -> list[Any]:
-    readings = morphology().parse(word)
-    return [reading for reading in readings if reading[3] >= readings[0][3] * LIKELY]
-
-
-@lru_cache(maxsize=20_000)
-def _lemmas_of_forms(word: str) -> list[str]:
-    """`lemma` has to guess: it reads "ямы" as "ям" and "яме" as "яма". A concept must answer to both."""
-    found = {lemma(word): None}
-    if CYRILLIC.search(word) and word.isalpha() and len(word) <= LONGEST_WORD:
-        for normal, reading in {one[2]: one for one in _likely_parses(word) if one[1].POS in DECLINED}.items():
-            for form in sorted({form.replace("ё", "е") for form, *_ in morphology().get_lexeme(reading)}):
-                if lemma(form) not in found and any(one[2] == normal for one in _likely_parses(form)):
-                    found[lemma(form)] = None
-    return list(found)
 
 
 class Phrases:

@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from dms.text.words import lemmas
 from recommender.learning.bundle import ModelBundle
 from recommender.learning.cases import Case, History
 from recommender.learning.catalog import Catalog
+from recommender.learning.rules import without_banned_words
 from tests.recommender.invented import LIGHT, ROAD, cases
 
 NAMES = {"rubric": {1: "Освещение", 2: "Дороги", 3: "Школы", 4: "Прочее"}}
@@ -41,6 +43,16 @@ def offers(bundle, text, **catalog):
 )
 def test_key_words_work_however_they_are_separated(bundle, typed):
     assert offers(bundle, "Нужен отлов собак", keywords={4: typed})[4] > 0.6
+
+
+@pytest.mark.parametrize(("typed", "text"), [("яма", "Здесь ямы"), ("ямы", "Здесь яма"), ("ямы", "Вода в яме")])
+def test_a_word_counts_in_the_forms_that_look_like_another_word(bundle, typed, text):
+    [word] = lemmas(typed)
+    assert word not in lemmas(text)
+    assert offers(bundle, text, keywords={4: typed})[4] > 0.45
+    assert offers(bundle, text, word_weights={4: {word: 1}})[4] == pytest.approx(0.7)
+    [cleared] = without_banned_words(Case(text=text), Catalog(word_weights={2: {word: 0}})).values()
+    assert "ям" not in cleared.text
 
 
 def test_a_phrase_among_others_needs_all_its_words(bundle):
