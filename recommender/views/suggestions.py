@@ -102,7 +102,7 @@ def at_risk(request: HttpRequest) -> HttpResponse:
         else _("No forecasts yet: Dyak needs some completed documents to learn from.")
     )
     scope = _(
-        "Work that is not yet overdue but has a 40 per cent chance or more of missing its term. "
+        "Work that is not yet overdue but has a 40 per cent chance or more of missing its deadline. "
         "Worked out every half hour."
     )
     return list_view(
