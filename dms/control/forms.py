@@ -1,5 +1,6 @@
 """What a report may be asked. Pages and REST read their query strings with the same forms."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Any, Self
 
@@ -7,10 +8,12 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from dms.control.reports import appeals, discipline
+from dms.control.reports import discipline
 from dms.control.reports.periods import DateRange, usual_period
+from dms.control.reports.units import unit_names
 from dms.documents.models import Journal
 from dms.documents.validation import EARLIEST_YEAR
 from dms.people.models import Party
@@ -27,14 +30,19 @@ def _day(label: Any) -> forms.DateField:
     return forms.DateField(label=label, required=False, widget=DayInput, input_formats=formats, validators=limits)
 
 
-def _id(help_text: str) -> forms.IntegerField:
+def id_filter(help_text: str) -> forms.IntegerField:
     return forms.IntegerField(
         required=False, min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput, help_text=help_text
     )
 
 
-def _choice(choices: Any) -> forms.ChoiceField:
+def choice_filter(choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, required=False, widget=forms.HiddenInput)
+
+
+def name_of(directory: Any, pk: int) -> str | None:
+    name: str | None = directory.objects.filter(pk=pk).values_list("name", flat=True).first()
+    return name
 
 
 class QueryForm(forms.Form):
@@ -67,7 +75,7 @@ class WorklistFilterForm(QueryForm):
 class PeriodForm(QueryForm):
     first = _day(_("Registered from"))
     last = _day(_("to"))
-    unit = _id("A unit's id; 0 for no unit.")
+    unit = id_filter("A unit's id; 0 for no unit.")
 
     def __init__(self, query: Any) -> None:
         given = {name: value for name, value in query.items() if value.strip()}
@@ -88,13 +96,31 @@ class PeriodForm(QueryForm):
     def period(self) -> DateRange:
         return DateRange(self.cleaned_data["first"], self.cleaned_data["last"])
 
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The query with its defaults filled in, so that a link means tomorrow what it means today."""
+        return {name: value for name, value in self.cleaned_data.items() if value is not None and value is not False}
+
+    def describe(self) -> str:
+        """The period and filters in words, for a heading and for paper."""
+        words = [str(self.period), *self.filters_in_words()]
+        if (unit := self.cleaned_data["unit"]) is not None:
+            words.append(unit_names({unit}).get(unit) or gettext("No unit"))
+        for name, field in self.fields.items():
+            if name != "by" and isinstance(field, forms.ChoiceField) and self.cleaned_data[name]:
+                words.append(str(dict(field.choices)[self.cleaned_data[name]]))  # type: ignore[arg-type]
+        return " · ".join(words)
+
+    def filters_in_words(self) -> Iterator[str]:
+        yield from ()
+
 
 class DisciplineForm(PeriodForm):
     first = _day(_("Due from"))
     as_of = _day(_("As of"))
     items_only = forms.BooleanField(label=_("Only the leads of resolution items"), required=False)
-    executor = _id("An employee's or a unit's id.")
-    by = _choice([("executor", _("By executor")), ("unit", _("By unit"))])
+    executor = id_filter("An employee's or a unit's id.")
+    by = choice_filter([("executor", _("By executor")), ("unit", _("By unit"))])
 
     def defaults(self) -> dict[str, Any]:
         return super().defaults() | {"as_of": timezone.localdate(), "by": "executor"}
@@ -105,6 +131,14 @@ class DisciplineForm(PeriodForm):
             raise forms.ValidationError(_("This day has not come yet."))
         return day
 
+    def filters_in_words(self) -> Iterator[str]:
+        asked = self.cleaned_data
+        yield gettext("as of %(day)s") % {"day": f"{asked['as_of']:%d.%m.%Y}"}
+        if asked["items_only"]:
+            yield str(self.fields["items_only"].label)
+        if asked["executor"] is not None:
+            yield name_of(Party, asked["executor"]) or "—"
+
     @property
     def scope(self) -> discipline.TaskScope:
         asked = self.cleaned_data
@@ -112,28 +146,4 @@ class DisciplineForm(PeriodForm):
 
 
 class DisciplineListForm(DisciplineForm):
-    outcome = _choice(discipline.TaskOutcome.choices)
-
-
-class AppealsForm(PeriodForm):
-    by = _choice(
-        [
-            ("rubric", _("By rubric")),
-            ("national", _("By the national classifier")),
-            ("unit", _("By unit")),
-            ("period", _("By period")),
-        ]
-    )
-
-    def defaults(self) -> dict[str, Any]:
-        return super().defaults() | {"by": "rubric"}
-
-    @property
-    def scope(self) -> appeals.AppealScope:
-        return appeals.AppealScope(self.period, self.cleaned_data["unit"])
-
-
-class AppealsListForm(AppealsForm):
-    outcome = _choice(appeals.AppealOutcome.choices)
-    rubric = _id("A rubric's id; 0 for no rubric.")
-    result = _choice(appeals.RESULTS)
+    outcome = choice_filter(discipline.TaskOutcome.choices)

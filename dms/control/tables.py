@@ -1,4 +1,4 @@
-"""The tables of tasks, documents and questions."""
+"""The tables of tasks and documents."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,7 +7,6 @@ from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from dms.control.reports.appeals import RESULTS, AppealOutcome
 from dms.control.reports.discipline import TaskOutcome
 from dms.control.selectors import prefetch_for_list
 from dms.db.bulk import among
@@ -22,7 +21,7 @@ from dms.web.tables import Column, Table
 BADGES = {"on_time": "good", "late": "warn", "review": "warn", "overdue": "bad"}
 
 
-def _outcome(labels: dict[str, Any]) -> Column:
+def outcome_column(labels: dict[str, Any]) -> Column:
     return Column(
         "outcome", _("State"), lambda row: labels[row.outcome], style=lambda row: f"badge {BADGES.get(row.outcome, '')}"
     )
@@ -85,7 +84,7 @@ def _last_report(task: Task) -> Report:
 
 
 class CountedTaskTable(TaskTable):
-    columns = [*TASK_COLUMNS, Column("due_then", _("Term"), css="nowrap"), _outcome(dict(TaskOutcome.choices))]
+    columns = [*TASK_COLUMNS, Column("due_then", _("Term"), css="nowrap"), outcome_column(dict(TaskOutcome.choices))]
 
 
 class DocumentTable(ControlTable):
@@ -116,22 +115,6 @@ class UntoldTable(ControlTable):
     def with_related(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         untold = Extension.objects.filter(statutory=True, notice__isnull=False).select_related("notice")
         return super().with_related(rows).prefetch_related(Prefetch("extensions", untold, "untold"))
-
-
-class CountedAppealTable(ControlTable):
-    columns = [*DOCUMENT_COLUMNS, _outcome(dict(AppealOutcome.choices))]
-
-
-class QuestionTable(ControlTable):
-    columns = [
-        Column("number", _("Number"), link=lambda row: reverse("desk:card", args=[row.document]), css="nowrap"),
-        REGISTERED,
-        SUMMARY,
-        Column("correspondent", _("Correspondent")),
-        Column("rubric_name", _("Rubric")),
-        Column("result", _("Result"), lambda row: dict(RESULTS)[row.result]),
-    ]
-    document_id = "document"
 
 
 # For the worklists that show more than the usual columns.

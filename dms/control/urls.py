@@ -10,7 +10,4 @@ urlpatterns = [
     path("control/documents/<slug:name>/", worklists.worklist, {"kind": "documents"}, name="documents"),
     path("control/discipline/", reports.discipline, name="discipline"),
     path("control/discipline/tasks/", reports.discipline_tasks, name="discipline-tasks"),
-    path("control/appeals/", reports.appeals, name="appeals"),
-    path("control/appeals/documents/", reports.appeals_documents, name="appeals-documents"),
-    path("control/appeals/questions/", reports.appeals_questions, name="appeals-questions"),
 ]

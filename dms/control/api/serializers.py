@@ -32,15 +32,6 @@ class CountedTaskSerializer(ControlledTaskSerializer):
         fields = [*ControlledTaskSerializer.Meta.fields, "due_then", "outcome"]
 
 
-class QuestionSerializer(serializers.Serializer[Any]):
-    document = serializers.IntegerField()
-    number = serializers.CharField()
-    summary = serializers.CharField()
-    rubric = serializers.IntegerField(help_text="0 for no rubric.")
-    rubric_name = serializers.CharField()
-    result = serializers.CharField(help_text="`undecided` until one is recorded.")
-
-
 class ReportRowSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     note = serializers.CharField(help_text="An executor's unit, or a rubric's code.")
@@ -54,7 +45,3 @@ class ControlReportSerializer(serializers.Serializer[Any]):
     total = ReportRowSerializer()
     rows = ReportRowSerializer(many=True)
     timeline = ReportRowSerializer(many=True)
-
-
-class AppealsReviewSerializer(ControlReportSerializer):
-    questions = ReportRowSerializer(allow_null=True, help_text="The sum of the rows, when they are rubrics.")

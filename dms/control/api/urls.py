@@ -8,7 +8,4 @@ urlpatterns = [
     path("control/documents/<slug:name>/", views.DocumentWorklist.as_view(), name="control-documents"),
     path("reports/discipline/", views.Discipline.as_view(), name="discipline"),
     path("reports/discipline/tasks/", views.DisciplineTasks.as_view(), name="discipline-tasks"),
-    path("reports/appeals/", views.Appeals.as_view(), name="appeals"),
-    path("reports/appeals/documents/", views.AppealsDocuments.as_view(), name="appeals-documents"),
-    path("reports/appeals/questions/", views.AppealsQuestions.as_view(), name="appeals-questions"),
 ]

@@ -11,18 +11,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.control.api.serializers import (
-    AppealsReviewSerializer,
     ControlledTaskSerializer,
     ControlReportSerializer,
     CountedTaskSerializer,
-    QuestionSerializer,
     WorklistSerializer,
 )
 from dms.control.dashboard import panels_for
-from dms.control.forms import AppealsForm, AppealsListForm, DisciplineForm, DisciplineListForm, WorklistFilterForm
-from dms.control.reports.appeals import appeals_review
+from dms.control.forms import DisciplineForm, DisciplineListForm, WorklistFilterForm
 from dms.control.reports.discipline import discipline_report
-from dms.control.selectors import counted_appeals, counted_questions, counted_tasks, prefetch_for_list
+from dms.control.selectors import counted_tasks, prefetch_for_list
 from dms.control.worklists import LISTS, Viewer
 from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.search.selectors import as_rows
@@ -112,31 +109,3 @@ class DisciplineTasks(ListView):
     def get(self, request: Request) -> Response:
         """The tasks behind a figure of the discipline report."""
         return self.page(counted_tasks(current_user(request), DisciplineListForm(request.query_params).checked()))
-
-
-class Appeals(APIView):
-    @extend_schema(parameters=parameters_of(AppealsForm), responses=AppealsReviewSerializer)
-    def get(self, request: Request) -> Response:
-        """The appeals registered from `first` to `last`."""
-        form = AppealsForm(request.query_params).checked()
-        review = appeals_review(current_user(request), form.scope, form.cleaned_data["by"])
-        return Response(AppealsReviewSerializer(review).data)
-
-
-class AppealsDocuments(ListView):
-    serializer_class = DocumentRowSerializer
-
-    @extend_schema(parameters=parameters_of(AppealsListForm), responses=DocumentRowSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The appeals behind a figure of the review."""
-        return self.page(counted_appeals(current_user(request), AppealsListForm(request.query_params).checked()))
-
-
-class AppealsQuestions(ListView):
-    serializer_class = QuestionSerializer
-
-    @extend_schema(parameters=parameters_of(AppealsListForm), responses=QuestionSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The questions behind a figure of the review by rubric: an appeal has one under each of its rubrics."""
-        questions = counted_questions(current_user(request), AppealsListForm(request.query_params).checked())
-        return self.respond(offset_page(questions, request.query_params.get("cursor")))

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
+from dateutil.relativedelta import relativedelta
 from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 DAY = timedelta(days=1)
+YEAR = relativedelta(years=1)
 
 
 def start_of(day: date) -> datetime:
@@ -27,6 +29,10 @@ class DateRange:
 
     def __str__(self) -> str:
         return f"{self.first:%d.%m.%Y} – {self.last:%d.%m.%Y}"
+
+    def year_before(self) -> "DateRange":
+        """A period that ends with its month still does, in a leap year too."""
+        return DateRange(self.first - YEAR, max(self.last - YEAR, self.last + DAY - YEAR - DAY))
 
     def parts(self) -> dict[str, "DateRange"]:
         """Weeks, months or years, whichever a chart has room for, by their labels."""

@@ -21,6 +21,8 @@ class Row:
     counts: Counts
     filters: dict[str, Any] = field(default_factory=dict)
     note: str = ""
+    # The same row a year earlier, where the report compares.
+    last_year: "Row | None" = None
 
     @property
     def total(self) -> int:

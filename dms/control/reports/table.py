@@ -39,6 +39,11 @@ class FigureTable(Table):
         columns = [Column("name", name, note="note", note_label=note, css="main"), *self.figures]
         if figure_filter == "outcome":
             columns.append(Column("on_time_percent", _("On time, %"), css="numeric"))
+        if total.last_year:
+            columns += [
+                Column("last_year", _("A year earlier"), "last_year.total", link=self.last_year_link, css="numeric"),
+                Column("change", _("Change"), lambda row: row.total - row.last_year.total, css="numeric"),
+            ]
         super().__init__(rows, request, footer=[total], columns=columns)
 
     def _figure(self, key: str, label: str) -> Column:
@@ -57,6 +62,9 @@ class FigureTable(Table):
     def _link(self, row: Row, key: str) -> str:
         filters = row.filters if key == "total" else row.filters | {self.figure_filter: key}
         return f"{self.list_url}?" + "&".join(filter(None, [self._query_without(*row.filters), urlencode(filters)]))
+
+    def last_year_link(self, row: Row) -> str:
+        return self._link(row.last_year, "total") if row.last_year and row.last_year.total else ""
 
     def tiles(self) -> list[dict[str, Any]]:
         """The total and its first three parts."""

@@ -1,0 +1,88 @@
+"""What appeals do when something else happens to a card, a letter or a directory entry."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from dms.appeals.actions.decisions import drop_decision, finish_if_sent, validate_body
+from dms.appeals.models import Decision, DecisionLetter, Particulars, Reception, SstuEntry
+from dms.db.transaction import Conflict, before_commit
+from dms.documents.models import Document, Link, Rubric
+from dms.documents.permissions import require_impartial
+from dms.people.models import Correspondent, User
+from dms.resolutions.deadlines import is_appeal
+
+
+def _decision_of(letter: Document) -> Decision | None:
+    return Decision.objects.filter(letters__letter=letter).first() if letter.journal.is_own else None
+
+
+def on_draft_changed(sender: Any, draft: Document, **signal: Any) -> None:
+    if decision := Decision.objects.filter(letters__letter=draft).first():
+        before_commit(_require_letters_kept, [decision.pk])
+
+
+def _require_letters_kept(decision_ids: Sequence[int]) -> None:
+    """A letter that is deleted, unlinked or readdressed would leave the others saying what is not so."""
+    links = Link.objects.filter(source=OuterRef("letter"), target=OuterRef("decision__document"))
+    rows = DecisionLetter.objects.filter(decision__in=decision_ids).annotate(is_linked=Exists(links))
+    for row in rows.select_related("letter__journal", "decision__document"):
+        if not (row.is_linked and row.letter and _is_addressed(row, row.letter)):
+            raise Conflict(_("This letter carries out a decision on an appeal. Call that off on the appeal's card."))
+
+
+def _is_addressed(row: DecisionLetter, letter: Document) -> bool:
+    appeal = row.decision.document
+    meant = [row.body_id] if row.body_id else [appeal.correspondent_id, *(one.pk for one in appeal.co_applicants.all())]
+    return letter.correspondent_id in meant
+
+
+def require_sendable(actor: User, letter: Document) -> None:
+    """Asked again as a letter is registered and sent: the appeal may since have been marked as a complaint."""
+    if not (decision := _decision_of(letter)):
+        return
+    require_impartial(actor, decision.document)
+    _require_letters_kept([decision.pk])
+    if letter.correspondent and letter.decision_letter.body_id:
+        for body in (letter.correspondent, *letter.co_applicants.all()):
+            validate_body(decision.document, body)
+
+
+def on_draft_registering(sender: Any, actor: User, draft: Document, **signal: Any) -> None:
+    require_sendable(actor, draft)
+
+
+def on_letter_dispatched(sender: Any, actor: User, letter: Document, **signal: Any) -> None:
+    if decision := _decision_of(letter):
+        finish_if_sent(actor, decision)
+
+
+def on_card_annulled(sender: Any, actor: User, document: Document, **signal: Any) -> None:
+    if decision := _decision_of(document):
+        require_impartial(actor, decision.document)
+        drop_decision(actor, decision)
+    for pending in document.appeal_decisions.filter(done_at=None):
+        drop_decision(actor, pending)
+
+
+def on_card_reregistered(sender: Any, former: Document, successor: Document, **signal: Any) -> None:
+    if not is_appeal(successor) and former.appeal_decisions.exists():
+        raise Conflict(_("Call off the decisions on this appeal's questions first."))
+    for model in (Particulars, Reception, Decision):
+        model.objects.filter(document=former).update(document=successor)
+    DecisionLetter.objects.filter(letter=former).update(letter=successor)
+
+
+def on_correspondent_merged(sender: Any, entry: Correspondent, **signal: Any) -> None:
+    Particulars.objects.filter(forwarder__merged_into=entry).update(forwarder=entry)
+    Particulars.objects.filter(complained_of__merged_into=entry).update(complained_of=entry)
+    DecisionLetter.objects.filter(body__merged_into=entry).update(body=entry)
+
+
+def on_entry_saved(sender: Any, instance: Rubric | Correspondent, created: bool, **signal: Any) -> None:
+    """A new code or address leaves no row in an appeal's history, and must still be reported."""
+    if not created:
+        named = Q(document__filings__rubric=instance) if sender is Rubric else Q(document__correspondent=instance)
+        SstuEntry.objects.filter(named).update(checked_to=0)
