@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from dms.appeals.models import Decision, DecisionLetter, Particulars, Reception
 from dms.appeals.permissions import can_call_off
 from dms.appeals.selectors import decisions_on, forwarding_deadline, particulars_of, reports_to_forwarder
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
 from dms.people.models import User
-from django.utils import timezone
 
 
 @dataclass

@@ -6,7 +6,19 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    Count,
+    Exists,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextChoices,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
@@ -196,7 +208,9 @@ def _review(user: User, scope: AppealScope, by: str) -> AppealsReview:
     timeline = period_rows(scope.period)
     grouped = defaultdict[int, Counts](Counter)
     keys = {"unit": _unit_of_lead(), "source": Coalesce("particulars__forwarder", NONE, output_field=BigIntegerField())}
-    groups = appeals.annotate(part=part_number(scope.period, "registered_at", moments=True), key=keys.get(by, Value(NONE)))
+    groups = appeals.annotate(
+        part=part_number(scope.period, "registered_at", moments=True), key=keys.get(by, Value(NONE))
+    )
     for group in groups.values("part", "outcome", "key").annotate(count=Count("id")):
         grouped[group["key"]][group["outcome"]] += group["count"]
         timeline[group["part"]].counts[group["outcome"]] += group["count"]

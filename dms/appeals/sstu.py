@@ -243,4 +243,6 @@ def write_zip(out: IO[bytes], records: list[Record]) -> None:
 def _with_content(question: dict[str, Any]) -> dict[str, Any]:
     if not (file := question.get("attachment")):
         return question
-    return question | {"attachment": file | {"content": base64.b64encode(path_of(file["content"]).read_bytes()).decode()}}
+    return question | {
+        "attachment": file | {"content": base64.b64encode(path_of(file["content"]).read_bytes()).decode()}
+    }

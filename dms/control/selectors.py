@@ -6,8 +6,6 @@ from django.db.models import QuerySet
 
 from dms.control.forms import DisciplineListForm
 from dms.control.reports.discipline import tasks_as_of
-from dms.db.bulk import among
-from dms.documents.models import Document
 from dms.people.models import User
 from dms.resolutions.models import Task
 

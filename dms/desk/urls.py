@@ -24,7 +24,6 @@ urlpatterns = [
     path("documents/<int:pk>/close/", card_actions.close, name="close"),
     path("documents/<int:pk>/reopen/", card_actions.reopen, name="reopen"),
     path("documents/<int:pk>/reply/", card_actions.reply, name="reply"),
-    path("documents/<int:pk>/results/", card_actions.results, name="results"),
     path("documents/<int:pk>/links/", card_actions.link, name="link"),
     path("documents/<int:pk>/links/<int:link_id>/remove/", card_actions.unlink, name="unlink"),
     path("documents/<int:pk>/access/", card_actions.grant, name="grant"),

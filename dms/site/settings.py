@@ -60,6 +60,7 @@ PARTS = [
     "dms.exchange",
     "dms.inbox",
     "dms.outgoing",
+    "dms.appeals",
     "dms.archive",
     "dms.operations",
     *dict.fromkeys(app for name in _add_ons for app in ADD_ONS[name]),

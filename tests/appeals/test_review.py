@@ -9,11 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dms.appeals.actions.particulars import set_source
+from dms.appeals.actions.reception import record_reception
 from dms.control.reports.periods import DateRange
 from dms.db.transaction import change
 from dms.documents.actions.completion import mark_completed
+from dms.documents.actions.links import link_documents
 from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Filing, Rubric
+from dms.people.models import Correspondent
+from tests.appeals.scenes import new_appeal, rubric
 from tests.conftest import client_of
 from tests.control.scenes import appeal, day, give, letter, on
 
@@ -83,3 +88,32 @@ def test_the_parts_of_a_period_cover_it_exactly(first, days):
     parts = list(period.parts().values())
     assert (parts[0].first, parts[-1].last) == (period.first, period.last)
     assert all(one.first <= one.last == after.first - timedelta(1) for one, after in pairwise(parts))
+
+
+@pytest.mark.parametrize("by", ["source", "trait", "rubric", "period"])
+def test_sources_traits_and_last_year_each_equal_their_list(office, time_machine, by):
+    governor = Correspondent.objects.create(name="Губернатор")
+    time_machine.move_to("2026-02-10")
+    first = new_appeal(office, rubric("Прошлогодняя"))
+    time_machine.move_to("2027-02-10")
+    repeat = new_appeal(office, rubric("Свет"), co_applicants=[first.correspondent])
+    link_documents(office.clerk, repeat, "repeat", first)
+    set_source(office.clerk, repeat, forwarder=governor, report_expected=True)
+    record_reception(office.clerk, applicant=first.correspondent, official=office.manager.party, summary="Устно")
+    clerk, query = client_of(office.clerk), QUARTER | {"by": by}
+    review = clerk.get("/api/v1/reports/appeals/", query).json()
+    expected = {
+        "source": [(1, 1), (1, 0)],
+        "trait": [(1, 0), (1, 1), (1, 0), (1, 0), (0, 0), (1, 0)],
+        "rubric": [(1, 0), (1, 0), (0, 1)],
+        "period": [(0, 0), (2, 1), (0, 0)],
+    }
+    assert sorted((row["total"], row["last_year"]["total"]) for row in review["rows"]) == sorted(expected[by])
+    assert review["unmapped"] == (["Свет"] if by == "rubric" else [])
+    for row in [one for row in review["rows"] for one in (row, row["last_year"])]:
+        listed = clerk.get("/api/v1/reports/appeals/documents/", query | row["filters"]).json()["results"]
+        assert len(listed) == row["total"]
+
+
+def test_last_years_february_is_whole():
+    assert DateRange(date(2029, 2, 1), date(2029, 2, 28)).year_before().last == date(2028, 2, 29)

@@ -142,7 +142,9 @@ def _set_result(actor: User, decision: Decision, result: str) -> None:
         if decision.covers(filing.rubric_id):
             filing.result = result
             filing.save(update_fields=["result"])
-            RESULT_SET.record(actor, filing.document_id, note=filing.rubric.name, rubric=filing.rubric_id, result=result)
+            RESULT_SET.record(
+                actor, filing.document_id, note=filing.rubric.name, rubric=filing.rubric_id, result=result
+            )
 
 
 @change()

@@ -170,7 +170,9 @@ class ReceptionForm(forms.Form):
             ),
         )
         if len(journals := reception_journals(user)) > 1:
-            self.fields["journal"] = forms.ModelChoiceField(journals, label=_("Journal"), empty_label=None, required=False)
+            self.fields["journal"] = forms.ModelChoiceField(
+                journals, label=_("Journal"), empty_label=None, required=False
+            )
 
     def clean(self) -> None:
         typed = self.cleaned_data

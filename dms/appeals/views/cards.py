@@ -41,7 +41,9 @@ def _opened(request: HttpRequest, pk: int, can: Any) -> tuple[User, Document]:
     return user, appeal
 
 
-def _page(request: HttpRequest, appeal: Document, form: forms.Form, act: Any, title: str, **context: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest, appeal: Document, form: forms.Form, act: Any, title: str, **context: Any
+) -> HttpResponse:
     return form_page(request, form, act, f"{title}: {appeal}", way_back(request, appeal.get_absolute_url()), **context)
 
 
@@ -55,7 +57,9 @@ def forward(request: HttpRequest, pk: int) -> HttpResponse:
     if due_on := forwarding_deadline(appeal):
         lead += " " + _("They are due by %(day)s.") % {"day": dotted(due_on)}
     form = ForwardingForm(user, appeal, posted(request))
-    return _page(request, appeal, form, act, _("Forward to the competent body"), lead=lead, submit=_("Draft the letters"))
+    return _page(
+        request, appeal, form, act, _("Forward to the competent body"), lead=lead, submit=_("Draft the letters")
+    )
 
 
 def no_reply(request: HttpRequest, pk: int) -> HttpResponse:
@@ -65,7 +69,9 @@ def no_reply(request: HttpRequest, pk: int) -> HttpResponse:
         submit_once(request, partial(leave_unanswered, user, appeal, **typed))
 
     lead = _("Where the citizen must be told, Dyak drafts the notice, and the decision counts once that is sent.")
-    return _page(request, appeal, NoReplyForm(user, appeal, posted(request)), act, _("Leave without a reply"), lead=lead)
+    return _page(
+        request, appeal, NoReplyForm(user, appeal, posted(request)), act, _("Leave without a reply"), lead=lead
+    )
 
 
 @require_POST

@@ -25,7 +25,9 @@ def new_reception(request: HttpRequest) -> HttpResponse:
     require_receptionist(user)
     # One official receives several citizens in a row.
     today = Reception.objects.filter(document__registrar=user.party, held_at__date=timezone.localdate())
-    form = ReceptionForm(user, posted(request), {"official": today.order_by("pk").values_list("official", flat=True).last()})
+    form = ReceptionForm(
+        user, posted(request), {"official": today.order_by("pk").values_list("official", flat=True).last()}
+    )
     if form.is_valid():
         with refusals_shown_on(form):
             appeal = submit_once(request, partial(record_reception, user, **form.cleaned_data))

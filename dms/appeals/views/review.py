@@ -27,7 +27,10 @@ def review(request: HttpRequest) -> HttpResponse:
     found = appeals_review(user, form.scope, by)
     name, legend = {
         "source": (_("Source"), _("An appeal that another body sent on to the office counts under that body.")),
-        "trait": (_("Appeals"), _("One appeal may be in several rows. A repeat is linked to the appeal that it repeats.")),
+        "trait": (
+            _("Appeals"),
+            _("One appeal may be in several rows. A repeat is linked to the appeal that it repeats."),
+        ),
         "unit": (_("Unit"), _("An appeal counts towards the unit of its lead executor.")),
         "period": (_("Period"), _("Terms are shown as they stand today.")),
     }.get(by, (_("Rubric"), _("An appeal counts once under each of its rubrics, as they stood when the period ended.")))

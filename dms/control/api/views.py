@@ -25,7 +25,7 @@ from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.search.selectors import as_rows
 from dms.people.permissions import current_user
 from dms.web.api import next_link
-from dms.web.paging import Page, offset_page, page_of
+from dms.web.paging import Page, page_of
 
 TYPES: dict[type, Any] = {forms.DateField: OpenApiTypes.DATE, forms.BooleanField: bool, forms.ChoiceField: str}
 

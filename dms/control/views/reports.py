@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from dms.control.forms import DisciplineForm, DisciplineListForm, PeriodForm
@@ -13,11 +12,8 @@ from dms.control.reports.discipline import TaskOutcome, discipline_report
 from dms.control.reports.periods import named_periods
 from dms.control.reports.rows import ReportData
 from dms.control.reports.table import Figures, FigureTable
-from dms.control.reports.units import unit_names
 from dms.control.selectors import counted_tasks
 from dms.control.tables import CountedTaskTable
-from dms.documents.models import Rubric
-from dms.people.models import Party
 from dms.people.permissions import current_user
 from dms.web.charts import Chart, bar_chart
 from dms.web.tables import list_view
@@ -29,7 +25,12 @@ def timeline_chart(report: ReportData, columns: Figures) -> Chart:
 
 
 def report_page(
-    request: HttpRequest, form: PeriodForm, title: str, table: FigureTable | None = None, template: str = "control/report.html", **context: Any
+    request: HttpRequest,
+    form: PeriodForm,
+    title: str,
+    table: FigureTable | None = None,
+    template: str = "control/report.html",
+    **context: Any,
 ) -> HttpResponse:
     if table and request.GET.get("export"):
         table.total.note = form.describe()

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import Conflict, change
 from dms.desk.actions.replies import answered_by, reopen_if_unanswered
+from dms.desk.signals import card_annulled
 from dms.documents.actions.access import withdraw_access
 from dms.documents.actions.completion import mark_reopened
 from dms.documents.actions.corrections import annul_document, correct_document, required_reason
@@ -75,6 +76,7 @@ def annul_card(actor: User, document: Document, reason: str) -> None:
     cancel_open_tasks(actor, document, reason)
     for answered in answered_by(document):
         reopen_if_unanswered(actor, answered, document)
+    card_annulled.send(Document, actor=actor, document=document)
 
 
 @change()

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from dms.documents.models import Document, Journal, Link, Result
+from dms.documents.models import Document, Journal, Link
 from dms.documents.visibility import kept_journals, visible_to
 from dms.people.models import Party, User
 from dms.people.permissions import present_parties
@@ -64,15 +64,3 @@ class ReregistrationForm(forms.Form):
         super().__init__(data)
         journals = kept_journals(user).exclude(pk=document.journal_id)
         self.fields["journal"] = forms.ModelChoiceField(journals, label=_("The right journal"), empty_label="—")
-
-
-class ResultsForm(forms.Form):
-    def __init__(self, document: Document, data: Any) -> None:
-        super().__init__(data)
-        self.rubrics = {}
-        for filing in document.filings.select_related("rubric"):
-            name = f"rubric_{filing.rubric_id}"
-            self.rubrics[name] = filing.rubric
-            self.fields[name] = forms.ChoiceField(
-                label=str(filing), choices=[("", "—"), *Result.choices], required=False, initial=filing.result
-            )

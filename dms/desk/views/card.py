@@ -15,7 +15,6 @@ from dms.documents.permissions import (
     can_manage_access,
     can_prepare_reply,
     can_reregister,
-    can_set_results,
 )
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
@@ -51,7 +50,6 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
         "can_change_links": can_change_links(user, document),
         "can_reregister": can_reregister(user, document),
         "can_reply": in_force and can_prepare_reply(user, document),
-        "can_set_results": in_force and can_set_results(user, document),
     }
     if can_manage_access(user, document):
         context["custody"] = {

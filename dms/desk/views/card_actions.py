@@ -12,9 +12,8 @@ from django.views.decorators.http import require_POST
 
 from dms.desk.actions import cards, replies
 from dms.desk.actions.reregistration import reregister_card
-from dms.desk.forms.card_actions import GrantForm, LinkForm, ReasonForm, ReregistrationForm, ResultsForm
+from dms.desk.forms.card_actions import GrantForm, LinkForm, ReasonForm, ReregistrationForm
 from dms.documents.actions.access import grant_access
-from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft
 from dms.documents.models import Document
 from dms.documents.permissions import require_clerk
@@ -68,16 +67,6 @@ def unlink(request: HttpRequest, pk: int, link_id: int) -> HttpResponse:
         current_user(request), get_object_or_404(document.links, pk=link_id, target__in=visible_to(request.user))
     )
     return redirect(document)
-
-
-def results(request: HttpRequest, pk: int) -> HttpResponse:
-    document = visible_document(request.user, pk)
-    form = ResultsForm(document, request.POST or None)
-
-    def act(user: User, document: Document, **typed: str) -> None:
-        set_results(user, document, {form.rubrics[name]: result for name, result in typed.items()})
-
-    return _page(request, document, form, _("Record results"), act)
 
 
 def reregister(request: HttpRequest, pk: int) -> HttpResponse:

@@ -26,7 +26,7 @@ from dms.outgoing.selectors.dispatch import (
     usual_address,
     usual_sending,
 )
-from dms.outgoing.signals import letter_dispatched
+from dms.outgoing.signals import letter_dispatched, letter_dispatching
 from dms.people.models import User
 from dms.resolutions.actions.closing import complete_by_letter
 from dms.text.names import one_line
@@ -63,6 +63,7 @@ def dispatch(
         message = _("Name each recipient once, and at most %(most)d of them.") % {"most": MOST_RECIPIENTS}
         raise ValidationError({"recipients": message})
 
+    letter_dispatching.send(Document, actor=actor, letter=letter, recipients=[one.correspondent for one in recipients])
     copies = [_copy(actor, letter, one, on, earlier) for one in recipients]
     # A failed copy to someone who is not on the card is given up by leaving it out.
     given, named = [one.correspondent for one in recipients], recipients_of(letter)

@@ -1,6 +1,6 @@
 """Ending tasks, and the one place that decides when a document is complete."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from django.utils import timezone
@@ -21,6 +21,9 @@ from dms.resolutions.validators import clean_note
 
 CANCELLED = Action("task.cancelled", gettext_lazy("Task cancelled"))
 FINISHED = Action("task.finished", gettext_lazy("Remaining tasks closed"))
+
+# Added by higher parts: whether a reply would still leave some question of this appeal without an outcome.
+APPEAL_HOLDS: list[Callable[[Document], bool]] = []
 
 
 def end_tasks(tasks: Sequence[Task], state: str, reason: str = "") -> None:
@@ -57,7 +60,13 @@ def is_completed_by_letter(document: Document) -> bool:
     """
     if document.state != Document.State.OPEN:
         return False
-    return document.journal.type == Journal.Type.APPEALS or not document.tasks.filter(Task.LIVE_WORK).exists()
+    if document.journal.type == Journal.Type.APPEALS:
+        return not _is_held(document)
+    return not document.tasks.filter(Task.LIVE_WORK).exists()
+
+
+def _is_held(appeal: Document) -> bool:
+    return any(holds(appeal) for holds in APPEAL_HOLDS)
 
 
 def complete_by_letter(actor: User, document: Document, at: datetime) -> None:
@@ -82,7 +91,7 @@ def complete_if_done(actor: User, task: Task) -> None:
 
 def _needs_letter(document: Document) -> bool:
     if document.journal.type == Journal.Type.APPEALS:
-        return not is_answered(document)
+        return not is_answered(document) or _is_held(document)
     return document.journal.type == Journal.Type.OUTGOING and document.dispatched_at is None
 
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 from functools import cache
 
 from dms.appeals.forms.reports import AppealsListForm
-from dms.appeals.review_lists import counted_appeals, counted_questions
 from dms.appeals.review import appeals_review
+from dms.appeals.review_lists import counted_appeals, counted_questions
 from dms.control.dashboard import worklists_for
 from dms.control.forms import DisciplineListForm
 from dms.control.reports.discipline import discipline_report
@@ -115,7 +115,10 @@ def every_figure_equals_the_list_that_it_opens(office):
         report, form, column, rows_of = _discipline(user, query), DisciplineListForm, "outcome", counted_tasks
         total = report.total
     else:
-        query, form = WHOLE_RUN | {"by": office.pick(["rubric", "national", "unit", "source", "period"])}, AppealsListForm
+        query, form = (
+            WHOLE_RUN | {"by": office.pick(["rubric", "national", "unit", "source", "period"])},
+            AppealsListForm,
+        )
         report = appeals_review(user, form(query).checked().scope, query["by"])
         column, rows_of = ("result", counted_questions) if report.questions else ("outcome", counted_appeals)
         total = report.questions or report.total
