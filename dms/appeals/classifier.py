@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from dms.documents.models import Filing, Journal, Rubric
+from dms.documents.models.directories import NATIONAL_CODE
 from dms.documents.visibility import learnable
 from dms.text.stop_words import STOP_WORDS
 from dms.text.words import lemmas
@@ -30,9 +31,9 @@ def national_code(rubric: Rubric) -> str:
     return question_code(rubric) or (question_code(rubric.maps_to) if rubric.maps_to else "")
 
 
-def classifier_entries() -> list[Rubric]:
-    coded = Rubric.objects.exclude(code="").filter(retired=False).select_related("parent").order_by("code")
-    return [rubric for rubric in coded if question_code(rubric)]
+def classifier_entries() -> QuerySet[Rubric]:
+    questions = Rubric.objects.filter(code__regex=rf"^{NATIONAL_CODE.pattern}$").exclude(code__regex=r"^.{15}0000")
+    return questions.filter(retired=False)
 
 
 def unmapped_rubrics() -> list[Rubric]:
@@ -58,7 +59,7 @@ def offer_mappings(rubrics: Sequence[Rubric]) -> list[Mapping]:
     """By the cosine of TF-IDF vectors: the rubric's name and words against each entry's."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    entries = classifier_entries()
+    entries = list(classifier_entries().select_related("parent").order_by("code"))
     described = [f"{one.name} {one.name} {one.keywords} {one.parent.name if one.parent else ''}" for one in entries]
     if not (rubrics and any(map(_terms, described))):
         return [Mapping(rubric, []) for rubric in rubrics]

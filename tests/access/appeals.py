@@ -1,4 +1,4 @@
-"""Appeals' part of the access table. The case's `{waiting}` appeal has `{decision}`, a forwarding with unsent letters."""
+"""Appeals in the access table. A case's `{waiting}` appeal has `{decision}`, a forwarding with unsent letters."""
 
 from dms.appeals.actions.decisions import forward_appeal
 from dms.appeals.models import Ground, Particulars, Reception

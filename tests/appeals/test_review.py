@@ -110,7 +110,7 @@ def test_sources_traits_and_last_year_each_equal_their_list(office, time_machine
     }
     assert sorted((row["total"], row["last_year"]["total"]) for row in review["rows"]) == sorted(expected[by])
     assert review["unmapped"] == (["Свет"] if by == "rubric" else [])
-    for row in [one for row in review["rows"] for one in (row, row["last_year"])]:
+    for row in [*review["rows"], *(one["last_year"] for one in review["rows"])]:
         listed = clerk.get("/api/v1/reports/appeals/documents/", query | row["filters"]).json()["results"]
         assert len(listed) == row["total"]
 

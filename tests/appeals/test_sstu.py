@@ -63,8 +63,13 @@ def test_an_appeal_is_reported_in_work_then_again_only_when_it_changes(office, s
     file = {"name": "ответ.txt", "content": base64.b64encode(b"Done").decode()}
     assert sstu("2027-02")[0] == [
         {
-            **{"departmentId": GUID, "isDirect": False, "format": "Electronic", "number": "А-7"},
-            **{"createDate": "2027-01-20", "name": "Петрова Анна Ивановна", "address": "ул. Мира, 5"},
+            "departmentId": GUID,
+            "isDirect": False,
+            "format": "Electronic",
+            "number": "А-7",
+            "createDate": "2027-01-20",
+            "name": "Петрова Анна Ивановна",
+            "address": "ул. Мира, 5",
             "questions": [
                 dates
                 | {

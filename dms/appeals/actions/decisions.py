@@ -48,7 +48,7 @@ def forward_appeal(
     if not 0 < len(bodies) <= MOST_BODIES:
         raise ValidationError({"to": _("Name from 1 to %(most)d bodies.") % {"most": MOST_BODIES}})
     for body in bodies:
-        validate_body(appeal, body)
+        _validate_body(appeal, body)
     decision, named = _decide(actor, appeal, rubrics)
     # What executors attach is the office's own working material.
     from_registry = files_of(appeal).filter(Q(added_by=None) | Q(added_by__role=Role.CLERK), current=True)
@@ -63,7 +63,7 @@ def forward_appeal(
     return decision
 
 
-def validate_body(appeal: Document, body: Correspondent) -> None:
+def _validate_body(appeal: Document, body: Correspondent) -> None:
     name = {"name": body.name}
     if is_complained_body(appeal, body):
         raise ValidationError({"to": _("The complaint is about “%(name)s”, so it cannot be sent there.") % name})

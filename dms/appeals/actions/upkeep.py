@@ -1,13 +1,14 @@
 """What appeals do when something else happens to a card, a letter or a directory entry."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from dms.appeals.actions.decisions import drop_decision, finish_if_sent, validate_body
+from dms.appeals.actions.decisions import drop_decision, finish_if_sent
 from dms.appeals.models import Decision, DecisionLetter, Particulars, Reception, SstuEntry
+from dms.appeals.selectors import is_complained_body
 from dms.db.transaction import Conflict, before_commit
 from dms.documents.models import Document, Link, Rubric
 from dms.documents.permissions import require_impartial
@@ -39,19 +40,21 @@ def _is_addressed(row: DecisionLetter, letter: Document) -> bool:
     return letter.correspondent_id in meant
 
 
-def require_sendable(actor: User, letter: Document) -> None:
-    """Asked again as a letter is registered and sent: the appeal may since have been marked as a complaint."""
+def on_draft_registering(sender: Any, actor: User, draft: Document, **signal: Any) -> None:
+    on_letter_dispatching(sender, actor, draft, draft.co_applicants.all())
+
+
+def on_letter_dispatching(
+    sender: Any, actor: User, letter: Document, recipients: Iterable[Correspondent | None], **signal: Any
+) -> None:
+    """The appeal may have been marked as a complaint since the letter was drafted, and recipients may be added."""
     if not (decision := _decision_of(letter)):
         return
     require_impartial(actor, decision.document)
     _require_letters_kept([decision.pk])
-    if letter.correspondent and letter.decision_letter.body_id:
-        for body in (letter.correspondent, *letter.co_applicants.all()):
-            validate_body(decision.document, body)
-
-
-def on_draft_registering(sender: Any, actor: User, draft: Document, **signal: Any) -> None:
-    require_sendable(actor, draft)
+    for body in filter(None, [letter.correspondent, *recipients]):
+        if is_complained_body(decision.document, body):
+            raise Conflict(_("The complaint is about “%(name)s”, so it cannot be sent there.") % {"name": body.name})
 
 
 def on_letter_dispatched(sender: Any, actor: User, letter: Document, **signal: Any) -> None:

@@ -4,8 +4,8 @@ from django import template
 
 from dms.appeals import permissions
 from dms.appeals.overview import overview_of
+from dms.appeals.replying import results_forms
 from dms.appeals.selectors import open_questions
-from dms.appeals.views.cards import results_forms
 from dms.documents.models import Document
 from dms.documents.permissions import can_set_results
 from dms.people.models import User

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,11 +16,10 @@ from dms.appeals.actions.particulars import prepare_report_to_forwarder, set_rep
 from dms.appeals.forms.cards import ForwardingForm, NoReplyForm, ReplyFileForm, ResultsForm, SourceForm
 from dms.appeals.permissions import can_edit_particulars, can_forward, require
 from dms.appeals.selectors import forwarding_deadline, particulars_of
-from dms.desk.actions.replies import answered_by
 from dms.documents.actions.corrections import set_results
 from dms.documents.models import Document
 from dms.documents.permissions import can_set_results
-from dms.documents.visibility import can_see, visible_document
+from dms.documents.visibility import visible_document
 from dms.people.models import User
 from dms.people.permissions import current_user
 from dms.resolutions.deadlines import dotted
@@ -110,17 +108,3 @@ def reply_file(request: HttpRequest, pk: int) -> HttpResponse:
     form = ReplyFileForm(appeal, posted(request), request.FILES or None)
     lead = _("This copy of the reply goes into the federal report.")
     return _page(request, appeal, form, act, _("File of the reply"), lead=lead)
-
-
-def results_forms(request: HttpRequest, letter: Document) -> list[ResultsForm]:
-    """For the dispatch page: one for each appeal that this letter answers."""
-    user = current_user(request)
-    appeals = [one for one in answered_by(letter) if one.in_force and can_set_results(user, one) and can_see(user, one)]
-    return [ResultsForm(appeal, posted(request), sending=True) for appeal in appeals]
-
-
-def on_dispatch_form_saved(sender: Any, request: HttpRequest, letter: Document, **signal: Any) -> None:
-    for form in results_forms(request, letter):
-        if not form.is_valid():
-            raise ValidationError(_("Give the result of each question of appeal %(number)s.") % {"number": form.appeal})
-        set_results(current_user(request), form.appeal, form.results())

@@ -75,7 +75,7 @@ def classifier(request: HttpRequest) -> HttpResponse:
         "table": MappingTable(mappings[:MAPPED_AT_ONCE]),
         "count": len(unmapped),
         "is_cut": len(unmapped) > MAPPED_AT_ONCE,
-        "has_classifier": bool(classifier_entries()),
+        "has_classifier": classifier_entries().exists(),
     }
     return render(request, "appeals/classifier.html", context)
 
@@ -91,5 +91,5 @@ def map_rubric(request: HttpRequest, pk: int) -> HttpResponse:
         way_back(request, reverse("appeals:classifier")),
         "appeals/map_rubric.html",
         offers=mapping.offers,
-        has_classifier=bool(classifier_entries()),
+        has_classifier=classifier_entries().exists(),
     )

@@ -25,6 +25,8 @@ KEPT: dict[str, tuple[str, ...]] = {
     # It keeps a repeated import from adding the document anew.
     "exchange.Origin": ("content_key",),
     "archive.Placement": (),
+    "appeals.Particulars": (),
+    "appeals.Reception": (),
 }
 
 

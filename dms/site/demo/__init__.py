@@ -9,6 +9,7 @@ from dms.exchange.importer.pipeline import import_rows
 from dms.jobs.progress_bar import progress_bar
 from dms.jobs.runner import run_now
 from dms.people.models import User, operator
+from dms.site.demo.appeals import fill_appeals
 from dms.site.demo.approval import fill_routes
 from dms.site.demo.archive import fill_archive
 from dms.site.demo.dispatch import fill_post_room
@@ -38,6 +39,7 @@ def prepare_demo() -> str:
         fill_inbox()
         fill_routes(logins)
         fill_post_room(logins)
+        fill_appeals(logins)
         attach_letters()
     lines = [f"  {login:<11}{user.get_role_display()}: {user.party}" for login, user in logins.items()]
     return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])

@@ -1,5 +1,6 @@
 """Replies, from the draft to dispatch."""
 
+from dms.appeals.models import Decision
 from dms.desk.actions.cards import annul_card, close_card, register_and_assign
 from dms.desk.actions.replies import link, prepare_reply, unlink
 from dms.documents.actions.registration import delete_draft, save_draft
@@ -10,7 +11,7 @@ from tests.invariants.features.importing import import_path
 from tests.invariants.simulation import invariant, step
 from tests.invariants.snapshot import watch
 
-watch(Link)
+watch(Link, Decision)
 
 
 def _clerk_and_letter(office, **wanted):
@@ -78,7 +79,8 @@ def _is_answered(snapshot, document):
 def only_a_reply_to_the_applicant_ends_an_appeal(office):
     for old, appeal in office.changes(Document):
         ended = old and old.state != appeal.state == "completed" and office.now.journal_type(appeal) == "appeals"
-        if ended and not office.did(close_card, import_path):
+        # One with decided questions is checked in appeals.py.
+        if ended and not office.now.all(Decision, document_id=appeal.pk) and not office.did(close_card, import_path):
             assert _is_answered(office.now, appeal), f"Document {appeal.pk} has no reply"
             office.reached["appeal answered"] += 1
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from dms.appeals.actions.decisions import leave_unanswered
 from dms.desk.actions.cards import close_card
 from dms.desk.actions.replies import link
 from dms.documents.models import Document, Urgency
@@ -179,5 +180,7 @@ def a_document_is_completed_only_by_accepted_work_a_reply_or_a_person(office):
             assert now.journal_type(document) != "appeals"
             assert not now.all(Task, document_id=document.pk, role=("lead", "co")), "It was not only for information"
         else:
-            assert office.did(close_card, dispatch, work_the_mail, link), f"Document {document.pk} was completed"
+            assert office.did(close_card, leave_unanswered, dispatch, work_the_mail, link), (
+                f"Document {document.pk} was completed"
+            )
         office.reached[f"completed by {office.deed.action.__name__}"] += 1

@@ -29,7 +29,7 @@ def test_rubric_review(office, browse):
 
     def last_quarter():
         first, last = (timezone.localdate() - timedelta(days) for days in (180, 1))
-        page.goto(f"{reverse('control:appeals')}?first={first}&last={last}&by=rubric")
+        page.goto(f"{reverse('appeals:review')}?first={first}&last={last}&by=rubric")
         return page.locator("main table").first.inner_text()
 
     # Two strays, a seasonal rubric and a silent entry of the national classifier raise nothing.
