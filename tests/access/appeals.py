@@ -24,7 +24,7 @@ APPEALS = {
     API + "/documents/{document}/source/report/": post(DECIDERS | WORKERS),
     "/documents/{document}/results/": form(DECIDERS, {"rubric_{rubric}": "explained"}),
     "/documents/{document}/reply-file/": form(DECIDERS, {"file": "{file}"}),
-    API + "/documents/{document}/reply-file/": put(DECIDERS, {"file": "{file}"}),
+    API + "/documents/{document}/reply-file/": put(DECIDERS, {"reply_file": "{file}"}),
     "/documents/{waiting}/reception/": shows(),
     API + "/documents/{waiting}/appeal/": shows(),
     "/appeals/reception/": form(CLERK, {**RECEPTION, "held_at": "2027-03-22T10:00"}),

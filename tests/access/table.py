@@ -3,6 +3,7 @@
 `{names}` are the ids in world.py. An address with a case's id is tried on each of the five cases.
 """
 
+from tests.access.appeals import APPEALS
 from tests.access.archive import ARCHIVE
 from tests.access.dispatch import DISPATCH
 from tests.access.inbox import INBOX
@@ -89,7 +90,6 @@ CARDS = {
     API + "/documents/{document}/reregister/": post(CLERK, {"journal": "{outgoing}"}),
     "/documents/{document}/reply/": post(STAFF - ADMIN),
     API + "/documents/{document}/reply/": post(STAFF - ADMIN),
-    "/documents/{document}/results/": card_form(CLERK | MANAGER, {"rubric_{rubric}": "explained"}),
     API + "/documents/{document}/results/": post(
         CLERK | MANAGER, {"results": [{"rubric": "{rubric}", "result": "explained"}]}
     ),
@@ -261,6 +261,7 @@ for model, entry in {
     "documents/rubric": "{rubric}",
     "documents/customfield": "{custom_field}",
     "outgoing/defaultroute": "{route}",
+    "appeals/ground": "{ground}",
     "resolutions/termrule": "{rule}",
     "resolutions/calendarday": "{day}",
 }.items():
@@ -391,6 +392,7 @@ PARTS = {
     "archive": ARCHIVE,
     "approval": APPROVAL,
     "inbox": INBOX,
+    "appeals": APPEALS,
     "control": CONTROL,
     "people": PEOPLE,
     "directories": DIRECTORIES,

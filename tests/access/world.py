@@ -38,6 +38,7 @@ from rubrics.ontology.actions.classes import save_axis, save_class
 from rubrics.ontology.actions.concepts import save_concept
 from rubrics.ontology.models import IndexState, Proposal
 from tests.access import inbox, learned
+from tests.access.appeals import add_directories, add_particulars
 from tests.access.archive import add_case_files
 from tests.access.dispatch import add_dispatch
 from tests.access.outgoing import add_approval
@@ -86,7 +87,7 @@ class World:
         walkers = [office.admin, office.clerk, office.manager, office.executor, substitute, self.custodian]
         self.users = {user.username: user for user in walkers}
         self.rubric, self.appeal = Rubric.objects.create(name="Теплоснабжение"), None
-        self.ids = self.add_entries()
+        self.ids = self.add_entries() | add_directories()
         party = office.executor.party
         leave = name_substitute(office.executor, party, substitute.party, date(2027, 3, 1), date(2027, 4, 1))
         self.ids |= {"substitution": leave.pk, "executor": party.pk, "colleague": office.colleague.party_id}
@@ -212,6 +213,7 @@ class World:
             waiting = cards.register_and_assign(clerk, {**card, "journal": appeals, "sender_number": ""})
             prepare_draft(clerk, waiting, Item([executor.party], words))
             case.ids["waiting"] = waiting.pk
+            case.ids |= add_particulars(clerk, appeal, waiting, self.ids["body"])
         case.numbers = [one.number.split("-")[-1].split("/")[-1] for one in (appeal, letter)]
         return appeal, letter
 

@@ -100,7 +100,7 @@ class ReplyFile(APIView):
         """Name one of the appeal's files as the copy of its reply, for the federal report."""
         user, appeal = current_user(request), visible_document(request.user, pk)
         require(can_set_results, user, appeal)
-        file = get_object_or_404(files_of(appeal), pk=validated(serializers.ReplyFileSerializer, request)["file"])
+        file = get_object_or_404(files_of(appeal), pk=validated(serializers.ReplyFileSerializer, request)["reply_file"])
         set_reply_file(user, appeal, file)
         return _overview(request, pk)
 

@@ -53,7 +53,7 @@ class SourceSerializer(Strict):
 
 
 class ReplyFileSerializer(Strict):
-    file = serializers.IntegerField(help_text="The id of a file on the appeal's card.")
+    reply_file = serializers.IntegerField(help_text="The id of a file on the appeal's card.")
 
 
 class NewReceptionSerializer(Strict):

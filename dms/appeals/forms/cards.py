@@ -113,7 +113,7 @@ class ResultsForm(forms.Form):
     """A result for each question that is the office's to answer. As a reply is sent, each must have one."""
 
     def __init__(self, appeal: Document, data: Any, *, sending: bool = False) -> None:
-        super().__init__(data, prefix=f"appeal{appeal.pk}" if sending else None)
+        super().__init__(data, prefix=f"appeal{appeal.pk}" if sending else None, use_required_attribute=False)
         self.appeal, self.rubrics = appeal, {}
         for filing in open_questions(appeal):
             name = f"rubric_{filing.rubric_id}"

@@ -24,6 +24,7 @@ from dms.outgoing.permissions import require_signature_bearer
 from dms.outgoing.selectors.approval import round_under_way, rounds_of, signature_of, visible_answered
 from dms.outgoing.selectors.dispatch import dispatch_outcomes, usual_sendings
 from dms.outgoing.selectors.revisions import differences
+from dms.outgoing.signals import dispatch_form_saved
 from dms.outgoing.tables import VisaTable
 from dms.people.models import Role
 from dms.people.permissions import current_user
@@ -63,6 +64,7 @@ def registration_panel(request: HttpRequest, draft: Document) -> dict[str, Any] 
     def register() -> Document:
         document = register_and_assign(user, {}, draft=draft)
         if "dispatch" in request.POST:
+            dispatch_form_saved.send(MethodForm, request=request, letter=document)
             dispatch_to_all(user, document, **form.cleaned_data)
         return document
 
