@@ -180,3 +180,9 @@ def test_a_letter_marked_for_official_use_is_not_attached_to_an_open_card(office
     with pytest.raises(Conflict, match="Restrict the card"):
         attach_item(office.clerk, item, register_and_assign(office.clerk, {"summary": "Письмо"}))
     attach_item(office.clerk, item, register_and_assign(office.clerk, {"summary": "Тайна", "access": "restricted"}))
+
+
+@pytest.mark.parametrize(("name", "is_citizen"), [("Петрова Анна Ивановна", True), ("Почта России", False)])
+def test_a_new_sender_who_is_a_person_is_a_citizen_in_any_journal(office, name, is_citizen):
+    client_of(office.clerk).post(f"/api/v1/inbox/{ready_item(name).pk}/register/", {}, format="json")
+    assert Document.objects.get().correspondent.is_citizen == is_citizen

@@ -25,6 +25,7 @@ from dms.inbox.models import LONGEST_REASON, Item
 from dms.inbox.permissions import can_restore, require_free, require_inbox_clerk
 from dms.inbox.selectors import answered_letter, likely_duplicates
 from dms.people.models import Party, User
+from dms.text.letters.grammar import is_persons_name
 
 REGISTERED = Action("inbox.registered", gettext_lazy("Taken from the inbox"))
 ATTACHED = Action("inbox.attached", gettext_lazy("Files added from the inbox"))
@@ -54,7 +55,7 @@ def register_item(
     ):
         raise Conflict(_("This may be a duplicate. Attach it to that card, or confirm that it is another letter."))
     if (sender := card.get("correspondent")) and sender.pk is None:
-        sender.is_citizen = journal.type == Journal.Type.APPEALS
+        sender.is_citizen = journal.type == Journal.Type.APPEALS or is_persons_name(sender.name)
     document = register_and_assign(actor, card | {"journal": journal}, executors, at=at)
     REGISTERED.record(actor, document.pk, item=item.pk, source=item.source)
     _move_to_card(actor, item, document, Item.State.REGISTERED)

@@ -273,3 +273,7 @@ def test_a_mark_of_restricted_access_is_read_however_it_is_set(mark):
 )
 def test_a_period_is_a_deadline_only_when_it_is_asked_for_and_runs_from_receipt(words, period):
     assert in_text(f"Уважаемый Иван Петрович!\n{words}").get("due_within") == period
+
+
+def test_a_chief_engineer_signs_too():
+    assert in_text(f"{BODY}\n\nГлавный инженер\tП.Р. Веселов")["signer"] == "П.Р. Веселов"
