@@ -7,6 +7,7 @@ from django.apps import apps
 
 from dms.control import worklists
 from dms.documents.directories import DIRECTORIES
+from dms.documents.models import Document
 from dms.documents.visibility import visible_to
 from dms.people.models import User
 from tests.routes import Route
@@ -31,6 +32,15 @@ MODELS = {
     "axes": "ontology.Axis",
     "changes": "rubrics.Suggestion",
     "review": "rubrics.Suggestion",
+    "inbox": "inbox.Item",
+    "approval-routes": "outgoing.DefaultRoute",
+    "copies": "outgoing.Dispatch",
+    "cases": "archive.CaseFile",
+    "acts": "archive.Act",
+    "holds": "archive.Hold",
+    "erasures": "archive.FileErasure",
+    "import": "exchange.Upload",
+    "imports": "exchange.Upload",
 }
 WORDS = {
     "control/tasks/": list(worklists.TASK_LISTS),
@@ -38,6 +48,8 @@ WORDS = {
     "directories/": list(DIRECTORIES),
     "ontology/export/": ["skos.ttl"],
     "ontology/choices/": ["concepts", "examples"],
+    "revisions/": ["1"],
+    "pages/": ["1"],
     "calendar/": ["2026"],
     ">/": ["delegate", "report"],
 }
@@ -63,6 +75,8 @@ def _values(before: str, user: User) -> list[str]:
     if hasattr(rows.model, "document") and hasattr(rows.model, "document_id"):
         rows = rows.filter(document__in=visible_to(user))
     elif label == "documents.Document":
-        rows = visible_to(user).filter(attachments__isnull=False)
-    newest_first = label.startswith(("documents.Document", "files", "resolutions"))
+        rows = visible_to(user)
+        kinds = (rows.filter(attachments__isnull=False), rows.filter(state=Document.State.DRAFT))
+        return [str(one.order_by("-id").values_list("id", flat=True).first() or 0) for one in kinds]
+    newest_first = label.startswith(("files", "resolutions", "inbox"))
     return [str(rows.order_by("-id" if newest_first else "id").values_list("id", flat=True).first() or 0)]

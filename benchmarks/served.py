@@ -3,7 +3,7 @@
 import re
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from itertools import cycle, product
 from pathlib import Path
@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import requests
 from django.db.models import Count
 from django.test import Client
+from django.urls import is_valid_path
 from django.utils.crypto import get_random_string
 
 from benchmarks.addresses import addresses_of
@@ -25,6 +26,8 @@ from tests.installation import Installation, eventually
 from tests.routes import all_routes
 
 REPEATS = 15
+# Not the downloads of the whole journal, which take as long as `dyak export`.
+LINK = re.compile(rb'(?:href|src|hx-get)="(/(?!export/)[^"?#]*)')
 REPORTS = {"REST": "/api/v1/reports/", "Page": "/control/"}
 
 
@@ -133,6 +136,10 @@ def writes(site: Site) -> None:
     on_each("report", executor, "tasks/{}/report/", tasks, json={"text": "Done"})
     on_each("acceptance", clerk, "tasks/{}/accept/", tasks)
     on_each("reply draft", executor, "documents/{}/reply/", made)
+    site.time(
+        "REST: upload to the inbox",
+        lambda: clerk.call("/api/v1/inbox/", "POST", files={"file": ("letter.txt", next(site.cards)["text"])}),
+    )
     register()
     with TemporaryDirectory() as scratch:
         importing = site.office.start("import", new_journal(site.journal, Path(scratch, "more.csv"), 5 * SAMPLE))
@@ -157,24 +164,35 @@ def reports(site: Site) -> None:
 
 
 def routes(site: Site) -> None:
-    """Every page and REST call that reads, for each role that may open it; only the slowest role is printed."""
+    """Every page and REST call that reads, for each role that may open it; only the slowest role is printed.
+
+    A route whose address cannot be guessed is reached by a link on a page that was opened before.
+    """
+    linked: dict[str, str] = {}
+
+    def time_slowest(addresses: Sequence[str]) -> bool:
+        answers = [
+            (visitor.get(site.url + path, allow_redirects=False), visitor, path)
+            for visitor, path in zip(_visitors(site), addresses, strict=True)
+        ]
+        assert all(answer.status_code < 500 for answer, _, _ in answers), addresses
+        opened = [found for found in answers if found[0].status_code == 200]
+        for link in {link.decode() for answer, _, _ in opened for link in LINK.findall(answer.content)}:
+            if match := is_valid_path(link):
+                linked.setdefault(match.view_name, link)
+        if opened:
+            _answer, visitor, path = max(opened, key=lambda found: found[0].elapsed)
+            site.time_each(visitor, "GET " + re.sub(r"/\d+/", "/ID/", path), [path], 3)
+        return bool(opened)
+
     untimed = []
     for route in all_routes():
         if route.name.startswith("admin:") and not route.name.endswith(("_changelist", ":index")):
             continue
-        timed = False
-        for addresses in zip(*(addresses_of(route, one.user) for one in _visitors(site)), strict=False):
-            answers = [
-                (visitor.get(site.url + path, allow_redirects=False), visitor, path)
-                for visitor, path in zip(_visitors(site), addresses, strict=True)
-            ]
-            assert all(answer.status_code < 500 for answer, _, _ in answers), addresses
-            if opened := [found for found in answers if found[0].status_code == 200]:
-                _answer, visitor, path = max(opened, key=lambda found: found[0].elapsed)
-                site.time_each(visitor, "GET " + re.sub(r"/\d+/", "/ID/", path), [path], 3)
-                timed = True
-        if not timed:
+        guessed = zip(*(addresses_of(route, one.user) for one in _visitors(site)), strict=False)
+        if not sum(map(time_slowest, guessed)):
             untimed.append(route.name)
+    untimed = [name for name in untimed if not (name in linked and time_slowest([linked[name]] * len(_visitors(site))))]
     print("Routes that only write, or that had nothing to show:", ", ".join(untimed))
 
 

@@ -1,17 +1,18 @@
 """A card's contents as the change functions take them, and how they are read and written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
 from django.core.exceptions import ValidationError
-from django.db.models import Prefetch, QuerySet
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from dms.db.prepared import prepared, set_prefetched
 from dms.documents.models import (
     Access,
     Body,
@@ -105,12 +106,34 @@ def sender_number_of(typed: str) -> str:
     return "" if fold(typed) in NO_NUMBER else one_line(typed)
 
 
+NAMED_ENTRIES = ("journal", "kind", "urgency", "correspondent")
+CARD_RELATIONS: dict[str, Callable[[int], list[Any]]] = {
+    "participants": prepared(lambda pk: Participant.objects.filter(document=pk)),
+    "values": prepared(lambda pk: FieldValue.objects.filter(document=pk).select_related("field")),
+    "co_applicants": prepared(lambda pk: Correspondent.objects.filter(pk__in=_cosigners(pk))),
+}
+_cards = prepared(lambda pk: Document.objects.filter(pk=pk).select_related("body", *NAMED_ENTRIES))
+_filings = prepared(lambda ids: Filing.objects.filter(document__in=ids).select_related("rubric"))
+
+
+def _cosigners(pk: int) -> QuerySet[Any]:
+    return Document.co_applicants.through.objects.filter(document=pk).values("correspondent")
+
+
+def attach_filings(documents: Sequence[Document]) -> None:
+    filings = _filings([document.pk for document in documents])
+    for document in documents:
+        set_prefetched(document, "filings", (one for one in filings if one.document_id == document.pk))
+
+
 def whole_card(documents: QuerySet[Document], pk: int) -> Document:
     """The document with everything that `read_card` reads, in a fixed number of queries; or a 404."""
-    filings = Prefetch("filings", Filing.objects.select_related("rubric"))
-    documents = documents.select_related("body", "journal", "kind", "urgency", "correspondent")
-    documents = documents.prefetch_related(filings, "participants", "values__field", "co_applicants")
-    document = get_object_or_404(documents, pk=pk)
+    if not (found := documents.filter(pk=pk).exists() and _cards(pk)):
+        raise Http404
+    [document] = found
+    attach_filings(found)
+    for relation, fetch in CARD_RELATIONS.items():
+        set_prefetched(document, relation, fetch(pk))
     attach_parties([document, *document.participants.all()])
     return document
 

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from dms.db.prepared import prepared
 from dms.documents.card import sender_number_of
 from dms.documents.models import Document, Journal, Link
 from dms.documents.visibility import visible_to
@@ -42,9 +43,14 @@ class LinkEnd:
         return link_label(self.link.type, self.outgoing)
 
 
+@prepared
+def _links(document: int) -> QuerySet[Link]:
+    return Link.objects.filter(Q(source=document) | Q(target=document)).order_by("id")
+
+
 def links_of(user: User, document: Document) -> list[LinkEnd]:
     """The links whose other end this user may see."""
-    links = list(Link.objects.filter(Q(source=document) | Q(target=document)).order_by("id"))
+    links = _links(document.pk)
     ends = [(link, link.target_id if link.source_id == document.pk else link.source_id) for link in links]
     others = visible_to(user).in_bulk([pk for _link, pk in ends]) if ends else {}
     return [LinkEnd(link, link.source_id == document.pk, others[pk]) for link, pk in ends if pk in others]

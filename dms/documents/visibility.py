@@ -1,5 +1,8 @@
 """Who sees which documents. Every list, count, file, report and example starts from `visible_to`."""
 
+from collections.abc import Set
+from functools import lru_cache
+
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import BooleanField, Exists, Func, OuterRef, Q, QuerySet
@@ -22,13 +25,20 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
     """`counting` asks for the same documents in a way that suits reading them all, rather than a page of them."""
     if not isinstance(user, User) or not user.is_active:
         return Document.objects.none()
-    documents = Document.objects.exclude(batch__in=RawSQL(UNPUBLISHED, []))
     if user.is_operator:
-        return documents
-
+        return _published()
     own, absent = own_parties(user), substituted_parties(user)
     related = absent | subordinates(own | absent) if user.role == Role.MANAGER else absent
-    by_role = _by_role(user)
+    return _visible(_by_role(user), frozenset(own), frozenset(absent), frozenset(related), counting).all()
+
+
+def _published() -> QuerySet[Document]:
+    return Document.objects.exclude(batch__in=RawSQL(UNPUBLISHED, []))
+
+
+@lru_cache(1000)
+def _visible(by_role: Q, own: Set[int], absent: Set[int], related: Set[int], counting: bool) -> QuerySet[Document]:
+    """The query is kept, never its answer."""
     # With nothing seen by role, a count is quickest from the participants; a page, by looking up each newest row.
     taking_part = _among_documents_of if counting and not by_role else _has_participant
 
@@ -39,7 +49,7 @@ def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False
     if absent:
         # Of others' drafts, a substitute sees those that the absent approve or sign.
         seen |= ORDINARY & _among_drafts_of(absent, f"reason = {Participant.Reason.APPROVAL}")
-    return documents.filter(seen)
+    return _published().filter(seen)
 
 
 def _by_role(user: User) -> Q:
@@ -56,22 +66,22 @@ def _by_role(user: User) -> Q:
 # build than the database takes to answer.
 
 
-def _has_participant(parties: set[int]) -> Q:
+def _has_participant(parties: Set[int]) -> Q:
     return Q(Func("pk", template=_exists_participant(parties, "%(expressions)s"), output_field=BooleanField()))
 
 
-def _among_documents_of(parties: set[int]) -> Q:
+def _among_documents_of(parties: Set[int]) -> Q:
     return Q(pk__in=RawSQL(f"SELECT document_id FROM {PARTICIPANTS} WHERE party_id IN ({_ids(parties)})", []))
 
 
-def _among_drafts_of(parties: set[int], reasons: str = f"reason <> {Participant.Reason.ADDRESSEE}") -> Q:
+def _among_drafts_of(parties: Set[int], reasons: str = f"reason <> {Participant.Reason.ADDRESSEE}") -> Q:
     """A draft has not reached its addressees yet. This is a list, as PostgreSQL would price `EXISTS` into every row."""
     working_on = _exists_participant(parties, "draft.id", f"AND {reasons}")
     drafts = f"SELECT id FROM {Document._meta.db_table} AS draft WHERE state = %s AND {working_on}"
     return Q(pk__in=RawSQL(drafts, [Document.State.DRAFT.value]))
 
 
-def _exists_participant(parties: set[int], document: str, condition: str = "") -> str:
+def _exists_participant(parties: Set[int], document: str, condition: str = "") -> str:
     # Given many parties, SQLite would probe the index for each of them, on every document. "+ 0" hides the column
     # from its planner, which then reads the document's few participants instead.
     party = "party_id + 0" if len(parties) > FEW_PARTIES else "party_id"
@@ -79,7 +89,7 @@ def _exists_participant(parties: set[int], document: str, condition: str = "") -
     return f"EXISTS (SELECT 1 FROM {PARTICIPANTS} AS part WHERE {where})"
 
 
-def _ids(parties: set[int]) -> str:
+def _ids(parties: Set[int]) -> str:
     return ", ".join(f"{pk:d}" for pk in parties)
 
 

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from dms.db.prepared import prepared
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
 from dms.files.models import Attachment, Upload
@@ -15,6 +16,12 @@ from dms.people.permissions import current_user
 def files_of(document: Document) -> QuerySet[Attachment]:
     """Every version on a card that the caller has already found visible."""
     return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
+
+
+@prepared
+def current_files(document: Document) -> QuerySet[Attachment]:
+    """Called with the id of a card that is already found visible."""
+    return files_of(document).filter(current=True)
 
 
 def visible_file(user: User, pk: int, **where: int) -> Attachment:

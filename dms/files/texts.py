@@ -1,10 +1,11 @@
 """The text of files, for search and the add-ons."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import Q, TextField, Value
 from django.db.models.functions import Concat
 
+from dms.db.prepared import prepared
 from dms.files.models import Attachment, Transcript
 from dms.text.query import Query
 from dms.text.terms import terms_of
@@ -26,9 +27,13 @@ def contents_with(query: Query, content_ids: list[int]) -> set[int]:
     return set(read.filter(Q(*terms, _connector=Q.OR)).values_list("pk", flat=True))
 
 
-def searchable_texts(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
-    yield from texts_of(document_ids)
-    yield from Attachment.objects.filter(document__in=document_ids, current=True).values_list("document", "name")
+_names = prepared(lambda ids: Attachment.objects.filter(document__in=ids, current=True).values_list("document", "name"))
+
+
+def searchable_texts(document_ids: Sequence[int]) -> Iterator[tuple[int, str]]:
+    if names := _names(document_ids):
+        yield from texts_of(document_ids)
+        yield from names
 
 
 def searchable_terms(document_ids: Iterable[int]) -> Iterator[tuple[int, str]]:

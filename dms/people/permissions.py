@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dms.db.prepared import prepared
 from dms.db.request_cache import request_cached
 from dms.people.models import Party, Role, Substitution, User
 
@@ -32,7 +33,12 @@ def present_parties() -> QuerySet[Party]:
 def with_headed_units(parties: set[int]) -> set[int]:
     if not parties:
         return set()
-    return parties | set(Party.objects.filter(is_unit=True, manager__in=parties).values_list("id", flat=True))
+    return parties | set(_units_headed_by(parties))
+
+
+@prepared
+def _units_headed_by(parties: set[int]) -> QuerySet[Party, int]:
+    return Party.objects.filter(is_unit=True, manager__in=parties).order_by().values_list("id", flat=True)
 
 
 def own_parties(user: User) -> set[int]:
@@ -57,8 +63,12 @@ def substituted_parties(user: User) -> set[int]:
 
 @request_cached
 def _substituted(party: int) -> frozenset[int]:
-    absent = substitutions_on().filter(substitute=party).values_list("absent", flat=True)
-    return frozenset(with_headed_units(set(absent)))
+    return frozenset(with_headed_units(set(_absent_for(party, timezone.localdate().isoformat()))))
+
+
+@prepared
+def _absent_for(substitute: int, day: date) -> QuerySet[Substitution, int]:
+    return substitutions_on(day).filter(substitute=substitute).values_list("absent", flat=True)
 
 
 def subordinates(parties: set[int]) -> set[int]:

@@ -8,15 +8,21 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from dms.db.prepared import prepared
 from dms.people.models import ApiToken, Office, Party, Role, User
 
 
 def attach_parties(rows: Sequence[Model]) -> None:
     """Load every person whom the rows name in one query. A dozen joins cost more than the rest of the card."""
     links = [(row, link) for row in rows for link in row._meta.fields if link.related_model is Party]
-    parties = Party.objects.in_bulk({getattr(row, link.attname) for row, link in links} - {None})
+    parties = {party.pk: party for party in _parties({getattr(row, link.attname) for row, link in links} - {None})}
     for row, link in links:
         setattr(row, link.name, parties.get(getattr(row, link.attname)))
+
+
+@prepared
+def _parties(ids: set[int]) -> QuerySet[Party]:
+    return Party.objects.filter(pk__in=ids).order_by()
 
 
 def office_details() -> Office:
@@ -45,7 +51,12 @@ def active_login(name: str) -> User:
 
 
 def token_owner(token: str) -> User | None:
-    return User.objects.filter(tokens__digest=ApiToken.digest_of(token), is_active=True).first()
+    return next(iter(_owners(ApiToken.digest_of(token))), None)
+
+
+@prepared
+def _owners(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
 
 
 def has_second_factor(user: User) -> bool:

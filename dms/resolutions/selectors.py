@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from dms.db.compiled import compiled
+from dms.db.prepared import prepared
 from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.people.models import Party, Role, User
 from dms.people.permissions import own_parties, substitutions_on, superiors
@@ -261,6 +263,10 @@ def notices_to_send(permissions: TaskPermissions) -> QuerySet[Extension]:
     ).exclude(notice__state=Document.State.ANNULLED)
 
 
+@prepared
+def _task_texts(ids: Sequence[int]) -> QuerySet[Task, Any]:
+    return Task.objects.filter(document__in=ids).values_list("document", "appointed__name", "text", "resolution__text")
+
+
 def searchable_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
-    tasks = Task.objects.filter(document__in=ids).values_list("document", "appointed__name", "text", "resolution__text")
-    return ((pk, text) for pk, *texts in tasks for text in texts if text)
+    return ((pk, text) for pk, *texts in _task_texts(ids) for text in texts if text)

@@ -1,6 +1,8 @@
 """What all REST endpoints share: errors, paging and references to directory entries."""
 
-from typing import Any
+from copy import copy
+from functools import cache, cached_property
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
@@ -11,11 +13,14 @@ from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import exceptions, pagination, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.serializer_helpers import BindingDict
 from rest_framework.utils.urls import replace_query_param
 
 from dms.db.transaction import Conflict
 from dms.text.names import clean, fold
 from dms.web.paging import Page, page_of
+
+M = TypeVar("M", bound=Model)
 
 ERRORS = {
     "400": "Bad input. Nothing was saved.",
@@ -138,6 +143,21 @@ def validated(serializer: type[serializers.Serializer[Any]], request: Request, *
     reader = serializer(data=request.data, context={"request": request}, **options)
     reader.is_valid(raise_exception=True)
     return dict(reader.validated_data)
+
+
+class ReadSerializer(serializers.ModelSerializer[M]):
+    """Its fields are the same for every request, so they are worked out once. That takes longer than the query."""
+
+    @cached_property
+    def fields(self) -> BindingDict:  # type: ignore[override]
+        fields = BindingDict(self)
+        fields.update({name: copy(field) for name, field in _unbound_fields(type(self)).items()})
+        return fields
+
+
+@cache
+def _unbound_fields(serializer: Any) -> dict[str, Any]:
+    return dict(serializer().get_fields())
 
 
 class Strict(serializers.Serializer[Any]):

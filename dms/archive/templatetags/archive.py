@@ -4,15 +4,18 @@ from django import template
 
 from dms.archive.models import FileErasure
 from dms.archive.permissions import can_file, can_guard
+from dms.db.prepared import prepared
 from dms.documents.models import Document
 from dms.people.models import User
 
 register = template.Library()
 
+_stored = prepared(lambda pk: Document.objects.filter(pk=pk).select_related("placement__case", "hold"))
+
 
 @register.simple_tag
 def archive_panel(user: User, document: Document) -> dict[str, Any]:
-    stored = Document.objects.select_related("placement__case", "hold").get(pk=document.pk)
+    [stored] = _stored(document.pk)
     guards = can_guard(user, document)
     return {
         "placement": getattr(stored, "placement", None),

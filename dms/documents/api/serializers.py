@@ -1,11 +1,9 @@
 from typing import Any
 
-from rest_framework import serializers
-
 from dms.documents.directories import nameable_entries
 from dms.documents.models import Document
 from dms.people.permissions import current_user
-from dms.web.api import Reference
+from dms.web.api import ReadSerializer, Reference
 
 
 class DirectoryReference(Reference):
@@ -19,7 +17,7 @@ class DirectoryReference(Reference):
         return nameable_entries(current_user(self.context["request"]), self.directory)
 
 
-class DocumentRowSerializer(serializers.ModelSerializer[Document]):
+class DocumentRowSerializer(ReadSerializer[Document]):
     """A document as lists show it."""
 
     journal = Reference(read_only=True)

@@ -105,6 +105,13 @@ class DocumentFilter(filters.FilterSet):  # type: ignore[misc]
         self.base_filters = {name: one for name, one in self.base_filters.items() if only is None or name in only}
         super().__init__(*arguments, **options)
 
+    def unsearched(self) -> Documents:
+        """What the filters find without the search."""
+        documents: Documents = self.queryset
+        for name, value in self.form.cleaned_data.items():
+            documents = documents if name == "q" else self.filters[name].filter(documents, value)
+        return documents
+
     def search(self, documents: Documents, name: str, typed: str) -> Documents:
         return matching(documents, parse(typed))
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from dms.db.bulk import among, insert
+from dms.db.prepared import prepared
 from dms.db.transaction import before_commit, change
 from dms.documents.models import Document, FieldValue, Filing, Participant
 from dms.documents.search.facets import outdated_keys
@@ -31,14 +32,19 @@ class LongTextSource:
     terms: TextSource
 
 
-def _card_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
+@prepared
+def _card_columns(ids: Sequence[int]) -> QuerySet[Document, Any]:
     columns = ("body__text", "sender_number", "external_id", "kind__name", "correspondent__address")
-    rows = Document.objects.filter(pk__in=ids).values_list("id", "sender_date", *columns, "body__annulment_reason")
-    for pk, sender_date, *texts in rows:
+    return Document.objects.filter(pk__in=ids).values_list("id", "sender_date", *columns, "body__annulment_reason")
+
+
+def _card_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
+    for pk, sender_date, *texts in _card_columns(ids):
         yield from ((pk, text) for text in [sender_date and date_term(sender_date), *texts] if text)
 
 
-def _related_texts(ids: Sequence[int]) -> Iterable[tuple[int, str]]:
+@prepared
+def _related_texts(ids: Sequence[int]) -> QuerySet[Any, tuple[int, str]]:
     related: list[tuple[QuerySet[Any], str]] = [
         (Filing.objects.all(), "rubric__name"),
         (FieldValue.objects.all(), "value"),

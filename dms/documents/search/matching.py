@@ -2,37 +2,75 @@
 
 from collections.abc import Iterable
 from os.path import commonprefix
+from typing import TypeVar
 
 from django.db import connection
-from django.db.models import Case, Expression, Func, IntegerField, OuterRef, QuerySet, Subquery, TextField, When
+from django.db.models import Case, Expression, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, TextField, When
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Left
 from django.db.models.lookups import In, LessThan, Regex
 
 from dms.db.bulk import among
+from dms.db.prepared import prepared
+from dms.db.request_cache import request_cached
 from dms.documents.models import Document
 from dms.documents.search.models import Entry
 from dms.text.query import Query, phrase_pattern
 
+T = TypeVar("T")
+
 MOST_RANKED = 1000
 # On SQLite, with more hits than this it is quicker to walk the journal from its newest end than to sort them all.
 MANY_HITS = 4000
+# Enough to fill the ranking of someone who sees an eighth of the archive.
+RECENT_HITS = 8000
+MATCHES = "SELECT rowid FROM search_terms WHERE search_terms MATCH %s AND rowid >= %s"
 HOLDS = "strpos(terms, %s) > 0"
-# The share of hits among 400 evenly spread entries, and how many that makes in all.
+# The share of hits among 400 evenly spread entries, how many that makes in all, and the last id.
 SAMPLED = """
-    SELECT coalesce(avg(hit), 0), coalesce(sum(hit * step), 0) FROM (
-        SELECT ({})::int AS hit, step
+    SELECT coalesce(avg(hit), 0), coalesce(sum(hit * step), 0), max(last) FROM (
+        SELECT ({})::int AS hit, step, last
         FROM (SELECT max(id) AS last, max(id) / 400 + 1 AS step FROM search_index) AS span, search_index
         WHERE id = ANY(ARRAY(SELECT generate_series(step, last, step)))
     ) AS sample"""
 
 
-def matching(documents: QuerySet[Document], query: Query) -> QuerySet[Document]:
+def matching(documents: QuerySet[Document, T], query: Query, first_id: int = 0) -> QuerySet[Document, T]:
     if not query.required:
         return documents.none()
-    documents = having(documents, query.required)
+    documents = having(documents, query.required, first_id)
     entry = Subquery(Entry.objects.filter(pk=OuterRef("pk")).values("terms"))
     return documents.filter(*(Regex(entry, phrase_pattern(phrase)) for phrase in query.phrases if len(phrase) > 1))
+
+
+def newest_hits(documents: QuerySet[Document], query: Query, count: int) -> list[int]:
+    """The ids of at most `count` hits, newest first.
+
+    Ids mostly rise with dates, so the end of the index is tried first. That work does not grow with the archive.
+    """
+    newest = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
+    if query.required and (first_id := _start_of_recent_hits(query.required)):
+        hits = list(matching(newest, query, first_id)[:count])
+        if len(hits) == count and not _any_newer_before(first_id, hits[-1]):
+            return hits
+    return list(matching(newest, query)[:count])
+
+
+def _start_of_recent_hits(required: list[frozenset[str]]) -> int:
+    """An id with about RECENT_HITS hits after it; 0 if there are fewer in all."""
+    if connection.vendor == "postgresql":
+        _share, hits, last = _sample(tuple(required))
+        return int(last * (1 - RECENT_HITS / hits)) if hits > RECENT_HITS else 0
+    with connection.cursor() as cursor:
+        cursor.execute(f"{MATCHES} ORDER BY rowid DESC LIMIT 1 OFFSET {RECENT_HITS}", [_expression(required), 0])
+        return int((cursor.fetchone() or [0])[0])
+
+
+@prepared
+def _any_newer_before(first_id: int, than: int) -> QuerySet[Document, int]:
+    # "+ 0" keeps the planner on the index of dates.
+    newer = Document.objects.filter(registered_at__gte=Document.objects.filter(pk=than).values("registered_at")[:1])
+    return newer.filter(LessThan(F("id") + 0, first_id)).values_list("id", flat=True)[:1]
 
 
 def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
@@ -45,36 +83,50 @@ def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
     return Entry.objects.filter(among(ids)).values_list("id", start)
 
 
-def having(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
+def having(
+    documents: QuerySet[Document, T], required: list[frozenset[str]], first_id: int = 0
+) -> QuerySet[Document, T]:
     """The documents that have a term from each of the sets."""
-    return (_on_postgresql if connection.vendor == "postgresql" else _on_sqlite)(documents, required)
+    return documents.filter((_on_postgresql if connection.vendor == "postgresql" else _on_sqlite)(required, first_id))
 
 
-def _on_sqlite(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
-    expression = " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
-    select = "SELECT rowid FROM search_terms WHERE search_terms MATCH %s"
+def _expression(required: list[frozenset[str]]) -> str:
+    return " AND ".join("(" + " OR ".join(f'"{one}"' for one in sorted(terms)) + ")" for terms in required)
+
+
+def _on_sqlite(required: list[frozenset[str]], first_id: int) -> Q:
+    parameters = [_expression(required), first_id]
     with connection.cursor() as cursor:
-        cursor.execute(f"{select} LIMIT 1 OFFSET {MANY_HITS}", [expression])
+        cursor.execute(f"{MATCHES} LIMIT 1 OFFSET {MANY_HITS}", parameters)
         # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.
         sign = "+" if cursor.fetchone() else ""
-    return documents.filter(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(select, [expression])))
+    return Q(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(MATCHES, parameters)))
 
 
-def _on_postgresql(documents: QuerySet[Document], required: list[frozenset[str]]) -> QuerySet[Document]:
-    """Its own estimate of the hits can be far out, so a sample chooses the plan."""
+@request_cached
+def _sample(required: tuple[frozenset[str], ...]) -> tuple[float, int, int]:
+    """The share of entries that are hits, their number, and the last id."""
     holds, needles = _holding(required)
     with connection.cursor() as cursor:
         cursor.execute(SAMPLED.format(holds), needles)
-        share, hits = cursor.fetchone()
-        # Walking the journal from its newest end reads MOST_RANKED / share entries; the index reads one for each hit.
-        if hits * share >= MOST_RANKED:
-            return documents.filter(pk__in=RawSQL(f"SELECT id FROM search_index WHERE {holds}", needles))
-        overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
-        cursor.execute(f"SELECT array_agg(id) FROM search_index WHERE {overlaps}", list(map(sorted, required)))
-        return documents.filter(among(cursor.fetchone()[0] or ()))
+        share, hits, last = cursor.fetchone()
+    return float(share), int(hits), last
 
 
-def _holding(required: list[frozenset[str]]) -> tuple[str, list[str]]:
+def _on_postgresql(required: list[frozenset[str]], first_id: int) -> Q:
+    """Its own estimate of the hits can be far out, so a sample chooses the plan."""
+    share, hits, _last = _sample(tuple(required))
+    entries = f"SELECT id FROM search_index WHERE id >= {first_id:d} AND"
+    # Walking the journal from its newest end reads MOST_RANKED / share entries; the index reads one for each hit.
+    if (RECENT_HITS if first_id else hits) * share >= MOST_RANKED:
+        holds, needles = _holding(required)
+        return Q(pk__in=RawSQL(f"{entries} {holds}", needles))
+    overlaps = " AND ".join(["string_to_array(terms, ' ') && %s::text[]"] * len(required))
+    # The array is made first, so the plan starts with the hits.
+    return Q(pk__in=RawSQL(f"SELECT unnest(ARRAY({entries} {overlaps}))", list(map(sorted, required))))
+
+
+def _holding(required: Iterable[frozenset[str]]) -> tuple[str, list[str]]:
     """A test of one entry's text, several times quicker than splitting it as the index does."""
     tests, needles = [], []
     for terms in map(sorted, required):

@@ -12,11 +12,13 @@ from django.db.models.functions import Left
 from django.http import HttpRequest
 
 from dms.db.bulk import among
+from dms.db.prepared import prepared
 from dms.documents.actions.access import log_access
+from dms.documents.card import NAMED_ENTRIES, attach_filings
 from dms.documents.models import Body, Document, Filing
 from dms.documents.search.filters import DocumentFilter
 from dms.documents.search.index import texts_by_document
-from dms.documents.search.matching import MOST_RANKED, entry_starts, having
+from dms.documents.search.matching import MOST_RANKED, entry_starts, having, newest_hits
 from dms.documents.visibility import visible_to
 from dms.text.highlighting import Highlighter
 from dms.text.query import Query, parse
@@ -37,8 +39,7 @@ def opening() -> Case:
 def as_rows(documents: QuerySet[Document]) -> QuerySet[Document]:
     """With what a list row shows."""
     filings = Prefetch("filings", Filing.objects.select_related("rubric"))
-    rows = documents.select_related("journal", "kind", "urgency", "correspondent").prefetch_related(filings)
-    return rows.annotate(opening=opening())
+    return documents.select_related(*NAMED_ENTRIES).prefetch_related(filings).annotate(opening=opening())
 
 
 def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilter:
@@ -74,15 +75,14 @@ def find(filters: DocumentFilter, cursor: str | None, arranged: QuerySet[Documen
     documents, asked = _documents(filters), filters.form.cleaned_data
     page = None if arranged is None else _rows_of(offset_page(arranged.values_list("id", flat=True), cursor))
     if not asked["q"]:
-        return Found(page or page_of(as_rows(documents), cursor, "registered_at"), partial(_for_counting, filters))
+        return Found(page or _newest_first(documents, cursor), partial(_for_counting, filters))
 
     query = parse(asked["q"])
-    newest_first = documents.order_by("-registered_at", "-id").values_list("id", flat=True)
-    hits = list(newest_first[: MOST_RANKED + 1])
+    hits = newest_hits(filters.unsearched(), query, MOST_RANKED + 1)
     capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
     counted = Document.objects.filter(among(hits))
     if page is None and asked["sort"] == "newest":
-        page = page_of(as_rows(documents if capped else counted), cursor, "registered_at")
+        page = _newest_first(documents if capped else counted, cursor)
     elif page is None:
         page = _best_first(documents, query, hits, capped, cursor)
     highlighter = Highlighter(query)
@@ -109,7 +109,7 @@ def _best_first(
 
     place = RANK_CURSOR.fullmatch(cursor or "rank-0")
     if place is None or int(place[1]) >= len(hits):
-        return page_of(as_rows(documents.exclude(among(hits))), None if place else cursor, "registered_at")
+        return _newest_first(documents.exclude(among(hits)), None if place else cursor)
 
     scores = {pk: query.score(terms) for pk, terms in entry_starts(hits, RANKED_LENGTH)}
     start = int(place[1])
@@ -119,6 +119,17 @@ def _best_first(
     return _rows_of(Page(shown, f"rank-{start + PAGE_SIZE}" if more else None))
 
 
+def _newest_first(documents: QuerySet[Document], cursor: str | None) -> Page[Document]:
+    page = page_of(documents.only("registered_at"), cursor, "registered_at")
+    return _rows_of(Page([row.pk for row in page.rows], page.next_cursor))
+
+
+@prepared
+def _rows(ids: list[int]) -> QuerySet[Document]:
+    return as_rows(Document.objects.filter(pk__in=ids)).prefetch_related(None)
+
+
 def _rows_of(ids: Page[int]) -> Page[Document]:
-    rows = as_rows(Document.objects.all()).in_bulk(ids.rows)
-    return Page([rows[pk] for pk in ids.rows if pk in rows], ids.next_cursor)
+    rows = sorted(_rows(ids.rows), key=lambda row: ids.rows.index(row.pk))
+    attach_filings(rows)
+    return Page(rows, ids.next_cursor)

@@ -11,7 +11,7 @@ from dms.documents.permissions import can_change_files
 from dms.files.letters import form_proposals
 from dms.files.models import Content
 from dms.files.problems import explain
-from dms.files.selectors import files_of, form_uploads
+from dms.files.selectors import current_files, form_uploads
 from dms.files.storage import path_of, too_large_message
 from dms.files.texts import contents_with
 from dms.people.permissions import current_user
@@ -29,7 +29,7 @@ FORM_CHARACTERS = 20_000
 
 @register.simple_tag
 def card_files(document: Document) -> dict[str, Any]:
-    current = list(files_of(document).filter(current=True))
+    current = current_files(document.pk)
     return {"current": current, "reading": any(file.content.state == Content.State.WAITING for file in current)}
 
 
@@ -37,7 +37,7 @@ def card_files(document: Document) -> dict[str, Any]:
 def viewer_tabs(context: template.RequestContext, document: Document) -> dict[str, Any]:
     """The card's files, and the one to open: the first with the words searched for. None stands for the typed text."""
     query = parse(context.request.GET.get("q", ""))
-    files = sorted(files_of(document).filter(current=True), key=lambda file: file.content.problem == Problem.SIGNATURE)
+    files = sorted(current_files(document.pk), key=lambda file: file.content.problem == Problem.SIGNATURE)
     found = contents_with(query, [file.content_id for file in files])
     hits = [file for file in files if file.content_id in found]
     typed = marked(context, document.body.text)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
+from dms.db.prepared import prepared, set_prefetched
 from dms.documents.models import Document
 from dms.documents.permissions import can_manage
 from dms.people.selectors import attach_parties
@@ -48,16 +48,25 @@ class Tree:
     can_draft: bool = False
 
 
+_tasks = prepared(
+    lambda pk: Task.objects.filter(document=pk).select_related("resolution").order_by("resolution", "item", "id")
+)
+_reports = prepared(lambda tasks: Report.objects.filter(task__in=tasks))
+_all_extensions = prepared(lambda pk: Extension.objects.filter(document=pk))
+
+
 def tree_of(document: Document, permissions: TaskPermissions) -> Tree:
     tree = Tree(can_resolve=takes_resolutions(document) and permissions.can_resolve(document))
-    tasks = list(document.tasks.select_related("resolution").order_by("resolution", "item", "id"))
+    tasks = _tasks(document.pk)
+    for task in tasks:
+        task.document = document
     at_work = any(task.unfinished and task.is_work for task in tasks)
     if tree.can_resolve and document.state == Document.State.OPEN and not at_work and awaits_resolution(document):
         tree.draft, tree.can_draft = prepared_draft(document), can_manage(permissions.user, document)
     if not tasks:
         return tree
     reports, extensions = defaultdict(list), defaultdict(list)
-    all_reports = list(Report.objects.filter(task__in=[task.pk for task in tasks]))
+    all_reports = _reports([task.pk for task in tasks])
     all_extensions = [one for one in _extensions(document) if one.task_id]
     resolutions = {task.resolution_id: task.resolution for task in tasks}
     attach_parties([*tasks, *all_reports, *all_extensions, *resolutions.values()])
@@ -90,7 +99,8 @@ def _can_decide(permissions: TaskPermissions, extension: Extension) -> bool:
 
 def _extensions(document: Document) -> list[Extension]:
     """Read once for both panels."""
-    prefetch_related_objects([document], "extensions")
+    if "extensions" not in getattr(document, "_prefetched_objects_cache", ()):
+        set_prefetched(document, "extensions", _all_extensions(document.pk))
     return list(document.extensions.all())
 
 

@@ -8,11 +8,14 @@ from django.utils import timezone
 from dms.desk.actions.cards import correct_card, register_and_assign
 from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import CustomField, Document, Journal, Kind, Rubric, Urgency
+from dms.documents.search import matching
 from dms.documents.search.facets import MOST_IN_A_KEY
 from dms.documents.search.index import rebuild_index, stale_documents
 from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.readers.rows import read_row
+from dms.jobs.runner import run_queued
 from dms.people.models import Correspondent
+from dms.text.query import parse
 from tests.conftest import client_of
 
 
@@ -141,3 +144,24 @@ def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
     assert stale_documents() == [moved.pk]
     rebuild_index([moved.pk])
     assert counts() == {"R1": 2, "R2": 2}
+
+
+@pytest.mark.parametrize("days_old", [range(12, 0, -1), range(12), [0, *range(11, 0, -1)]])
+def test_the_newest_hits_are_found_whether_or_not_ids_follow_dates(register, monkeypatch, days_old):
+    monkeypatch.setattr(matching, "RECENT_HITS", 5)
+    ages = {register(summary="Течёт кровля").pk: days for days in days_old}
+    for pk, days in ages.items():
+        Document.objects.filter(pk=pk).update(registered_at=timezone.now() - timedelta(days))
+    for seen in (list(ages), list(ages)[::4]):
+        documents = Document.objects.filter(pk__in=seen)
+        assert matching.newest_hits(documents, parse("кровля"), 3) == sorted(seen, key=ages.get)[:3]
+
+
+def test_a_large_refiling_is_counted_at_once_and_reindexed_by_a_job(office, register, ask, monkeypatch):
+    monkeypatch.setattr("dms.documents.search.jobs.BATCH", 1)
+    ids, rubric = [register().pk for _ in range(3)], Rubric.objects.create(name="Кровли")
+    refile_documents(office.admin, {pk: [(rubric.pk, "")] for pk in ids})
+    assert [facet["count"] for facet in ask(facets=1)["facets"]["rubric"]] == [3]
+    assert stale_documents() == ids[:2]
+    run_queued()
+    assert stale_documents() == []
