@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, Max, Min, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,8 +13,9 @@ from dms.archive.models import Act, ArchiveRules, CaseFile, FileErasure, Hold, P
 from dms.archive.permissions import FINISHED
 from dms.documents.models import Document, Link
 from dms.documents.visibility import visible_to
+from dms.inbox.models import Item
 from dms.outgoing.models import RepeatingItem
-from dms.people.models import User
+from dms.people.models import User, operator
 
 SHEETS = Sum(Coalesce("sheets", 1))
 
@@ -49,9 +50,16 @@ def held_documents() -> Q:
 
 
 def protected() -> QuerySet[Document]:
-    """Never destroyed: what is open or on hold, and an order whose items still repeat."""
+    """Never destroyed: what is open or on hold, an order whose items repeat, a card whose letter is in the inbox."""
     repeating = Q(pk__in=RepeatingItem.objects.exclude(next_on=None).values("task__document"))
-    return Document.objects.filter(Q(state=Document.State.OPEN) | held_documents() | repeating)
+    in_inbox = Q(pk__in=Item.objects.filter(state__in=Item.OPEN).exclude(document=None).values("document"))
+    return Document.objects.filter(Q(state=Document.State.OPEN) | held_documents() | repeating | in_inbox)
+
+
+def reworked() -> QuerySet[Placement]:
+    """Taken back into work and finished after their case file was closed, so that its retention is not theirs."""
+    again = Placement.objects.filter(document__completed_at__gt=F("filed_at"))
+    return again.filter(document__completed_at__date__gt=F("case__closed_on"))
 
 
 def visible_holds(user: User) -> QuerySet[Hold]:
@@ -123,6 +131,7 @@ def obstacles(cases: Sequence[CaseFile]) -> dict[int, str]:
     rules, today, found = ArchiveRules.current(), timezone.localdate(), {}
     held = set(Hold.objects.filter(case__in=cases).values_list("case", flat=True))
     blocked = set(protected().filter(placement__case__in=cases).values_list("placement__case", flat=True))
+    outdated = set(reworked().filter(case__in=cases).values_list("case", flat=True))
     for case in cases:
         if (case.due_on(rules) or date.max) > today:
             found[case.pk] = _("Its retention has not run out.")
@@ -130,6 +139,8 @@ def obstacles(cases: Sequence[CaseFile]) -> dict[int, str]:
             found[case.pk] = _("The case file is on hold.")
         elif case.pk in blocked:
             found[case.pk] = _("A document in it is in progress or on hold.")
+        elif case.pk in outdated:
+            found[case.pk] = _("A document in it was finished after it was closed. Reopen it and close it again.")
     return found
 
 
@@ -139,6 +150,12 @@ def due_rows(user: User) -> list[CaseRow]:
     closed = case_files().filter(act=None, permanent=False).exclude(closed_on=None)
     cases = [case for case in closed if (case.due_on(rules) or date.max) <= today]
     return with_obstacles(rows_of(user, cases))
+
+
+def act_rows(act: Act) -> list[CaseRow]:
+    """Unlike any other list, this counts every card: whoever approves an act must know how much it destroys."""
+    rows = rows_of(operator(), case_files().filter(act=act))
+    return with_obstacles(rows) if act.state == Act.State.DRAFT else rows
 
 
 def with_obstacles(rows: list[CaseRow]) -> list[CaseRow]:

@@ -73,7 +73,11 @@ class DueTable(Table):
 
 
 class ActCasesTable(Table):
-    columns = [SERIAL, INDEX, TITLE, YEAR, DATES, VOLUMES, RETENTION, DOCUMENTS]
+    columns = [
+        *(SERIAL, INDEX, TITLE, YEAR, DATES, VOLUMES, RETENTION),
+        # Not a link, as the case file's page has only the cards that the reader sees.
+        Column("documents", DOCUMENTS.label, "extent.documents", css="numeric"),
+    ]
     paged = False
 
 

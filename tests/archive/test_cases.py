@@ -12,9 +12,10 @@ from dms.archive.actions.destruction import approve_act, prepare_act, withdraw_a
 from dms.archive.actions.filing import file_document, place_hold, unfile_document
 from dms.archive.models import ArchiveRules, CaseFile, Placement
 from dms.db.transaction import Conflict
-from dms.desk.actions.cards import register_and_assign, reopen_card
+from dms.desk.actions.cards import close_card, register_and_assign, reopen_card
 from dms.documents.models import Access, Journal, Viewing
 from dms.documents.numbers import count_in
+from dms.inbox.models import Item
 from dms.outgoing.models import RepeatingItem
 from dms.people.models import Role
 from tests.archive.scenes import LONG_AGO, attach, due_case, finish, finished, new_case
@@ -142,6 +143,41 @@ def test_only_what_is_due_and_free_goes_on_an_act(office):
         approve_act(office.manager, act)
     withdraw_act(office.manager, act)
     assert [bool(row.obstacle) for row in selectors.due_rows(office.clerk)] == [True, False]
+
+
+def test_an_act_is_drawn_up_by_one_who_sees_every_card_and_counts_them_all(office):
+    secret = finished(office, "Тайна", access=Access.RESTRICTED)
+    attach(office, secret, "тайна.txt", "Тайна")
+    case = due_case(office, finished(office), secret)
+    for user in (office.admin, add_person("second", Role.CLERK)):
+        with pytest.raises(Conflict, match="may not see"):
+            prepare_act(user, [case])
+    act, head = prepare_act(office.clerk, [case]), client_of(office.manager)
+    whole = head.get(f"/api/v1/archive/acts/{act.pk}/").json()
+    assert [whole["preview"][name] for name in ("documents", "unseen_documents", "files")] == [2, 2, 1]
+    assert whole["cases"][0]["documents"] == 2
+    page = client_of(office.admin).get(act.get_absolute_url()).text
+    assert "may not open: 1." in page
+    assert "Documents: 2." in page
+    assert "Тайна" not in page
+
+
+def test_a_document_finished_anew_restarts_the_retention_of_its_case(office):
+    case = due_case(office, document := finished(office))
+    reopen_card(office.clerk, document, "Жалоба")
+    close_card(office.clerk, document, "Рассмотрена")
+    with pytest.raises(Conflict, match="finished after it was closed"):
+        prepare_act(office.clerk, [case])
+    cases.reopen_case(office.clerk, case)
+    cases.close_case(office.clerk, case)
+    assert selectors.due_rows(office.clerk) == []
+
+
+def test_a_letter_waiting_in_the_inbox_keeps_the_card_that_it_was_taken_from(office):
+    case = due_case(office, document := finished(office, access=Access.RESTRICTED))
+    Item.objects.create(state=Item.State.READY, document=document)
+    with pytest.raises(Conflict, match="in progress"):
+        prepare_act(office.clerk, [case])
 
 
 def test_an_order_whose_item_still_repeats_keeps_its_case(office):

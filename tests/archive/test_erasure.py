@@ -15,6 +15,7 @@ from zipfile import ZipFile, is_zipfile
 import pytest
 from django.apps import apps
 from django.conf import settings
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -28,12 +29,13 @@ from dms.archive.actions.filing import place_hold
 from dms.archive.erasure import copies, rows
 from dms.archive.models import Act, Cleanup, Placement
 from dms.db.transaction import Conflict
-from dms.desk.actions.cards import correct_card, register_and_assign, reopen_card
+from dms.desk.actions.cards import close_card, correct_card, register_and_assign, reopen_card
 from dms.desk.actions.reregistration import reregister_card
 from dms.documents.actions.registration import save_draft
-from dms.documents.models import Access, CustomField, Document, Journal, Rubric
+from dms.documents.models import Access, Batch, CustomField, Document, Journal, Rubric
 from dms.documents.search.index import stale_documents
 from dms.exchange.actions import receive_upload
+from dms.exchange.models import PendingUpdate
 from dms.exchange.models import Upload as ImportUpload
 from dms.exchange.options import ImportOptions
 from dms.files.actions.attachments import remove_file
@@ -285,14 +287,59 @@ def test_a_large_database_is_rewritten_at_night_or_after_a_day(office, no_compac
     assert jobs.has_work()
 
 
-def test_what_is_reopened_or_held_after_approval_is_spared(office, no_compaction):
-    reopened, held, doomed = (finished(office, name) for name in ("Первое", "Второе", "Третье"))
-    approved_act(office, reopened, held, doomed)
+def test_what_is_reopened_held_or_given_a_file_after_approval_is_spared(office, no_compaction):
+    reopened, held, added_to, reworked, doomed = documents = [finished(office, name) for name in "АБВГД"]
+    approved_act(office, *documents)
     reopen_card(office.clerk, reopened, "Жалоба")
     place_hold(office.clerk, held, "Суд")
+    attach(office, added_to, "новое.txt", "Новое")
+    reopen_card(office.clerk, reworked, "Жалоба")
+    close_card(office.clerk, reworked, "Рассмотрена")
     run_queued()
-    assert list(Document.objects.order_by("id").values_list("summary", flat=True)) == ["Первое", "Второе", ""]
+    assert list(Document.objects.order_by("id").values_list("summary", flat=True)) == [*"АБВГ", ""]
     assert Placement.objects.get().document == doomed
+
+
+def test_the_owner_of_a_waiting_import_is_told_why_its_file_has_gone(office, no_compaction):
+    waiting = receive_upload(office.admin, upload("журнал.csv", "Дата;Содержание\n01.02.2020;А\n"), ImportOptions())
+    run_queued()
+    approved_act(office, finished(office))
+    run_queued()
+    page = client_of(office.admin).get(waiting.get_absolute_url()).text
+    assert "removed when documents were destroyed" in page
+    assert "Check again" not in page
+
+
+def test_the_files_of_an_import_that_is_still_updating_cards_stay(office, no_compaction):
+    stored = keep_upload(office.clerk, "скан.txt", upload("скан.txt", "Скан"))
+    stored.delete()
+    Content.objects.update(received_at=LONG_AGO)
+    batch, files = Batch.objects.create(published=True), {"скан.txt": stored.content_id}
+    PendingUpdate.objects.create(batch=batch, document=finished(office), values={}, said={}, files=files)
+    approved_act(office, finished(office))
+    jobs.erase(unwatched)
+    assert path_of(Content.objects.get().sha256).exists()
+
+
+def test_a_sent_copy_stays_in_the_register_and_its_citizen_leaves_every_table(office, no_compaction):
+    citizen = Correspondent.objects.create(name=WORDS, is_citizen=True)
+    LogEntry.objects.log_actions(office.admin.pk, [citizen], CHANGE)
+    letter = finished(office, journal=Journal.objects.get(type="outgoing"))
+    copy = {"correspondent": citizen, "name": WORDS, "address": WORDS, "method": "post", "clerk": office.clerk}
+    letter.dispatches.create(state="sent", sent_on=LONG_AGO.date(), **copy)
+    letter.dispatches.create(state="failed", **copy)
+    approved_act(office, letter)
+    run_queued()
+    assert list(letter.dispatches.values_list("sent_on", "method", "name", "address")) == [
+        (LONG_AGO.date(), "post", "", "")
+    ]
+    assert not (Correspondent.objects.exists() or LogEntry.objects.exists())
+    for url in (
+        letter.get_absolute_url(),
+        "/api/v1/dispatch/copies/",
+        "/dispatch/register/?first=2020-03-02&last=2020-03-02",
+    ):
+        assert client_of(office.clerk).get(url).status_code == 200
 
 
 def test_nothing_brings_a_destroyed_card_back(office, no_compaction):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,9 +13,11 @@ from dms.archive.apps import ERASE
 from dms.archive.erasure.cards import erase_cards, former_cards
 from dms.archive.models import Act, ArchiveRules, CaseFile, Placement
 from dms.archive.permissions import can_approve, can_read_acts, keeps_archive, require
-from dms.archive.selectors import acts, obstacles, protected
+from dms.archive.selectors import acts, obstacles, protected, reworked
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
+from dms.documents.visibility import visible_to
+from dms.files.models import Attachment
 from dms.history.actions import Action
 from dms.jobs.queue import enqueue
 from dms.people.models import User, operator
@@ -39,6 +41,10 @@ def prepare_act(actor: User, cases: Sequence[CaseFile], minutes: str = "") -> Ac
         raise ValidationError({"cases": _("Choose at least one case file.")})
     if taken := stored.exclude(act=None).first():
         raise Conflict(f"{taken}: {_('This case file is on a destruction act, so it cannot be changed.')}")
+    filed = Placement.objects.filter(case__in=stored)
+    if unseen := filed.exclude(document__in=visible_to(actor).filter(placement__case__in=stored)).first():
+        message = _("It has documents that you may not see. The act is drawn up by someone who sees them all.")
+        raise Conflict(f"{unseen.case}: {message}")
     act = Act(prepared_by=actor, minutes=one_line(minutes))
     act.clean_fields(exclude=["number", "approved_by", "approved_at", "done_at"])
     _require_destroyable(act, list(stored))
@@ -89,6 +95,13 @@ def remaining_documents(act: Act) -> QuerySet[Document]:
     return Document.objects.filter(placement__case__act=act, destroyed_at=None)
 
 
+def _spared(act: Act, ids: set[int]) -> set[int]:
+    """What was reopened, held or given a file since the approval leaves its case file, and waits to be filed again."""
+    new_files = Attachment.objects.filter(document__in=ids, added_at__gt=act.approved_at)
+    changed = Q(pk__in=new_files.values("document")) | Q(pk__in=reworked().filter(document__in=ids).values("document"))
+    return set((protected() | Document.objects.filter(changed)).filter(pk__in=ids).values_list("id", flat=True))
+
+
 @change()
 def destroy_batch(act: Act) -> bool:
     """Destroy the next cards of an approved act. Returns whether there were any."""
@@ -101,8 +114,7 @@ def destroy_batch(act: Act) -> bool:
         act.save()
         CARRIED_OUT.record(operator(), act=act.pk, note=str(act))
         return False
-    # What was reopened or held since the approval leaves its case file, and waits to be filed again.
-    spared = set(protected().filter(pk__in=ids).values_list("id", flat=True))
+    spared = _spared(act, ids)
     Placement.objects.filter(document__in=spared).delete()
     UNFILED.record_many(operator(), {pk: {"act": act.pk, "note": str(act)} for pk in spared})
     if doomed := ids - spared:

@@ -74,11 +74,10 @@ def _act_at(pk: int) -> Act:
 
 def _whole_act(request: Request, pk: int, status: int = 200) -> Response:
     user, act = reader(request), _act_at(pk)
-    rows, is_draft = selectors.rows_of(user, selectors.case_files().filter(act=act)), act.state == Act.State.DRAFT
     whole = {
         "act": act,
-        "cases": selectors.with_obstacles(rows) if is_draft else rows,
-        "preview": preview_act(user, act) if is_draft else None,
+        "cases": selectors.act_rows(act),
+        "preview": preview_act(user, act) if act.state == Act.State.DRAFT else None,
         "cleaning": Cleanup.objects.exists(),
     }
     return Response(serializers.WholeActSerializer(whole).data, status)

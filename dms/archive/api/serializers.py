@@ -28,7 +28,7 @@ class CaseFileSerializer(Strict, serializers.ModelSerializer[CaseFile]):
 
 
 class CaseRowSerializer(serializers.Serializer[Any]):
-    """The figures are of the cards that the caller sees."""
+    """The figures are of the cards that the caller sees; on an act, of all its cards."""
 
     case = CaseFileSerializer()
     documents = serializers.IntegerField(source="extent.documents")
@@ -128,6 +128,7 @@ class HoldSerializer(serializers.ModelSerializer[Hold]):
 
 class ErasurePreviewSerializer(serializers.Serializer[Any]):
     documents = serializers.IntegerField()
+    unseen_documents = serializers.IntegerField(help_text="Of the documents, those that the caller may not open.")
     files = serializers.IntegerField()
     bytes = serializers.IntegerField()
     shared_files = serializers.IntegerField(help_text="Their bytes stay, as another card has them too.")

@@ -8,7 +8,7 @@ from django.db.models import CASCADE, QuerySet
 from dms.archive.apps import ERASE
 from dms.archive.erasure.rows import erase_rows, relations_to
 from dms.archive.models import Cleanup
-from dms.documents.models import Batch
+from dms.exchange.selectors import has_unfinished_import
 from dms.files.models import Attachment, Content, Upload
 from dms.inbox.models import Item, ItemFile
 from dms.jobs.models import Job
@@ -55,4 +55,4 @@ def release_contents(ids: Collection[int]) -> None:
 def release_strays(until: datetime) -> list[str]:
     """Files on no card, such as a scanned stack that has been cut into letters, which would else stay for a week."""
     # An import stores its files before it gives them to cards.
-    return [] if Batch.objects.filter(published=False).exists() else _delete(_unneeded().filter(received_at__lt=until))
+    return [] if has_unfinished_import() else _delete(_unneeded().filter(received_at__lt=until))

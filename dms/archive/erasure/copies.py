@@ -76,17 +76,14 @@ def _forget_learned() -> None:
 
 
 def _forget_imports(until: datetime) -> None:
-    """A finished import keeps its counts, and so can still be undone. A file that waits must be sent again."""
+    """A finished import keeps its counts, and so can still be undone. The page of one that waits asks for its file."""
     for upload in Upload.objects.filter(created_at__lte=until).select_related("job"):
         if upload.busy:
             continue
         upload.file.delete(save=False)
-        if upload.finished and upload.report:
-            upload.report = {name: _without_text(value) for name, value in upload.report.items()}
-            upload.options = {}
-            upload.save()
-        else:
-            upload.delete()
+        counts = {name: _without_text(value) for name, value in (upload.report or {}).items()}
+        upload.report, upload.options = counts if upload.finished else None, {}
+        upload.save()
 
 
 def _without_text(value: object) -> object:

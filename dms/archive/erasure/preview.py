@@ -21,14 +21,16 @@ class Preview:
     # Files whose bytes stay, as another card has them too.
     shared_files: int
     database_copies: int
+    # Of the documents, those that the reader may not open.
+    unseen_documents: int = 0
 
 
 def preview_act(user: User, act: Act) -> Preview:
-    """Of the cards that the user sees."""
-    doomed = remaining_documents(act)
-    seen = visible_to(user) & doomed
-    others = Attachment.objects.exclude(document__in=doomed)
-    return _preview(seen.count(), Attachment.objects.filter(document__in=seen), others)
+    """Of all its cards, whether or not the user sees them."""
+    doomed, files = remaining_documents(act), Attachment.objects.all()
+    preview = _preview(doomed.count(), files.filter(document__in=doomed), files.exclude(document__in=doomed))
+    preview.unseen_documents = preview.documents - (visible_to(user) & doomed).count()
+    return preview
 
 
 def preview_file(file: Attachment) -> Preview:

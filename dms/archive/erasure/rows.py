@@ -22,6 +22,7 @@ KEPT: dict[str, tuple[str, ...]] = {
     "resolutions.Report": (),
     "resolutions.Extension": (),
     "resolutions.Term": ("rule",),
+    "outgoing.Dispatch": (),
     # It keeps a repeated import from adding the document anew.
     "exchange.Origin": ("content_key",),
     "archive.Placement": (),

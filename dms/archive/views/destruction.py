@@ -53,11 +53,12 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
     require(can_read_acts(user))
     found = get_object_or_404(selectors.acts(), pk=pk)
-    rows = selectors.rows_of(user, selectors.case_files().filter(act=found))
+    rows = selectors.act_rows(found)
     context: dict[str, Any] = {"act": found, "volumes": sum(row.case.volumes for row in rows)}
+    context["documents"] = sum(row.extent.documents for row in rows)
     if found.state == Act.State.DRAFT:
         context["preview"], context["can_approve"] = preview_act(user, found), can_approve(user, found)
-        context["blocked"] = [row for row in selectors.with_obstacles(rows) if row.obstacle]
+        context["blocked"] = [row for row in rows if row.obstacle]
     else:
         context["cleaning"] = Cleanup.objects.exists()
     return tab(request, tables.ActCasesTable(rows, request), str(found), "act", **context)
