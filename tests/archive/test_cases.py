@@ -108,7 +108,7 @@ def test_a_restricted_card_shows_in_its_case_only_to_those_who_see_it(office):
         client = client_of(user)
         assert ("Тайное" in client.get(case.get_absolute_url()).text) == (count == 2)
         assert client.get(f"/api/v1/archive/cases/{case.pk}/").json()["documents"] == count
-        assert client.get(f"/api/v1/archive/acts/{act.pk}/").json()["preview"]["files"] == count
+        assert client.get(f"/api/v1/archive/acts/{act.pk}/").json()["preview"]["unseen_documents"] == 2 - count
         names = ZipFile(BytesIO(client.get(f"/archive/cases/{case.pk}/export.zip").getvalue())).namelist()
         folder = "Volume 1/0001 " + ordinary.number.replace("/", "_")
         assert {f"{folder}/Text.txt", f"{folder}/1 a_b.txt", "Contents list.xlsx"} <= set(names)
