@@ -23,6 +23,9 @@ from dms.text.files.results import Unreadable
 from dms.text.letters.reading import MOST_CHARACTERS, read_text
 from dms.text.letters.results import Letter, Offer
 
+# The inbox reads a letter once, and on a busy server a scan can take longer than a short file may.
+LETTER_SECONDS = 4 * SHORT_SECONDS
+
 
 class Proposal(NamedTuple):
     """For a field of the registration form."""
@@ -36,13 +39,13 @@ class Proposal(NamedTuple):
 
 def read_letter(content: Content, *, with_attachments: bool = True) -> Letter:
     """It takes a second or two, so it is for a job."""
-    return _usable(_from_json(_read(content, with_attachments)))
+    return _usable(_from_json(_read(content, with_attachments, LETTER_SECONDS)))
 
 
 def keep_letter(content: Content) -> None:
     """For `form_proposals`, as a page cannot wait for the reading."""
     partly = made_folder(content) / f"{uuid4().hex}.part"
-    partly.write_text(json.dumps(_read(content, with_attachments=True)))
+    partly.write_text(json.dumps(_read(content, with_attachments=True, seconds=SHORT_SECONDS)))
     partly.replace(_kept(content))
 
 
@@ -75,10 +78,10 @@ def _kept(content: Content) -> Path:
     return pages_folder(content.sha256) / "letter.json"
 
 
-def _read(content: Content, with_attachments: bool) -> Any:
+def _read(content: Content, with_attachments: bool, seconds: int) -> Any:
     task = str(path_of(content.sha256).absolute()), nameless(content.name), DEEPEST_NESTING if with_attachments else 0
     with suppress(Unreadable):
-        return call_in_subprocess("dms.text.letters.files:read_path", *task, seconds=SHORT_SECONDS)
+        return call_in_subprocess("dms.text.letters.files:read_path", *task, seconds=seconds)
     return {}
 
 

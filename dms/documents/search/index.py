@@ -35,7 +35,10 @@ class LongTextSource:
 @prepared
 def _card_columns(ids: Sequence[int]) -> QuerySet[Document, Any]:
     columns = ("body__text", "sender_number", "external_id", "kind__name", "correspondent__address")
-    return Document.objects.filter(pk__in=ids).values_list("id", "sender_date", *columns, "body__annulment_reason")
+    contacts = ("sender_signer", "sender_email", "sender_phone")
+    return Document.objects.filter(pk__in=ids).values_list(
+        "id", "sender_date", *columns, *contacts, "body__annulment_reason"
+    )
 
 
 def _card_texts(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
