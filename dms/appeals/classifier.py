@@ -45,7 +45,7 @@ def unmapped_rubrics() -> list[Rubric]:
         is_section=Exists(Rubric.objects.filter(parent=OuterRef("pk"))),
     )
     wanted = [one for one in rubrics if one.is_used or not (one.retired or one.is_section or one.locked)]
-    return sorted((one for one in wanted if not national_code(one)), key=lambda one: not one.is_used)
+    return [one for one in wanted if not national_code(one)]
 
 
 @dataclass

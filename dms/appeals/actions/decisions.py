@@ -124,7 +124,7 @@ def finish_if_sent(actor: User, decision: Decision) -> None:
     sent = list(decision.letters.values_list("letter__dispatched_at", flat=True))
     if decision.done_at or None in sent:
         return
-    decision.done_at = max(sent, default=timezone.now())
+    decision.done_at = max(filter(None, sent), default=timezone.now())
     decision.save(update_fields=["done_at"])
     _set_result(actor, decision, decision.result)
     appeal = Document.objects.get(pk=decision.document_id)

@@ -30,8 +30,11 @@ def remember_report(actor: User, report: Report) -> None:
     """Call it once the zip is safely written. What was incomplete is looked at again by every later report."""
     require_reporter(actor)
     entries = [
-        *(SstuEntry(one.appeal.pk, one.digest, report.cursor) for one in report.ready + report.unchanged),
-        *(SstuEntry(one.appeal.pk, one.reported, 0) for one in report.incomplete),
+        *(
+            SstuEntry(pk=one.appeal.pk, digest=one.digest, checked_to=report.cursor)
+            for one in report.ready + report.unchanged
+        ),
+        *(SstuEntry(pk=one.appeal.pk, digest=one.reported) for one in report.incomplete),
     ]
     SstuEntry.objects.bulk_create(
         entries, 500, update_conflicts=True, update_fields=["digest", "checked_to"], unique_fields=["document"]
