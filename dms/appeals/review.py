@@ -54,7 +54,7 @@ class AppealOutcome(TextChoices):
     LATE = "late", pgettext_lazy("figure", "Late")
     OVERDUE = "overdue", pgettext_lazy("figure", "Overdue")
     RUNNING = "running", gettext_lazy("Not yet due")
-    UNKNOWN = "unknown", gettext_lazy("Term unknown")
+    UNKNOWN = "unknown", gettext_lazy("Deadline unknown")
 
 
 class Trait(TextChoices):

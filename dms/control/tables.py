@@ -83,7 +83,11 @@ def _last_report(task: Task) -> Report:
 
 
 class CountedTaskTable(TaskTable):
-    columns = [*TASK_COLUMNS, Column("due_then", _("Term"), css="nowrap"), outcome_column(dict(TaskOutcome.choices))]
+    columns = [
+        *TASK_COLUMNS,
+        Column("due_then", _("Deadline"), css="nowrap"),
+        outcome_column(dict(TaskOutcome.choices)),
+    ]
 
 
 class DocumentTable(ControlTable):

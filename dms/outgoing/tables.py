@@ -50,7 +50,7 @@ class DraftTable(Table):
         Column("with", _("With whom"), lambda row: [visa.party.name for visa in _waiting(row)]),
         Column(
             "due_on",
-            _("Term"),
+            _("Deadline"),
             lambda row: next((visa.due_on for visa in _waiting(row)), None),
             style=lambda row: "late" if any(visa.overdue for visa in _waiting(row)) else "",
             css="nowrap",

@@ -53,7 +53,7 @@ class QuestionsForm(forms.Form):
                 label=_("Questions"),
                 widget=forms.CheckboxSelectMultiple,
                 initial=questions,
-                help_text=_("The others keep their term and tasks."),
+                help_text=_("The others keep their deadline and tasks."),
             )
             self.order_fields(["rubrics"])
 

@@ -32,7 +32,7 @@ def review(request: HttpRequest) -> HttpResponse:
             _("One appeal may be in several rows. A repeat is linked to the appeal that it repeats."),
         ),
         "unit": (_("Unit"), _("An appeal counts towards the unit of its lead executor.")),
-        "period": (_("Period"), _("Terms are shown as they stand today.")),
+        "period": (_("Period"), _("Deadlines are shown as they stand today.")),
     }.get(by, (_("Rubric"), _("An appeal counts once under each of its rubrics, as they stood when the period ended.")))
     figures = partial(FigureTable, request, found.rows, asked=form.asked)
     headings = (name, _("Note"), pgettext("figure", "Appeals"))

@@ -61,8 +61,8 @@ def discipline(request: HttpRequest) -> HttpResponse:
         chart=timeline_chart(report, TaskOutcome.choices),
         legend=_(
             "The percentage is taken among tasks that are on time, late or overdue. A task is on time if the report "
-            "that was accepted was made by its term. Cancelled and reassigned tasks are left out. A task counts for "
-            "the unit where its executor worked when it was given."
+            "that was accepted was made by its deadline. Cancelled and reassigned tasks are left out. A task counts "
+            "for the unit where its executor worked when it was given."
         ),
     )
 

@@ -39,7 +39,8 @@ def prepare_demo() -> str:
         fill_inbox()
         fill_routes(logins)
         fill_post_room(logins)
-        fill_appeals(logins)
+        # Before the appeals, one of which was spoken and has no letter.
         attach_letters()
+        fill_appeals(logins)
     lines = [f"  {login:<11}{user.get_role_display()}: {user.party}" for login, user in logins.items()]
     return "\n".join([_("Logins:"), *lines, _("Password: %(password)s") % {"password": password}])

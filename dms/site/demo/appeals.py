@@ -11,6 +11,7 @@ from dms.desk.actions.cards import register_and_assign
 from dms.documents.card import Card
 from dms.documents.models import Journal, Rubric
 from dms.people.models import Correspondent, User
+from dms.site.demo.mail import latest_office_hour
 
 # Invented, like the town: these are not the national classifier's real codes. The first three are mapped already.
 CLASSIFIER = {
@@ -41,9 +42,9 @@ def fill_appeals(users: dict[str, User]) -> None:
         rubrics=[roads, lights],
         correspondent=Correspondent(name="Нестерова Анна Ильинична", address="ул. Вокзальная, 14-3", is_citizen=True),
     )
-    appeal = register_and_assign(clerk, card, [users["executor"].party])
-    governor, today = Correspondent(name="Аппарат губернатора области"), timezone.localdate()
-    set_source(clerk, appeal, forwarder=governor, forwarder_number="А-1184", forwarder_date=today, report_expected=True)
+    appeal = register_and_assign(clerk, card, [users["executor"].party], at=latest_office_hour())
+    governor, sent = Correspondent(name="Аппарат губернатора области"), timezone.localdate(appeal.registered_at)
+    set_source(clerk, appeal, forwarder=governor, forwarder_number="А-1184", forwarder_date=sent, report_expected=True)
     forward_appeal(clerk, appeal, [Correspondent(name="Министерство транспорта области")], [roads])
     record_reception(
         clerk,

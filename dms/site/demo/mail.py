@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from dms.documents.card import Card
 from dms.exchange.readers.rows import Row, read_row, state_of
 from dms.exchange.readers.task_trees import Tree, plain_tree
 from dms.resolutions.models import Period
@@ -31,7 +32,7 @@ def invented_rows() -> Iterator[Row]:
         row = read_row(cells | {"external_id": f"demo-{index + 1}", "registered_at": at.isoformat()})
         row.values["task_tree"] = _resolved(random, row.values)
         if cells["journal"] == "incoming":
-            row.values |= sender_requisites(random, at)
+            row.values.update(sender_requisites(random, at))
         yield row
 
 
@@ -47,7 +48,7 @@ def latest_office_hour() -> datetime:
     return timezone.now() if day == timezone.localdate() else _moment(day, CLOSES + 1)
 
 
-def sender_requisites(random: Random, registered_at: datetime) -> dict[str, Any]:
+def sender_requisites(random: Random, registered_at: datetime) -> Card:
     return {
         "sender_number": f"{random.randint(1, 12):02}-{random.randint(10, 40)}/{random.randint(100, 4999)}",
         "sender_date": registered_at.date() - timedelta(random.randint(1, 6)),

@@ -64,4 +64,6 @@ def _register(clerk: User, random: Random, topic: dict[str, Any]) -> Document:
         "rubrics": list(Rubric.objects.filter(name=letter["rubrics"])),
         "correspondent": Correspondent.objects.filter(name=name).first() or sender,
     }
-    return register_and_assign(clerk, card if sender.is_citizen else card | sender_requisites(random, at), at=at)
+    if not sender.is_citizen:
+        card.update(sender_requisites(random, at))
+    return register_and_assign(clerk, card, at=at)
