@@ -60,3 +60,8 @@ def test_a_loosely_written_thing_is_found_as_people_type_it(register, found, wri
     register(text=other)
     document = register(text=written)
     assert found(typed) == [document.pk]
+
+
+def test_the_signer_is_searched(register, found):
+    document = register(sender_signer="А.И. Белова")
+    assert found("Белова") == [document.pk]
