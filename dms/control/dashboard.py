@@ -63,6 +63,7 @@ class Panel:
     count: int = 0
     # The most pressing few.
     table: Table | None = None
+    own_page: str = ""
 
     @property
     def worklist(self) -> Worklist[Any]:
@@ -76,7 +77,7 @@ class Panel:
     def url(self) -> str:
         if self.name == "awaiting-resolution":
             return reverse("resolutions:queue") + "?tab=resolution"
-        return reverse(f"control:{self.kind}", args=[self.name])
+        return self.own_page or reverse(f"control:{self.kind}", args=[self.name])
 
 
 def worklists_for(user: User) -> list[str]:
@@ -90,7 +91,7 @@ def panels_for(user: User) -> list[Panel]:
     for key in worklists_for(user):
         kind, name = key.split("/")
         panel = Panel(kind, name)
-        rows = panel.worklist.rows(viewer)
+        rows, panel.own_page = panel.worklist.rows(viewer), panel.worklist.own_page(user)
         # Only ids are sorted and counted; the few rows shown are read afterwards.
         first = list(ordered(rows, panel.worklist.order).values_list("id", Window(Count("id")))[:PREVIEW_ROWS])
         if first:

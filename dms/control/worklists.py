@@ -53,6 +53,8 @@ class Worklist(Generic[M]):
     only_watched: bool = False
     # Some rows have no deadline, and REST's cursor cannot page by that.
     has_undated: bool = False
+    # The address of a page with the same rows on which this user can act on them, if there is one.
+    own_page: Callable[[User], str] = lambda _user: ""
 
 
 @compiled(Task)

@@ -104,4 +104,8 @@ class CorrespondentAdmin(NamedAdmin):
 class KindAdmin(NamedAdmin):
     icon = "files"
     description = _("Letters, orders, complaints and the like.")
-    list_display = ["name"]
+    list_display = ["name", "genre_name"]
+
+    @admin.display(description=_("counts as"))
+    def genre_name(self, kind: Kind) -> str:
+        return str(kind.counts_as.label) if kind.gives_orders else ""

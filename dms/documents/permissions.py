@@ -70,7 +70,8 @@ def can_manage_access(user: User, document: Document) -> bool:
 
 
 def can_change_files(user: User, document: Document) -> bool:
-    if document.signed_at:
+    """A signed order or memo goes on taking the results of its tasks, beside the files that were signed."""
+    if document.signed_at and not (document.in_force and document.journal.type == Journal.Type.INTERNAL):
         return False
     if document.state == Document.State.DRAFT:
         return can_edit_draft(user, document)

@@ -21,5 +21,8 @@ card_reregistered = Signal()
 # Sent inside the transaction, with `actor` and `document`, when a person closes a case by hand.
 card_closed = Signal()
 
+# Sent inside the transaction, with `actor` and `document`, when a correction says whom a complaint is about.
+subject_changed = Signal()
+
 # Sent with `document` and `card` before they are saved, for fields that a higher part checks. It refuses by raising.
 card_validating = Signal()

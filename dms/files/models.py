@@ -95,6 +95,16 @@ class Attachment(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("files:preview", args=[self.pk])
 
+    @property
+    def follows_signing(self) -> bool:
+        """It came after its document was signed and registered, so it is no part of what was signed."""
+        card = self.document
+        return card.signed_at is not None and card.in_force and self.added_at > max(card.signed_at, card.registered_at)
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.document.signed_at is not None and not self.follows_signing
+
 
 class Upload(models.Model):
     """A file dropped on the registration form, which has no card yet. Only its owner sees it."""

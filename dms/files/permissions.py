@@ -5,4 +5,6 @@ from dms.people.models import User
 
 def can_remove(user: User, attachment: Attachment) -> bool:
     document = attachment.document
+    if attachment.is_frozen:
+        return False
     return can_change_files(user, document) and (can_manage(user, document) or attachment.added_by_id == user.pk)

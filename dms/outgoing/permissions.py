@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import Conflict
 from dms.documents.models import Access, Document, Link
-from dms.documents.permissions import can_edit_draft, require_editor, require_unsigned
+from dms.documents.permissions import can_edit_draft, require_editor, require_impartial, require_unsigned
 from dms.documents.visibility import is_journal_clerk
 from dms.outgoing.models import Visa
 from dms.people.models import User
@@ -31,9 +31,15 @@ def require_own_draft(document: Document) -> None:
     require_unsigned(document)
 
 
+def require_impartial_to_reply(actor: User, draft: Document) -> None:
+    for link in draft.links.filter(type__in=Link.REPLIES).select_related("target"):
+        require_impartial(actor, link.target)
+
+
 def require_writer(actor: User, document: Document) -> None:
     require_own_draft(document)
     require_editor(actor, document)
+    require_impartial_to_reply(actor, document)
 
 
 def decidable_visas(user: User) -> QuerySet[Visa]:

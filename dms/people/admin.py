@@ -109,11 +109,11 @@ class PartyAdmin(NamedAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj:
-            return [(None, {"fields": ["name", "is_unit", "position", "unit", "manager"]})]
+            return [(None, {"fields": ["name", "is_unit", "position", "phone", "unit", "manager"]})]
         if "is_unit" in request.GET:
             return [(None, {"fields": ["name", "is_unit", "unit", "manager"]})]
         login = {"fields": NewEmployeeForm.LOGIN, "description": _("Leave it empty if they will not work in Dyak.")}
-        return [(None, {"fields": ["name", "position", "unit", "manager"]}), (_("Login"), login)]
+        return [(None, {"fields": ["name", "position", "phone", "unit", "manager"]}), (_("Login"), login)]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         if not obj and "is_unit" not in request.GET:

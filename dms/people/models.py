@@ -55,6 +55,7 @@ class Party(Named):
 
     is_unit = models.BooleanField(_("is a unit"), default=False)
     position = models.CharField(_("position"), max_length=300, blank=True)
+    phone = models.CharField(_("phone"), max_length=60, blank=True, default="", db_default="")
     unit = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="members", verbose_name=_("part of unit")
     )

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
 from django.http import HttpRequest
 from django.urls import reverse
 from django_stubs_ext import StrOrPromise
@@ -16,6 +17,8 @@ from django_stubs_ext import StrOrPromise
 from dms.db.request_cache import request_cached
 from dms.documents.models import Document
 from dms.people.models import User
+
+DOCUMENT_DEADLINE = F("due_on")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class QueueSource:
     panel: Callable[[HttpRequest, Document], Mapping[str, Any] | None]
     template: str
     order: int = 50
+    # By when the user's word is due.
+    deadline: Combinable = DOCUMENT_DEADLINE
+
+    def dated(self, documents: QuerySet[Document]) -> QuerySet[Any]:
+        return documents.annotate(wanted_by=self.deadline)
 
 
 SOURCES: dict[str, QueueSource] = {}
@@ -59,5 +67,6 @@ class Place:
 def queue_of(user: User) -> tuple[Place, ...]:
     places: set[Place] = set()
     for source in SOURCES.values():
-        places.update(Place.of(source, *row) for row in source.waiting(user).values_list("due_on", "id"))
+        rows = source.dated(source.waiting(user)).values_list("wanted_by", "id")
+        places.update(Place.of(source, *row) for row in rows)
     return tuple(sorted(places))

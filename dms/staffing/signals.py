@@ -5,3 +5,6 @@ employee_left = Signal()
 
 # Sent inside the transaction, with `actor` and `employee`.
 leaving_undone = Signal()
+
+# Sent inside the transaction, with `actor`, once every row names the entry that stays.
+parties_merged = Signal()

@@ -186,6 +186,47 @@ def test_a_visa_follows_a_merged_employee(office):
     assert list(to_approve(office.outsider)) == [draft]
 
 
+def test_approval_stops_when_an_approver_turns_out_to_be_the_author(office):
+    draft = start_draft(office.executor, GENRES["memo"], {"text": "Текст"})
+    sent(office, [office.colleague], draft=draft)
+    merge_parties(office.admin, office.colleague.party, office.executor.party)
+    assert (states(draft), "approval.stopped" in told(office.executor)) == (["recalled"], True)
+
+
+def test_approval_stops_when_the_complaint_turns_out_to_be_about_an_approver(office):
+    draft = sent(office, [office.outsider], draft=reply_to(office, appeal := appeal_from(office)))
+    assert call(office.clerk, appeal, method="patch", subject="Outsider").status_code == 200
+    assert (states(draft), can_see(office.outsider, appeal)) == (["recalled"], False)
+
+
+def test_a_clerk_does_not_touch_the_reply_to_a_complaint_about_themselves(office):
+    other = add_person("other", Role.CLERK)
+    draft = sent(office, [office.colleague], draft=reply_to(office, appeal_from(office, subject=other.party)))
+    attempts = [
+        call(other, draft, method="patch", text="Жалоба не подтвердилась."),
+        call(other, draft, method="delete"),
+        call(other, draft, "approval/recall/"),
+        call(other, draft, f"links/{draft.links.get().pk}/", method="delete"),
+    ]
+    assert ({one.status_code for one in attempts}, states(draft)) == ({403}, ["approval"])
+
+
+def test_an_executor_does_not_sign_in_place_of_the_offices_signer(office):
+    draft = reply_to(office, appeal_from(office))
+    save_default_route(office.admin, DefaultRoute(journal=draft.journal, signer=office.manager.party), [])
+    assert "signer" in call(office.executor, draft, "approval/", signer="Executor").json()
+
+
+def test_the_queue_puts_the_nearest_visa_first(office):
+    slow, quick = (start_draft(office.executor, GENRES["memo"], {"text": "Текст"}) for _ in range(2))
+    for draft, days in ((slow, 9), (quick, 1)):
+        send_for_approval(office.executor, draft, Route([], office.manager.party, days))
+    manager = client_of(office.manager)
+    page = manager.get("/queue/").text
+    assert page.index(f"{Visa.objects.last().due_on:%d.%m.%Y}") < page.index(f"/queue/signature/{slow.pk}/")
+    assert manager.get(f"/queue/signature/{quick.pk}/").context["skip_url"] == f"/queue/signature/{slow.pk}/"
+
+
 def test_a_stage_has_three_working_days_and_silence_is_not_consent(office, time_machine):
     time_machine.move_to(datetime(2027, 3, 5, 9, tzinfo=UTC))
     draft = sent(office, [office.colleague])

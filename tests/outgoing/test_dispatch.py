@@ -2,8 +2,10 @@ from io import BytesIO
 
 import docx
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
+from dms.control.dashboard import panels_for
 from dms.db.transaction import Conflict
 from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.merges import merge_correspondents
@@ -89,3 +91,9 @@ def test_an_applicant_known_only_from_a_restricted_card_cannot_be_added(office, 
     for one, status in ((secret, 400), (known, 200)):
         body = {"recipients": [{"correspondent": one.pk, "method": "post"}]}
         assert clerk.post("/api/v1" + address, body, format="json").status_code == status
+
+
+def test_the_start_page_leads_a_clerk_to_the_dispatch_list(office):
+    registered(office, correspondent=citizen())
+    [panel] = [one for one in panels_for(office.clerk) if one.name == "to-dispatch"]
+    assert (panel.url, panel.count) == (reverse("outgoing:to-dispatch"), 1)

@@ -44,4 +44,5 @@ def test_a_reply_takes_eight_clicks_from_the_task_to_dispatch(office, browse):
     reply = Document.objects.get(links__target=appeal)
     assert reply.body.text == "Уважаемый Олег Ильич!\nФонари у дома 7 починят до 1 марта."
     assert reply.dispatched_at and Document.objects.get(pk=appeal.pk).state == "completed"
+    assert appeal.tasks.get().state == "done"
     assert len(clicks) == 8

@@ -9,14 +9,16 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from lxml.etree import SubElement
 
+from dms.desk.actions.cards import register_and_assign
 from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.letterheads.checking import check_letterhead
 from dms.outgoing.letterheads.dative import name_in_dative, position_in_dative
 from dms.outgoing.letterheads.placeholders import PLACEHOLDERS, paragraphs_of, saved, wording_of
 from dms.outgoing.letterheads.standard import standard_letterhead
 from dms.outgoing.letterheads.values import values_of
-from dms.people.models import Office
+from dms.people.models import Office, Party
 from tests.conftest import client_of, require_program
 from tests.outgoing.post_room import appeal_with_reply, citizen, registered
 
@@ -83,6 +85,14 @@ def test_a_reply_has_the_details_of_the_standard(office):
     assert values_of(letter).keys() == PLACEHOLDERS.keys()
 
 
+def test_the_author_has_their_own_phone_or_else_the_offices(office):
+    Office.objects.create(pk=1, name="Администрация города", phone="11-11")
+    draft = start_draft(office.executor, GENRES["letter"], {"text": "Текст"})
+    assert values_of(draft)["author"] == "Executor\n11-11"
+    Party.objects.filter(name="Executor").update(phone="22-22")
+    assert values_of(register_and_assign(office.clerk, {}, draft=draft))["author"] == "Executor\n22-22"
+
+
 @pytest.mark.parametrize("genre", GENRES)
 def test_a_users_text_stays_text_on_each_standard_letterhead(office, genre):
     check_letterhead(standard_letterhead(genre))
@@ -108,6 +118,13 @@ def _split_field(file):
     run.append(OxmlElement("w:fldChar", {qn("w:fldCharType"): "end"}))
 
 
+def _element(tag, text="", **attributes):
+    def add(file):
+        SubElement(file.add_paragraph().add_run()._r, tag, attributes).text = text
+
+    return add
+
+
 def _part(kind):
     return lambda file: file.part.relate_to(Part(PackURI("/word/x.bin"), "application/x", b""), LINKS + kind)
 
@@ -123,6 +140,8 @@ def _part(kind):
         ([], _part("vbaProject"), "vbaProject"),
         ([], _part("oleObject"), "oleObject"),
         ([], lambda file: file.part.relate_to("emblem.png", LINKS + "image", is_external=True), "emblem.png"),
+        ([], _element("{urn:schemas-microsoft-com:vml}imagedata", src="logo.png"), "logo.png"),
+        ([], _element(qn("w:delInstrText"), "INCLUDETEXT a.txt"), "a.txt"),
         (["x" * 6_000_000], None, "5 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -2,18 +2,22 @@ from datetime import UTC, date, datetime
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
-from dms.desk.actions.cards import annul_card, close_card
+from dms.desk.actions.cards import annul_card, close_card, register_and_assign
 from dms.desk.actions.replies import link
 from dms.documents.models import Kind
+from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.actions.orders import OrderItem, assign_items, issue_repeats, stop_repeats
 from dms.outgoing.models import RepeatingItem
 from dms.people.models import Party
+from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.reports import accept_report, submit_report
 from dms.resolutions.models import TermRule
 from dms.staffing.actions.departures import record_leaving
 from tests.conftest import client_of
 from tests.outgoing.post_room import registered, state_of
+from tests.outgoing.scenes import signed
 
 TEXT = """ПРИКАЗЫВАЮ:
 1. Орлову П.П. ежемесячно представлять отчёт, первый до 31.01.2027.
@@ -86,12 +90,30 @@ def test_each_missed_repeat_is_issued_once_and_is_not_overdue(office, order, on,
     assert deadlines(order) == ["22.01", "10.02", "10.02", "12.02"]
 
 
-def test_the_next_repeat_reopens_an_order_whose_work_was_done(office, order, on):
-    repeat(office, order)
+def test_an_order_is_complete_only_after_its_last_repeat(office, order, on):
+    repeat(office, order, until=date(2027, 1, 29))
     finish(office, order)
-    assert "23.01.2027" in client_of(office.manager).get(order.get_absolute_url()).text
-    on(1, 23)
     assert (state_of(order), order.tasks.last().author) == ("open", office.manager.party)
+    on(1, 23)
+    finish(office, order)
+    assert (state_of(order), deadlines(order)) == ("completed", ["22.01", "29.01"])
+
+
+def test_items_that_a_clerk_gives_out_are_the_signers(office):
+    draft = signed(office, start_draft(office.executor, GENRES["order"], {"text": TEXT}))
+    order = register_and_assign(office.clerk, {}, draft=draft)
+    task = assign_items(office.clerk, order, [OrderItem([office.colleague.party], "Отчёт")]).tasks.get()
+    assert (task.author, task.given_by) == (office.manager.party, office.clerk.party)
+
+
+@pytest.mark.parametrize(
+    ("name", "genre", "is_dated"), [("Протокол разногласий", "other", True), ("Решение", "order", False)]
+)
+def test_an_admin_says_which_kinds_are_orders(office, name, genre, is_dated):
+    client_of(office.admin).post(
+        reverse("admin:documents_kind_add"), {"name": name, "genre": genre}, format="multipart"
+    )
+    assert bool(registered(office, "internal", kind=Kind.objects.get(name=name)).due_on) == is_dated
 
 
 @pytest.mark.parametrize("is_done", [False, True])
@@ -106,7 +128,7 @@ def test_a_leavers_repeats_go_to_the_successor(office, order, on, is_done):
 
 def test_with_no_successor_the_order_waits_in_plain_sight(office, order, on):
     repeat(office, order)
-    finish(office, order)
+    cancel_task(office.manager, order.tasks.get(), "Не нужен")
     record_leaving(office.admin, office.executor.party)
     on(1, 25)
     assert (RepeatingItem.objects.get().ending, state_of(order), deadlines(order)) == ("nobody", "open", ["22.01"])

@@ -2,6 +2,7 @@ import base64
 import subprocess
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from dms.db.transaction import Conflict
@@ -12,6 +13,8 @@ from dms.exchange.importer.pipeline import import_rows
 from dms.exchange.readers.rows import Row
 from dms.files.actions.attachments import attach_file
 from dms.outgoing.actions.approval import send_for_approval
+from dms.outgoing.actions.drafts import GENRES, start_draft
+from dms.outgoing.letterheads.values import values_of
 from dms.outgoing.selectors.approval import signature_of, signer_of
 from dms.outgoing.selectors.routes import Route
 from dms.people.models import Party, operator
@@ -69,6 +72,21 @@ def test_what_is_signed_is_frozen_by_every_path(office, registered):
             attach_file(user, letter, "акт.txt", SimpleUploadedFile("акт.txt", b"2"))
     assert read(office.clerk, letter).json() == before
     assert call(office.clerk, letter, method="patch", text=TEXT, urgency="Срочно").status_code == 200
+
+
+def test_a_signed_order_takes_results_beside_its_frozen_files(office):
+    draft = start_draft(office.executor, GENRES["order"], {"text": "Приказываю"})
+    plan = attach_file(office.executor, draft, "план.txt", SimpleUploadedFile("план.txt", b"1"))
+    order = register_and_assign(office.clerk, {}, draft=signed(office, draft))
+    result = attach_file(office.executor, order, "отчёт.txt", SimpleUploadedFile("отчёт.txt", b"2"))
+    with pytest.raises(Conflict, match="signed"):
+        attach_file(office.clerk, order, "план.txt", SimpleUploadedFile("план.txt", b"3"))
+    assert call(office.clerk, order, f"files/{plan.pk}/", method="delete").status_code == 409
+    assert values_of(order)["attachments"] == "Приложение: план.txt"
+    assert client_of(office.clerk).get(order.get_absolute_url()).text.count("Added after signing") == 1
+    with pytest.raises(ValidationError, match="signed"):
+        reregister_card(office.clerk, order, Journal.objects.get(type="outgoing"))
+    assert call(office.executor, order, f"files/{result.pk}/", method="delete").status_code == 204
 
 
 def test_registration_cannot_lay_another_text_over_a_signed_draft(office):

@@ -12,6 +12,7 @@ from dms.documents.models import Document, Journal, Link, Participant
 from dms.documents.permissions import can_reregister, require_clerk
 from dms.documents.search.index import reindex
 from dms.documents.signals import card_reregistered
+from dms.documents.validation import require_as_signed
 from dms.files.models import Attachment
 from dms.history.actions import Action
 from dms.notices.models import Notice
@@ -33,6 +34,7 @@ def reregister_card(actor: User, document: Document, journal: Journal) -> Docume
     if journal.type != Journal.Type.OUTGOING and document.links.filter(type__in=Link.REPLIES).exists():
         message = _("A reply stays in a journal of outgoing letters: only from there can it be sent.")
         raise ValidationError({"journal": message})
+    require_as_signed(document, {"journal": journal})
 
     successor = register_copy(actor, document, journal)
     move_links(document, successor)

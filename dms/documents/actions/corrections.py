@@ -13,6 +13,7 @@ from dms.documents.card import Card, as_text, read_card, set_columns, whole_card
 from dms.documents.models import Body, Document, Filing, Result, Rubric
 from dms.documents.permissions import can_set_results, require_clerk, require_in_force, require_version
 from dms.documents.search.index import reindex
+from dms.documents.signals import subject_changed
 from dms.documents.validation import require_as_signed, require_content, validate_card
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
@@ -67,6 +68,8 @@ def correct_document(actor: User, document: Document, card: Card, version: int |
         reindex([document.pk])
     if "access" in changes:
         restrict_copies(actor, document)
+    if "subject" in changes:
+        subject_changed.send(Document, actor=actor, document=document)
 
 
 @change()

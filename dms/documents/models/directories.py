@@ -5,6 +5,7 @@ import re
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from dms.people.models import Party, Role, User
 from dms.people.named import Named
@@ -80,14 +81,36 @@ class Counter(models.Model):
 
 
 class Kind(Named):
+    class Genre(models.TextChoices):
+        BY_NAME = "", _("By the first word of its name")
+        ORDER = "order", pgettext_lazy("genre", "Order")
+        MINUTES = "minutes", pgettext_lazy("genre", "Minutes")
+        OTHER = "other", _("Neither an order nor minutes")
+
+    USUAL_GENRES = {"приказ": "order", "распоряжение": "order", "постановление": "order", "протокол": "minutes"}
+
+    genre = models.CharField(
+        _("counts as"),
+        max_length=10,
+        choices=Genre,
+        blank=True,
+        db_default="",
+        default="",
+        help_text=_("The office's own orders and minutes have no default deadline, and their items become tasks."),
+    )
+
     class Meta:
         verbose_name = _("kind of document")
         verbose_name_plural = _("kinds of document")
 
     @property
+    def counts_as(self) -> Genre:
+        return self.Genre(self.genre or self.USUAL_GENRES.get(self.key.partition(" ")[0], "other"))
+
+    @property
     def gives_orders(self) -> bool:
         """An order or minutes: its items have deadlines, and the document itself has none."""
-        return self.key.partition(" ")[0] in ("приказ", "распоряжение", "постановление", "протокол")
+        return self.counts_as != self.Genre.OTHER
 
 
 class Urgency(Named):

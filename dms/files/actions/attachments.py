@@ -10,7 +10,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from dms.db.transaction import change
+from dms.db.transaction import Conflict, change
 from dms.documents.models import Batch, Document
 from dms.documents.permissions import require_changeable_files, require_unsigned
 from dms.documents.search.index import reindex
@@ -91,11 +91,13 @@ def _require_open_to(actor: User, document: Document) -> None:
 
 
 def put_on_card(actor: User, document: Document, name: str, content: Content) -> Attachment:
-    """A step of other changes, which alone may add to a signed card: its signature, or the letter as it went out."""
+    """A step of other changes, which alone may add to a signed letter: its signature, or itself as it went out."""
     versions = Attachment.objects.filter(document=document, name=name)
     # An import that is run again must not bring back what someone has since replaced or removed.
     attachment = (versions if actor.is_operator else versions.filter(current=True)).filter(content=content).last()
     if attachment is None:
+        if any(one.is_frozen for one in versions.filter(current=True)):
+            raise Conflict(_("A file of this name was signed, so it cannot be replaced. Give yours another name."))
         versions.update(current=False)
         attachment = versions.create(
             document=document,
@@ -113,6 +115,8 @@ def put_on_card(actor: User, document: Document, name: str, content: Content) ->
 def remove_file(actor: User, attachment: Attachment) -> None:
     """Take one version off the card; the one before it, if any, is current again. The bytes are kept."""
     _require_open_to(actor, attachment.document)
+    if attachment.is_frozen:
+        require_unsigned(attachment.document)
     if not can_remove(actor, attachment):
         raise PermissionDenied(_("Only a clerk of this journal, or whoever attached the file, can remove it."))
     versions = files_of(attachment.document).filter(name=attachment.name)

@@ -7,19 +7,20 @@ from django.utils.translation import gettext_lazy
 from dms.db.transaction import Conflict, change
 from dms.documents.card import add_participants
 from dms.documents.models import Document, Participant
-from dms.documents.permissions import require_impartial
 from dms.documents.visibility import can_see
 from dms.history.actions import Action
 from dms.notices.actions import notify
+from dms.outgoing.actions.reports import accept_reply, report_reply
 from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import end_round, fill_visa, open_next_stage, start_round
 from dms.outgoing.actions.signing import record_signature
 from dms.outgoing.models import Decision, Round, Signature
 from dms.outgoing.permissions import decidable_visas, require_own_draft, require_writer
 from dms.outgoing.selectors.approval import answered_documents, round_under_way
-from dms.outgoing.selectors.routes import Route, journal_clerks, needs_clerk, route_by_rule
+from dms.outgoing.selectors.routes import Route, default_route_for, journal_clerks, needs_clerk, route_by_rule
 from dms.outgoing.validators import require_finished, require_revision, validate_route
 from dms.people.models import Party, User
+from dms.resolutions.permissions import manager_logins
 from dms.resolutions.validators import clean_note
 
 RECALLED = Action("approval.recalled", gettext_lazy("Recalled from approval"))
@@ -37,20 +38,30 @@ def send_for_approval(actor: User, draft: Document, route: Route, clerk: Party |
     if round_under_way(draft):
         raise Conflict(_("This draft is on its route already. Recall it to choose another."))
     for answered in answered_documents(draft):
-        require_impartial(actor, answered)
         # Sending lets the approvers into it, which only someone who is inside may do.
         if not can_see(actor, answered):
             raise PermissionDenied(_("You no longer see the document that this draft answers."))
     require_finished(draft)
     author = draft.registrar or actor.party
     validate_route(draft, route, {author, actor.party})
-    if not route.stages and route_by_rule(draft, author).stages:
-        raise ValidationError({"stages": _("The office's rules require approval of such a document.")})
+    _require_within_rule(actor, draft, route, author)
     if needs_clerk(draft):
         if clerk is None or not journal_clerks(draft).filter(pk=clerk.pk).exists():
             raise ValidationError({"clerk": _("The draft is restricted. Name the clerk who will register it.")})
         add_participants(draft, [clerk], Participant.Reason.WORK)
-    return start_round(actor, keep_revision(actor, draft), author, route)
+    round = start_round(actor, keep_revision(actor, draft), author, route)
+    report_reply(actor, round)
+    return round
+
+
+def _require_within_rule(actor: User, draft: Document, route: Route, author: Party) -> None:
+    """An author may choose other people than the office's route has, but may not do without them."""
+    if not route.stages and route_by_rule(draft, author).stages:
+        raise ValidationError({"stages": _("The office's rules require approval of such a document.")})
+    default = default_route_for(draft)
+    signs_instead = default and default.signer not in (None, route.signer) and route.signer in (author, actor.party)
+    if signs_instead and not manager_logins().filter(party=route.signer).exists():
+        raise ValidationError({"signer": _("By the office's rules, someone else signs such a document.")})
 
 
 @change()
@@ -87,6 +98,7 @@ def decide(actor: User, draft: Document, decision: str, comment: str = "", revis
         end_round(round, Round.State.RETURNED)
     else:
         open_next_stage(actor, round)
+        accept_reply(actor, draft)
     return round
 
 

@@ -1,6 +1,7 @@
 """Giving out the items of an order or of minutes, and issuing those that repeat."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -18,6 +19,7 @@ from dms.history.actions import Action
 from dms.jobs.kinds import Progress, unwatched
 from dms.notices.actions import notify
 from dms.outgoing.models import RepeatingItem
+from dms.outgoing.selectors.approval import signature_of
 from dms.outgoing.selectors.orders import is_cancelled, is_order, repeats_of
 from dms.people.models import Party, User, operator
 from dms.resolutions.actions.assignments import Item, ItemRefused, record_resolution, write_resolution
@@ -58,7 +60,8 @@ def assign_items(actor: User, order: Document, items: Sequence[OrderItem]) -> Re
             plain.append(Item(item.executors, item.text, _first_deadline(order, item)))
         except ValidationError as refusal:
             raise ItemRefused(index, refusal) from None
-    resolution = write_resolution(actor, order, plain)
+    signature = signature_of(order)
+    resolution = write_resolution(actor, order, plain, signer=signature and _in_office(signature.signer, order))
     for item, lead in zip(items, resolution.tasks.filter(role=Task.Role.LEAD).order_by("item"), strict=True):
         if item.repeat and item.due_on:
             repeating = RepeatingItem(task=lead, period=item.repeat, first_due_on=item.due_on, until=item.until)
@@ -131,6 +134,18 @@ def _issue(repeating: RepeatingItem, order: Document, executors: list[Party]) ->
     repeating.task, repeating.issued = resolution.tasks.get(role=Task.Role.LEAD), repeating.issued + 1
     repeating.schedule()
     repeating.save()
+
+
+def on_report_accepted(sender: Any, task: Task, **signal: Any) -> None:
+    """An order that still has repeats is not complete. When its work runs out, the nearest one is issued early."""
+    order = task.document
+    if not is_order(order) or order.tasks.filter(Task.LIVE_WORK).exists() or is_cancelled(order):
+        return
+    for repeating in repeats_of(order).exclude(next_on=None).order_by("next_on", "id"):
+        # One that cannot be issued is handed back on its own day.
+        with suppress(ValidationError):
+            _issue(repeating, order, _next_executors(repeating.task))
+            break
 
 
 def _next_executors(latest: Task) -> list[Party]:

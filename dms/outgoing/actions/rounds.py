@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from dms.documents.models import Document, Link, Participant
 from dms.history.actions import Action
 from dms.notices.actions import notify
+from dms.outgoing.actions.reports import recheck_reports
 from dms.outgoing.models import Revision, Round, Visa
 from dms.outgoing.selectors.approval import answered_documents
 from dms.outgoing.selectors.routes import Route, clerks_of
@@ -58,6 +59,7 @@ def end_round(round: Round, state: Round.State) -> None:
     round.state, round.ended_at = state, timezone.now()
     round.save(update_fields=["state", "ended_at"])
     round.visas.update(waiting=False)
+    recheck_reports(round.document)
     admit_readers([round.document, *answered_documents(round.document)])
 
 

@@ -11,18 +11,18 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
-from dms.documents.permissions import require_impartial
 from dms.documents.visibility import can_see, is_journal_clerk
 from dms.files.actions.attachments import distinct_names, put_on_card, store_file
 from dms.files.selectors import files_of
 from dms.files.storage import file_name, require_size
 from dms.history.actions import Action
 from dms.notices.actions import notify
+from dms.outgoing.actions.reports import accept_reply
 from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import end_round, fill_visa
 from dms.outgoing.models import Decision, Revision, Round, Signature, Visa
-from dms.outgoing.permissions import require_signature_bearer
-from dms.outgoing.selectors.approval import answered_documents, round_under_way
+from dms.outgoing.permissions import require_impartial_to_reply, require_signature_bearer
+from dms.outgoing.selectors.approval import round_under_way
 from dms.outgoing.selectors.routes import Route, default_route_for
 from dms.outgoing.validators import require_no_blanks, require_revision, validate_route
 from dms.people.models import Party, User
@@ -54,6 +54,7 @@ def record_signature(
     )
     event = SIGNED.record(actor, draft.pk, note=str(signer), method=method, on_behalf_of=absent, digest=revision.digest)
     notify([draft.registrar_id], event)
+    accept_reply(actor, draft)
     return signature
 
 
@@ -101,8 +102,7 @@ def _check_signed_copy(actor: User, draft: Document) -> Visa | None:
     if not can_see(actor, draft):
         raise PermissionDenied
     require_signature_bearer(actor, draft)
-    for answered in answered_documents(draft):
-        require_impartial(actor, answered)
+    require_impartial_to_reply(actor, draft)
     require_no_blanks(draft.body.text)
     round = round_under_way(draft)
     if round and round.state == Round.State.SIGNING:

@@ -9,16 +9,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import Conflict, before_commit
-from dms.documents.models import Access, Document, Journal, Participant
+from dms.documents.models import Access, Document, Journal, Link, Participant
 from dms.history.actions import Action
 from dms.notices.actions import notify
+from dms.outgoing.actions.reports import accept_reply, recheck_reports
 from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import admit_readers, end_round, start_round
 from dms.outgoing.models import Revision, Round, Signature, Visa
+from dms.outgoing.permissions import require_impartial_to_reply
 from dms.outgoing.selectors.approval import answered_documents, round_under_way
-from dms.outgoing.selectors.routes import Route, default_route_for, needs_clerk, route_of
+from dms.outgoing.selectors.routes import Route, barred_from, default_route_for, needs_clerk, route_of
 from dms.outgoing.validators import is_finished, require_no_blanks, route_errors
 from dms.people.models import Party, User
+from dms.resolutions.permissions import head_of
 
 RESTARTED = Action("approval.restarted", gettext_lazy("The draft was changed, so its approval starts again"))
 STOPPED = Action("approval.stopped", gettext_lazy("Approval has stopped: the draft must be sent again"))
@@ -45,8 +48,10 @@ def _readmit(ids: Sequence[int]) -> None:
 
 
 def on_draft_changed(sender: Any, actor: User, draft: Document, **signal: Any) -> None:
+    require_impartial_to_reply(actor, draft)
     before_commit(_Review(actor.username, actor), [draft.pk])
     if round := draft.rounds.last():
+        recheck_reports(draft)
         if round.under_way and not draft.journal.is_own:
             raise Conflict(_("Recall the draft from approval first."))
         # Its link may go, or the draft itself, and with them the approvers' sight of what it answers.
@@ -68,8 +73,32 @@ def _review(actor: User, draft: Document) -> None:
         notify([round.author_id], STOPPED.record(actor, draft.pk, round=round.number))
 
 
+def _stop(actor: User, round: Round) -> None:
+    end_round(round, Round.State.RECALLED)
+    notify([round.author_id], STOPPED.record(actor, round.document_id, round=round.number))
+
+
+def on_subject_changed(sender: Any, actor: User, document: Document, **signal: Any) -> None:
+    replies = document.backlinks.filter(type__in=Link.REPLIES).values("source")
+    _stop_unfit(actor, Round.objects.filter(document__in=replies))
+
+
+def on_parties_merged(sender: Any, actor: User, **signal: Any) -> None:
+    _stop_unfit(actor, Round.objects.all())
+
+
+def _stop_unfit(actor: User, rounds: QuerySet[Round]) -> None:
+    """Those in which someone turns out to be the author, or the official complained of."""
+    for round in rounds.filter(state__in=Round.UNDER_WAY):
+        barred, author = barred_from(round.document), head_of(round.author)
+        visas = round.visas.select_related("party")
+        if any(one.party_id in barred or (not one.signs and head_of(one.party) == author) for one in visas):
+            _stop(actor, round)
+
+
 def on_draft_registering(sender: Any, actor: User, draft: Document, **signal: Any) -> None:
     if draft.signed_at:
+        accept_reply(actor, draft)
         return
     if round_under_way(draft):
         raise Conflict(_("This draft is on its route, and is registered once it is signed."))
@@ -113,8 +142,7 @@ def _hand_over(actor: User, visa: Visa, receiver: Party | None, replaces: Party 
         event = HANDED_OVER.record(actor, draft.pk, note=receiver.name)
         notify([round.author_id, receiver.pk if visa.waiting else None], event)
     else:
-        end_round(round, Round.State.RECALLED)
-        notify([round.author_id], STOPPED.record(actor, draft.pk, round=round.number))
+        _stop(actor, round)
 
 
 def _may_take(receiver: Party, visa: Visa, round: Round, *, returning: bool) -> bool:

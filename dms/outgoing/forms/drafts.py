@@ -46,8 +46,9 @@ class DraftForm(forms.Form):
 
     def accept_version(self, version: int | None) -> None:
         """Once told of someone else's change, the author may save over it: it stays among the revisions."""
-        self.data = self.data.copy()
-        self.data["version"] = version  # type: ignore[index]
+        data: Any = self.data
+        self.data = data = data.copy()
+        data["version"] = version
 
     def card(self) -> Card:
         typed = self.cleaned_data

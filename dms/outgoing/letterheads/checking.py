@@ -30,6 +30,8 @@ PLAIN_PARTS = {
 WEB_ADDRESS = r"(?:https?://|mailto:)"
 # Other fields can start a program or read a file.
 PLAIN_FIELD = re.compile(rf'(?:PAGE|NUMPAGES|SECTIONPAGES)\b[^{{]*|HYPERLINK\s+"{WEB_ADDRESS}[^{{]*', re.IGNORECASE)
+# The second is one deleted with tracked changes, which a reader can bring back.
+INSTRUCTIONS = qn("w:instrText"), qn("w:delInstrText")
 
 
 def check_letterhead(data: bytes) -> None:
@@ -72,6 +74,8 @@ def _check_markup(part: Any) -> None:
         _unreadable()
     if root.getroottree().docinfo.doctype:
         _unreadable()
+    for address in _outside_addresses(root):
+        _refuse(_("A letterhead may not load anything from outside. Remove the link to %(what)s."), address)
     for instruction in _fields(root):
         if not PLAIN_FIELD.fullmatch(instruction.strip()):
             _refuse(_("The only fields allowed are page numbers and web links. Remove this: %(what)s."), instruction)
@@ -79,10 +83,20 @@ def _check_markup(part: Any) -> None:
         _refuse(_("%(what)s stands where it cannot be filled in, such as in a footnote."), found[0])
 
 
+def _outside_addresses(root: Any) -> Iterator[str]:
+    """Old-style pictures, SVG and a mail merge name their source in place, with no relationship."""
+    for element in root.iter("{*}imagedata", "{*}fill", "{*}stroke", "{*}image", "{*}use"):
+        for name, value in element.items():
+            if name.rpartition("}")[2] in ("src", "href", "althref") and not value.startswith(("#", "data:image/")):
+                yield from filter(None, [value])
+    for element in root.iter(qn("w:connectString"), qn("w:query")):
+        yield from filter(None, [element.get(qn("w:val"))])
+
+
 def _fields(root: Any) -> Iterator[str]:
     """The instruction of each field, which Word may have split into many pieces."""
     begun: list[list[str]] = []
-    for element in root.iter(qn("w:fldSimple"), qn("w:fldChar"), qn("w:instrText"), qn("w:t")):
+    for element in root.iter(qn("w:fldSimple"), qn("w:fldChar"), qn("w:t"), *INSTRUCTIONS):
         if element.tag == qn("w:fldSimple"):
             yield element.get(qn("w:instr"), "")
         elif element.get(qn("w:fldCharType")) == "begin":
@@ -91,7 +105,7 @@ def _fields(root: Any) -> Iterator[str]:
             yield "".join(begun.pop())
         elif begun:
             begun[-1].append(element.text or "")
-        elif element.tag == qn("w:instrText"):
+        elif element.tag in INSTRUCTIONS:
             yield element.text or ""
     yield from map("".join, begun)
 

@@ -32,7 +32,7 @@ PLACEHOLDERS = {
     "attachments": _("The list of attachments"),
     "signer_position": _("The signer's position"),
     "signer_name": _("The signer's initials and surname"),
-    "author": _("The author, with the office's phone"),
+    "author": _("The author, with their phone or the office's"),
 }
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -23,7 +23,7 @@ MARKS: dict[str, str] = {
 
 def genre_of(document: Document) -> str:
     if document.kind and document.kind.gives_orders:
-        return "minutes" if document.kind.key.startswith("протокол") else "order"
+        return document.kind.counts_as.value
     return "letter" if document.journal.type == Journal.Type.OUTGOING else "memo"
 
 
@@ -43,7 +43,7 @@ def values_of(document: Document) -> dict[str, str]:
         "attachments": _attachments(document),
         "signer_position": capfirst(position) or "",
         "signer_name": with_initials_first(name),
-        "author": _joined("\n", _author(document), office.phone),
+        "author": _author(document, office),
     }
 
 
@@ -100,18 +100,18 @@ def _colleague(party: Party) -> str:
 
 
 def _attachments(document: Document) -> str:
-    signature, itself = signature_of(document), emailed_letter(document)
-    not_attachments = [pk for pk in (signature and signature.file_id, itself and itself.pk) if pk]
-    files = files_of(document).filter(current=True).exclude(pk__in=not_attachments)
-    names = list(files.order_by("id").values_list("name", flat=True))
+    files = files_of(document).filter(current=True).order_by("id")
+    if signature := signature_of(document):
+        files = files.filter(name__in=[name for name, _sha256 in signature.revision.files])
+    itself = emailed_letter(document)
+    names = [one.name for one in files if one != itself]
     if len(names) > 1:
         return "\n".join(["Приложения:", *(f"{number}. {name}" for number, name in enumerate(names, 1))])
     return f"Приложение: {names[0]}" if names else ""
 
 
-def _author(document: Document) -> str:
-    """Registration makes the clerk the registrar, so the first revision says who wrote it."""
-    if last := document.rounds.select_related("author").last():
-        return last.author.name
-    first = document.revisions.values_list("author", flat=True).first()
-    return first or (document.registrar.name if document.registrar else "")
+def _author(document: Document, office: Office) -> str:
+    """Registration makes the clerk the registrar. Whoever began the draft stays its operator."""
+    last = document.rounds.select_related("author").last()
+    author = last.author if last else document.operator or document.registrar
+    return _joined("\n", author and author.name, (author and author.phone) or office.phone)

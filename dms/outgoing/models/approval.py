@@ -9,6 +9,7 @@ from dms.documents.models import Document
 from dms.files.models import Attachment
 from dms.outgoing.models.revisions import Revision
 from dms.people.models import Party
+from dms.resolutions.models import Report
 from dms.text.words import words
 
 
@@ -35,6 +36,8 @@ class Round(models.Model):
     days = models.PositiveSmallIntegerField()
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    # Those made on an appeal by sending or approving this reply.
+    reports = models.ManyToManyField(Report, related_name="+")
 
     class Meta:
         ordering = ["number"]

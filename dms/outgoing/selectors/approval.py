@@ -1,6 +1,6 @@
 """Where a draft stands on its route, and what waits for whom."""
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 
 from dms.documents.actions.access import log_access
 from dms.documents.models import Document, Journal, Link
@@ -9,6 +9,8 @@ from dms.outgoing.models import Round, Signature, Visa
 from dms.outgoing.permissions import decidable_visas
 from dms.people.models import Role, User
 from dms.people.permissions import own_parties
+from dms.resolutions.models import Report, Task
+from dms.resolutions.permissions import TaskPermissions
 
 
 def signature_of(document: Document) -> Signature | None:
@@ -50,9 +52,27 @@ def visible_answered(user: User, draft: Document) -> list[Document]:
     return answered
 
 
+def reports_made_by(draft: Document) -> QuerySet[Report]:
+    """Those that still wait for a decision."""
+    made = Round.reports.through.objects.filter(round__document=draft).values("report")
+    return Report.objects.filter(pk__in=made, state=Report.State.SUBMITTED)
+
+
+def tasks_accepted_with(user: User, draft: Document) -> QuerySet[Task]:
+    """The work that this user accepts by approving, signing or registering the reply."""
+    permissions = TaskPermissions(user)
+    reported = Task.objects.filter(pk__in=reports_made_by(draft).values("task"), state=Task.State.REPORTED)
+    return reported.filter(permissions.reviews(), permissions.sees()).select_related("appointed")
+
+
 def _awaiting(user: User, *, signs: bool) -> QuerySet[Document]:
     # Whoever can decide a visa sees its draft, so this needs no `visible_to`; the menu of every page asks.
     return Document.objects.filter(pk__in=decidable_visas(user).filter(signs=signs).values("round__document"))
+
+
+def visa_deadline() -> Subquery:
+    """Of each draft in a query. The visas of one stage share it."""
+    return Subquery(Visa.objects.filter(round__document=OuterRef("pk"), waiting=True).values("due_on")[:1])
 
 
 def to_approve(user: User) -> QuerySet[Document]:

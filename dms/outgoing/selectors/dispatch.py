@@ -6,8 +6,10 @@ from datetime import date
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from dms.control.worklists import Viewer
 from dms.desk.actions.replies import answered_by
 from dms.documents.models import Access, Delivery, Document, Journal, Link
 from dms.documents.next_step import NextStep
@@ -16,7 +18,7 @@ from dms.documents.visibility import kept_journals, visible_to
 from dms.files.models import Attachment
 from dms.files.selectors import files_of
 from dms.outgoing.models import Dispatch
-from dms.people.models import Correspondent, User
+from dms.people.models import Correspondent, Role, User
 from dms.resolutions.actions.closing import is_completed_by_letter
 from dms.resolutions.models import Task
 from dms.resolutions.selectors import awaiting_dispatch
@@ -54,6 +56,20 @@ def to_dispatch(user: User) -> QuerySet[Document]:
     waiting = awaiting_dispatch(Document.objects.all()).values("pk")
     letters = visible_to(user).filter(pk__in=waiting.union(begun.order_by()), journal__in=kept_journals(user))
     return letters.exclude(state=Document.State.ANNULLED)
+
+
+def _works_from_list(user: User) -> bool:
+    """A custodian also watches restricted letters of journals that they do not keep."""
+    return user.role == Role.CLERK and (user.keeps_every_journal or not user.is_custodian)
+
+
+def letters_on_start_page(viewer: Viewer) -> QuerySet[Document]:
+    user = viewer.permissions.user
+    return to_dispatch(user) if _works_from_list(user) else awaiting_dispatch(viewer.documents)
+
+
+def start_page_link(user: User) -> str:
+    return reverse("outgoing:to-dispatch") if _works_from_list(user) else ""
 
 
 def visible_dispatches(user: User) -> QuerySet[Dispatch]:

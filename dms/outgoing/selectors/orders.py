@@ -7,13 +7,11 @@ from datetime import date
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from dms.documents.models import Document, Link
-from dms.documents.next_step import NextStep
 from dms.outgoing.models import RepeatingItem
 from dms.outgoing.precedents.names import find_names, is_whole_mention
-from dms.people.models import Party, User
+from dms.people.models import Party
 from dms.people.permissions import present_parties
 from dms.resolutions.actions.assignments import MOST_ITEMS
 from dms.resolutions.models import LONGEST_NOTE
@@ -63,13 +61,3 @@ def _deadline_in(text: str) -> date | None:
         with suppress(ValueError):
             return date(*map(int, reversed(days[0].split("."))))
     return None
-
-
-def order_steps(user: User, document: Document) -> list[NextStep]:
-    """Between two repeats an order has no work, and counts as completed."""
-    if document.state != Document.State.COMPLETED or not is_order(document):
-        return []
-    coming = repeats_of(document).exclude(next_on=None).order_by("next_on").first()
-    if coming is None or coming.next_on is None or is_cancelled(document):
-        return []
-    return [NextStep(_("Done for now. The next repeat is issued on %(day)s.") % {"day": f"{coming.next_on:%d.%m.%Y}"})]

@@ -5,7 +5,7 @@ from django import template
 from dms.documents.models import Document, Journal
 from dms.documents.permissions import can_prepare_reply
 from dms.outgoing.permissions import can_attach_signature, can_write, decidable_visas
-from dms.outgoing.selectors.approval import rounds_of, signature_of
+from dms.outgoing.selectors.approval import rounds_of, signature_of, tasks_accepted_with
 from dms.outgoing.tables import BADGES
 from dms.people.models import User
 from dms.resolutions.permissions import TaskPermissions
@@ -16,6 +16,7 @@ DRAFT_SOURCES = ("approval", "signature", "registration")
 
 register = template.Library()
 register.simple_tag(can_write)
+register.simple_tag(tasks_accepted_with)
 
 
 @register.filter

@@ -55,12 +55,16 @@ class ItemRefused(ValidationError):
 
 
 @change()
-def write_resolution(actor: User, document: Document, items: Sequence[Item], text: str = "") -> Resolution:
+def write_resolution(
+    actor: User, document: Document, items: Sequence[Item], text: str = "", *, signer: Party | None = None
+) -> Resolution:
+    """Items that a clerk copies from an order are its `signer`'s."""
     document.refresh_from_db(fields=["state", "due_on", "access", "subject", "completed_at", "destroyed_at", "version"])
     permissions = require_resolver(actor, document)
     if not 0 < len(items) <= MOST_ITEMS:
         raise ValidationError({"items": _("A resolution has from 1 to %(most)d items.") % {"most": MOST_ITEMS}})
-    return record_resolution(permissions, document, permissions.principal(document) or permissions.party, items, text)
+    author = permissions.principal(document) or signer or permissions.party
+    return record_resolution(permissions, document, author, items, text)
 
 
 def record_resolution(

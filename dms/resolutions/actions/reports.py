@@ -14,6 +14,7 @@ from dms.resolutions.actions.closing import close_from_above, complete_if_done, 
 from dms.resolutions.models import Report, Task
 from dms.resolutions.permissions import READ, REVIEW, WORK, TaskPermissions, complained_of
 from dms.resolutions.selectors import has_reviewer, reviewers_to_notify, unfinished_below
+from dms.resolutions.signals import report_accepted
 from dms.resolutions.validators import clean_note
 
 REPORTED = Action("task.reported", gettext_lazy("Report submitted"))
@@ -68,6 +69,7 @@ def accept_report(actor: User, task: Task, comment: str = "") -> None:
     close_from_above(below)
     event = permissions.record(ACCEPTED, task.document_id, task.author, task=task.pk, note=comment)
     notify([one.appointed_id for one in (task, *below)], event)
+    report_accepted.send(Task, task=task)
     complete_if_done(actor, task)
 
 

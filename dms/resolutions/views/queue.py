@@ -42,8 +42,9 @@ def screen(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     if name not in SOURCES:
         raise Http404
     user, source = current_user(request), SOURCES[name]
-    document = get_object_or_404(visible_to(user).select_related("journal", "body", "correspondent", "urgency"), pk=pk)
-    place, panel = Place.of(source, document.due_on, pk), None
+    documents = source.dated(visible_to(user)).select_related("journal", "body", "correspondent", "urgency")
+    document = get_object_or_404(documents, pk=pk)
+    place, panel = Place.of(source, document.wanted_by, pk), None
     if request.method == "POST" and (panel := source.panel(request, document)) is None:
         return redirect(_url_after(user, place))
 

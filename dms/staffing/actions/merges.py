@@ -16,6 +16,7 @@ from dms.people.actions.directories import check_entry, entry_renamed
 from dms.people.models import FormerName, Party, Role, Substitution, User
 from dms.people.permissions import own_parties, require_role
 from dms.resolutions.models import Task
+from dms.staffing.signals import parties_merged
 
 MERGED = Action("employee.merged", gettext_lazy("Employees or units merged"))
 MOVED = Action("document.party_merged", gettext_lazy("An employee or a unit was merged with another"))
@@ -55,6 +56,7 @@ def merge_parties(actor: User, extra: Party, survivor: Party) -> None:
     FormerName.objects.create(party=survivor, name=extra.name, external_id=extra.external_id)
     MERGED.record(actor, extra=extra.pk, survivor=survivor.pk, note=f"{extra} → {survivor}")
     extra.delete()
+    parties_merged.send(Party, actor=actor)
     entry_renamed.send(Party, entry=survivor)
 
 
@@ -90,6 +92,7 @@ def _take_details(extra: Party, survivor: Party) -> None:
         above = (getattr(one, link) for one in (survivor, extra))
         setattr(survivor, link, next((pk for pk in above if pk not in (None, extra.pk, survivor.pk)), None))
     survivor.position = survivor.position or extra.position
+    survivor.phone = survivor.phone or extra.phone
     survivor.save()
 
 

@@ -13,7 +13,6 @@ from dms.outgoing.models import Revision, Round, Visa
 from dms.outgoing.selectors.approval import to_approve, to_sign
 from dms.outgoing.selectors.routes import Route
 from dms.people.models import Party
-from dms.staffing.actions.merges import merge_parties
 from tests.invariants.simulation import invariant, step
 from tests.invariants.snapshot import watch
 
@@ -72,7 +71,10 @@ def recall_draft(office):
 
 
 def _as_signed(snapshot, document):
-    files = [one.content_id for one in snapshot.all(Attachment, document_id=document.pk, current=True)]
+    files = snapshot.all(Attachment, document_id=document.pk, current=True)
+    if snapshot.journal_type(document) == "internal" and document.state != "draft":
+        files = [one for one in files if one.added_at <= document.registered_at]
+    files = [one.content_id for one in files]
     links = [one.pk for one in snapshot.all(Link, source_id=document.pk)]
     return document.signed_at, document.summary, snapshot[Body][document.pk].text, files, links
 
@@ -106,7 +108,7 @@ def nobody_approves_their_own_draft_or_a_reply_to_a_complaint_about_them(office)
 @invariant
 def a_draft_on_its_route_waits_for_someone_who_works_here_and_sees_it(office):
     now = office.now
-    if not now.differs(office.before, Round, Visa, Party) or office.did(merge_parties):
+    if not now.differs(office.before, Round, Visa, Party):
         return
     for round in now.all(Round, state=Round.UNDER_WAY):
         draft, waiting = now[Document][round.document_id], now.all(Visa, round_id=round.pk, waiting=True)

@@ -3,9 +3,10 @@
 from collections import Counter
 
 from dms.appeals.actions.decisions import leave_unanswered
-from dms.desk.actions.cards import close_card
+from dms.desk.actions.cards import close_card, register_and_assign
 from dms.desk.actions.replies import link
 from dms.documents.models import Document, Urgency
+from dms.outgoing.actions.approval import decide
 from dms.outgoing.actions.dispatch import dispatch
 from dms.resolutions.actions.assignments import Item, delegate_task, write_resolution
 from dms.resolutions.actions.closing import cancel_task
@@ -18,6 +19,8 @@ from tests.invariants.simulation import NotNow, invariant, step
 from tests.invariants.snapshot import LIVE, watch
 
 watch(Report)
+
+ACCEPTING_A_REPLY = (decide, register_and_assign)
 
 
 def _item(office):
@@ -153,7 +156,8 @@ def work_is_never_passed_back_up(office):
 def only_an_accepted_report_makes_work_done(office):
     for old, task in office.changes(Task):
         if old and old.state != task.state == "done" and task.role != "information":
-            assert office.did(accept_report) and office.deed.arguments[0] == task, f"{task} was not accepted"
+            by_hand = office.did(accept_report) and office.deed.arguments[0] == task
+            assert by_hand or office.did(*ACCEPTING_A_REPLY), f"{task} was not accepted"
             [accepted] = office.now.all(Report, task_id=task.pk, state="accepted")
             assert task.completed_at == accepted.made_at
             office.reached["accepted late" if task.done_late else "accepted in time"] += 1
@@ -162,8 +166,10 @@ def only_an_accepted_report_makes_work_done(office):
 
 @invariant
 def nobody_accepts_their_own_work(office):
-    if office.did(accept_report):
-        actor, task = office.deed.actor, office.deed.arguments[0]
+    if not office.did(accept_report, *ACCEPTING_A_REPLY):
+        return
+    actor = office.deed.actor
+    for task in [old for old, new in office.changes(Task) if old and old.state != new.state == "done"]:
         assert task.appointed_id not in office.before.with_units(actor.party_id), "It is their task"
         assert task.executor_id != actor.party_id, "They did the work"
 
@@ -174,7 +180,7 @@ def a_document_is_completed_only_by_accepted_work_a_reply_or_a_person(office):
     for old, document in office.changes(Document):
         if not old or is_import(office) or not old.state != document.state == "completed":
             continue
-        if office.did(accept_report):
+        if office.did(accept_report, *ACCEPTING_A_REPLY):
             assert now.all(Task, document_id=document.pk, level=1, role="lead", state="done"), "No lead is done"
         elif office.did(acknowledge_task):
             assert now.journal_type(document) != "appeals"
