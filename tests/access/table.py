@@ -295,7 +295,7 @@ RECOMMENDER = {
     API + "/suggestions/": ask(STAFF, {"text": COMMON_WORD}, shows=True),
     "/documents/{document}/suggested-executors/": ask(STAFF, draft=STAFF),
     API + "/documents/{document}/suggestions/": get(),
-    "/documents/{document}/outlook/": get(),
+    "/documents/{document}/forecast/": get(),
     API + "/documents/{document}/forecast/": get(),
     "/at-risk/": shows(),
     API + "/at-risk/": shows(),

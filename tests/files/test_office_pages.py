@@ -9,7 +9,7 @@ from PIL import Image
 from dms.desk.actions.cards import register_and_assign
 from dms.files.actions.attachments import attach_file
 from dms.files.pages.pictures import page_picture
-from dms.files.pages.words import page_words
+from dms.files.pages.words import stored_pages
 from dms.jobs.runner import run_queued
 from tests.conftest import client_of, require_program
 from tests.text import made_files as made
@@ -66,7 +66,7 @@ def test_libreoffice_lays_out_the_pages_and_follows_no_links(office, server, tmp
     assert "Laying out the pages" in clerk.get(address).text
     run_queued()
     assert re.findall(r'class="(page|hit)"', clerk.get(address).text) == ["page", "hit"]
-    assert "Another" not in [word.text for word in page_words(file.content)]
+    assert "Another" not in [word.text for word in next(stored_pages(file.content)).words]
     colours = Image.open(page_picture(file.content, 1, small=True)).getcolors(10**6)
     assert sum(count for count, (red, green, _) in colours if red > green + 150) < 100
     assert server.asked == []

@@ -12,7 +12,7 @@ from dms.files import jobs
 from dms.files.actions.attachments import attach_file
 from dms.files.models import Content
 from dms.files.pages import pictures
-from dms.files.pages.words import page_words
+from dms.files.pages.words import stored_pages
 from dms.files.storage import delete_if_unlisted, erase_pages, pages_folder
 from dms.jobs.kinds import unwatched
 from dms.jobs.runner import run_queued
@@ -60,7 +60,7 @@ def test_pages_are_drawn_only_when_asked_for_and_only_once(clerk, document, atta
 def test_a_search_is_marked_on_the_pages_and_in_the_text(clerk, attach):
     file = attach("a.pdf", made.pdf(*LINES))
     run_queued()
-    boxes = {word.text: word.box for word in page_words(file.content)}
+    boxes = {word.text: word.box for word in next(stored_pages(file.content)).words}
     marks = re.findall(r'd="M([\d.]+) [^"]+" class="hit"', clerk.get(pages(file, "?q=крыши водоснабжения")).text)
     wanted = [boxes[word].left for word in ("крышу", "водо-", "снабжение")]
     assert list(map(float, marks)) == pytest.approx(wanted, abs=0.003)

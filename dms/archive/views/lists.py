@@ -98,7 +98,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     require(keeps_archive(user))
     form = ImportForm(posted(request), request.FILES or None, initial={"year": year_in(request.GET)})
 
-    def take_in(**typed: Any) -> None:
+    def save(**typed: Any) -> None:
         report = import_list(user, **typed)
         messages.success(request, _("Added: %(added)d. Updated: %(updated)d. Unchanged: %(unchanged)d.") % vars(report))
         if report.skipped:
@@ -108,7 +108,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
     back = list_url(form.cleaned_data["year"] if form.is_valid() else year_in(request.GET))
     lead = _("A case file is matched by its index, and none is removed. If any row is wrong, nothing is saved.")
-    return form_page(request, form, take_in, _("Import a list of case files"), back, lead=lead, submit=_("Import"))
+    return form_page(request, form, save, _("Import a list of case files"), back, lead=lead, submit=_("Import"))
 
 
 def rules(request: HttpRequest) -> HttpResponse:

@@ -3,7 +3,7 @@
 import gzip
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
 from pathlib import Path
 from uuid import uuid4
@@ -30,20 +30,16 @@ def save_words(content: Content, pages: Iterable[PageWords]) -> None:
     partly.replace(_path(content))
 
 
-def _pages(content: Content) -> Iterator[PageWords]:
+def stored_pages(content: Content) -> Iterator[PageWords]:
+    """None until the file has been read."""
     if has_words(content):
         with gzip.open(_path(content), "rt", encoding="utf-8") as file:
             yield from (PageWords.from_json(json.loads(line)) for line in file)
 
 
-def page_words(content: Content, number: int = 1) -> Sequence[PlacedWord]:
-    """In reading order, from a PDF's text layer or from recognition. Empty until the file has been read."""
-    return next((page.words for page in _pages(content) if page.number == number), [])
-
-
 def found_boxes(content: Content, highlighter: Highlighter) -> Iterator[tuple[int, Box]]:
     """The page and the place of each word that a search has found."""
-    for page in _pages(content):
+    for page in stored_pages(content):
         pieces = [_piece(word, following) for word, following in zip_longest(page.words, page.words[1:])]
         ends = list(accumulate(map(len, pieces)))
         marks = highlighter.marks("".join(pieces))

@@ -134,8 +134,8 @@ def test_a_published_forecast_reaches_the_card_and_evaluate_says_what_serves(tra
     engine, case = serving_engine(), Case(at=time.time() / 86400)
     engine.published["days"].margins += 3
     engine.published["days"].longest += 3
-    [outlook], [(_, middle, _)] = forecasts(engine, "document", [case], [None]), engine.forecast([case])
-    assert (outlook.days[1] - timezone.localdate()).days == pytest.approx(middle, abs=1) and middle > 100
+    [forecast], [(_, middle, _)] = forecasts(engine, "document", [case], [None]), engine.forecast([case])
+    assert (forecast.days[1] - timezone.localdate()).days == pytest.approx(middle, abs=1) and middle > 100
     call_command("evaluate", "--method", "median", stdout=StringIO(), stderr=(errors := StringIO()))
     assert "one-hot fields is in service" in errors.getvalue()
 
