@@ -77,12 +77,12 @@ class OneDecision(APIView):
 
 
 class Source(APIView):
-    @extend_schema(request=serializers.SourceSerializer, responses=serializers.AppealSerializer)
+    @extend_schema(request=serializers.AppealSourceSerializer, responses=serializers.AppealSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         """Record who forwarded the appeal to the office, and which outside body it complains of."""
         user, appeal = current_user(request), visible_document(request.user, pk)
         require(can_edit_particulars, user, appeal)
-        set_source(user, appeal, **validated(serializers.SourceSerializer, request))
+        set_source(user, appeal, **validated(serializers.AppealSourceSerializer, request))
         return _overview(request, pk)
 
 

@@ -44,7 +44,7 @@ class DraftedSerializer(serializers.Serializer[Any]):
     drafts = serializers.ListField(child=serializers.IntegerField())
 
 
-class SourceSerializer(Strict):
+class AppealSourceSerializer(Strict):
     forwarder = Body(required=False, allow_null=True)
     forwarder_number = serializers.CharField(max_length=100, **TEXT)
     forwarder_date = serializers.DateField(required=False, allow_null=True)
@@ -94,7 +94,7 @@ class AppealDecisionSerializer(serializers.Serializer[Any]):
 
 
 class AppealSerializer(serializers.Serializer[Any]):
-    source = SourceSerializer(source="particulars")  # type: ignore[assignment]
+    source = AppealSourceSerializer(source="particulars")  # type: ignore[assignment]
     reply_file = serializers.IntegerField(source="particulars.reply_file_id", allow_null=True)
     reception = ReceptionSerializer(allow_null=True)
     decisions = AppealDecisionSerializer(many=True)
