@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from dms.control.tables import worklist_table
 from dms.control.worklists import LISTS, Viewer, Worklist
 from dms.documents.models import Rubric
-from dms.people.models import Party, Role, User
+from dms.people.models import Office, Party, Role, User
 from dms.web.paging import ordered
 from dms.web.tables import Table
 
@@ -120,6 +120,11 @@ def first_steps(user: User) -> list[tuple[str, str, bool]]:
         return []
     has_staff = Party.objects.filter(is_unit=True).exists()
     return [
+        (
+            _("Fill in the office's name and details"),
+            reverse("admin:people_office_changelist"),
+            Office.objects.exists(),
+        ),
         (_("Import the old journal, if there is one"), reverse("exchange:import"), has_documents),
         (_("Add units and employees"), reverse("admin:people_party_changelist"), has_staff),
         (_("Add a login for a clerk, who will register documents"), reverse("admin:people_user_add"), has_clerk),
