@@ -14,7 +14,7 @@ from recommender.data.documents import office_history
 from recommender.evaluation.apps import usual_methods
 from recommender.evaluation.replay import SCORED, STEPS
 from recommender.evaluation.selectors import stand_ins
-from recommender.evaluation.wording import Table, row_line, skipped_lines, tables
+from recommender.evaluation.wording import Figures, row_line, skipped_lines, tables
 from recommender.methods import METHODS, Method
 from recommender.published.catalogue import CHURIKOV
 
@@ -83,7 +83,7 @@ def _by_bands(methods: list[Method], tasks: list[str], progress: Progress) -> "C
     return compare_by_bands(office_history(), methods, tasks, progress)
 
 
-def _aligned(table: Table) -> str:
+def _aligned(table: Figures) -> str:
     lines = [table.headers, *table.rows]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     padded = ("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in lines)
