@@ -61,7 +61,8 @@ def assign_items(actor: User, order: Document, items: Sequence[OrderItem]) -> Re
         except ValidationError as refusal:
             raise ItemRefused(index, refusal) from None
     signature = signature_of(order)
-    resolution = write_resolution(actor, order, plain, signer=signature and _in_office(signature.signer, order))
+    signer = _in_office(signature.signer, order) if signature else None
+    resolution = write_resolution(actor, order, plain, signer=signer)
     for item, lead in zip(items, resolution.tasks.filter(role=Task.Role.LEAD).order_by("item"), strict=True):
         if item.repeat and item.due_on:
             repeating = RepeatingItem(task=lead, period=item.repeat, first_due_on=item.due_on, until=item.until)

@@ -114,4 +114,4 @@ def _author(document: Document, office: Office) -> str:
     """Registration makes the clerk the registrar. Whoever began the draft stays its operator."""
     last = document.rounds.select_related("author").last()
     author = last.author if last else document.operator or document.registrar
-    return _joined("\n", author and author.name, (author and author.phone) or office.phone)
+    return _joined("\n", author.name, author.phone or office.phone) if author else office.phone
