@@ -26,6 +26,9 @@ class Particulars(models.Model):
     )
     # For the federal report, when the reply was sent outside Dyak or without a file.
     reply_file = models.ForeignKey(Attachment, models.SET_NULL, null=True, blank=True, related_name="+")
+    # What the review needs to know of the applicants, set as a destroyed appeal loses them.
+    was_signed = models.BooleanField(default=False)
+    was_collective = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Particulars of appeal {self.pk}"

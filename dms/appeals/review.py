@@ -66,17 +66,22 @@ class Trait(TextChoices):
     REPORT_EXPECTED = "report_expected", pgettext_lazy("appeals", "The forwarder expects a report")
 
 
+def _marked(**particulars: bool) -> Q:
+    return Q(pk__in=Particulars.objects.filter(**particulars).values("pk"))
+
+
 def _having(user: User, trait: str) -> Q:
     oral = Q(pk__in=Reception.objects.values("pk"))
     collective = Q(pk__in=Document.co_applicants.through.objects.values("document"))
+    collective |= _marked(was_collective=True)
     repeats = Link.objects.filter(Exists(visible_to(user).filter(pk=OuterRef("target"))), type=Link.Type.REPEAT)
     conditions: dict[str, Q] = {
         Trait.ORAL: oral,
         Trait.WRITTEN: ~oral,
         Trait.REPEAT: Q(pk__in=repeats.values("source")),
         Trait.COLLECTIVE: collective,
-        Trait.ANONYMOUS: Q(correspondent=None) & ~collective,
-        Trait.REPORT_EXPECTED: Q(pk__in=Particulars.objects.filter(report_expected=True).values("pk")),
+        Trait.ANONYMOUS: Q(correspondent=None) & ~collective & ~_marked(was_signed=True),
+        Trait.REPORT_EXPECTED: _marked(report_expected=True),
     }
     return conditions[trait]
 

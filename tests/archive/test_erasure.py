@@ -22,12 +22,18 @@ from django.db import connection
 from django.db.models import CASCADE
 from django.utils import timezone
 
+from dms.appeals.actions.decisions import leave_unanswered
+from dms.appeals.actions.particulars import set_source
+from dms.appeals.models import Ground, Reception
+from dms.appeals.review import AppealScope, appeals_review
+from dms.appeals.sstu import prepare_report
 from dms.archive import jobs
 from dms.archive.actions import destruction
 from dms.archive.actions.files import ask_erasure, confirm_erasure
 from dms.archive.actions.filing import place_hold
 from dms.archive.erasure import copies, rows
 from dms.archive.models import Act, Cleanup, Placement
+from dms.control.reports.periods import DateRange
 from dms.db.transaction import Conflict
 from dms.desk.actions.cards import close_card, correct_card, register_and_assign, reopen_card
 from dms.desk.actions.reregistration import reregister_card
@@ -340,6 +346,34 @@ def test_a_sent_copy_stays_in_the_register_and_its_citizen_leaves_every_table(of
         "/dispatch/register/?first=2020-03-02&last=2020-03-02",
     ):
         assert client_of(office.clerk).get(url).status_code == 200
+
+
+def test_a_destroyed_appeal_leaves_no_word_and_counts_as_it_did(committed_db, office, tmp_path):
+    def citizen(name):
+        return Correspondent.objects.create(name=name, is_citizen=True)
+
+    appeals, roads = Journal.objects.get(type="appeals"), Rubric.objects.create(name="Дороги")
+    card = {"journal": appeals, "rubrics": [roads], "correspondent": citizen(f"А {WORDS}")}
+    joint = register_and_assign(office.clerk, card | {"summary": "Ямы", "co_applicants": [citizen("Б")]}, at=LONG_AGO)
+    set_source(office.clerk, joint, forwarder=Correspondent(name="Губернатор"), forwarder_number=WORDS)
+    Reception.objects.create(document=joint, official=office.manager.party, held_at=LONG_AGO, oral_answer=WORDS)
+    leave_unanswered(office.clerk, joint, Ground.objects.create(name="Нечитаемо", article="ст. 11"), note=WORDS)
+    Document.objects.update(completed_at=LONG_AGO)
+    others = finished(office, **card), finished(office, journal=appeals)
+    scope = AppealScope(DateRange(LONG_AGO.date(), LONG_AGO.date()))
+
+    def figures():
+        reviews = (appeals_review(office.clerk, scope, by) for by in ("trait", "source", "rubric"))
+        return {row.name: row.counts for review in reviews for row in review.rows}
+
+    before = figures()
+    assert [before[name].total() for name in ("Collective", "With no applicant named", "Oral")] == [1, 1, 1]
+    approved_act(office, joint, *others)
+    run_queued()
+    assert figures() == before
+    assert places_with_word(tmp_path) == set()
+    report = prepare_report(office.clerk, LONG_AGO.date().replace(day=1))
+    assert not (report.ready or report.incomplete)
 
 
 def test_nothing_brings_a_destroyed_card_back(office, no_compaction):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from dms.appeals.actions.decisions import drop_decision, finish_if_sent
 from dms.appeals.models import Decision, DecisionLetter, Particulars, Reception, SstuEntry
 from dms.appeals.selectors import is_complained_body
 from dms.db.transaction import Conflict, before_commit
-from dms.documents.models import Document, Link, Rubric
+from dms.documents.models import Document, Journal, Link, Rubric
 from dms.documents.permissions import require_impartial
 from dms.people.models import Correspondent, User
 from dms.resolutions.deadlines import is_appeal
@@ -76,6 +76,14 @@ def on_card_reregistered(sender: Any, former: Document, successor: Document, **s
     for model in (Particulars, Reception, Decision):
         model.objects.filter(document=former).update(document=successor)
     DecisionLetter.objects.filter(letter=former).update(letter=successor)
+
+
+def remember_applicants(ids: Sequence[int]) -> None:
+    """A step of destruction, which leaves past reviews as they were."""
+    appeals = Document.objects.filter(pk__in=ids, journal__type=Journal.Type.APPEALS)
+    for pk, applicant, others in appeals.values_list("id", "correspondent").annotate(Count("co_applicants")):
+        facts = {"was_signed": applicant is not None, "was_collective": others > 0}
+        Particulars.objects.update_or_create(facts, document_id=pk)
 
 
 def on_correspondent_merged(sender: Any, entry: Correspondent, **signal: Any) -> None:

@@ -7,6 +7,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import F, Q
 from django.utils import timezone
 
+from dms.appeals.actions.upkeep import remember_applicants
 from dms.archive.erasure.contents import erase_arrivals, release_contents
 from dms.archive.erasure.rows import erase_rows, relations_to
 from dms.archive.selectors import protected
@@ -32,6 +33,7 @@ def erase_cards(ids: Sequence[int]) -> None:
     cards, copies = Document.objects.filter(pk__in=ids), Dispatch.objects.filter(document__in=ids)
     rows = [*cards.values_list("correspondent", "co_applicants"), *copies.values_list("correspondent")]
     named = {pk for row in rows for pk in row if pk}
+    remember_applicants(ids)
     # The register of dispatch keeps that a copy went, when and how.
     copies.exclude(state=Dispatch.State.SENT).delete()
     copies.update(correspondent=None)
