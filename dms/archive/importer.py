@@ -152,7 +152,7 @@ def _fields(row: dict[str, str]) -> dict[str, Any]:
         fields["carried_over"] = True
     del fields["retention"]
     # The column is empty, or has a dash, until the year is over.
-    if volumes := re.match(r"[1-9]\d{0,4}", fields.pop("volumes", "")):
+    if (volumes := re.match(r"\d{1,5}", fields.pop("volumes", ""))) and int(volumes[0]):
         fields["volumes"] = int(volumes[0])
     return fields
 

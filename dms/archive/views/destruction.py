@@ -55,6 +55,8 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(selectors.acts(), pk=pk)
     rows = selectors.act_rows(found)
     context: dict[str, Any] = {"act": found, "volumes": sum(row.case.volumes for row in rows)}
+    # It takes the place of today's date, which a reprinted act must not bear.
+    context["scope"] = found.get_state_display()
     context["documents"] = sum(row.extent.documents for row in rows)
     if found.state == Act.State.DRAFT:
         context["preview"], context["can_approve"] = preview_act(user, found), can_approve(user, found)
