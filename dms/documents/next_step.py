@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.documents.models import Document
+from dms.documents.models.deadlines import has_passed
 from dms.people.models import Party, User
 
 
@@ -21,7 +21,7 @@ class NextStep:
 
     @property
     def overdue(self) -> bool:
-        return self.due_on is not None and self.due_on < timezone.localdate()
+        return has_passed(self.due_on)
 
 
 # Given a user and a document that they see. It answers with nothing where the document is not its business.

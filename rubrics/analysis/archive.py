@@ -11,8 +11,8 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
+from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
 from recommender.learning.arrays import Array, Sparse
-from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
 
 T = TypeVar("T")
 

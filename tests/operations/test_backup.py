@@ -40,7 +40,7 @@ def exported(office):
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    """An embedded office with history, models and a file; its backup; and a clerk's REST session."""
+    """An embedded office with history, models, a file and an unread letter; its backup; a clerk's REST session."""
     folder = tmp_path_factory.mktemp("saved")
     office = Installation(folder / "office")
     office.run("import", write_journal(folder / "old.csv", 60))
@@ -50,6 +50,8 @@ def saved(tmp_path_factory):
         url = f"{office.serve('--web-only').url}/api/v1/documents/"
         pk = api.post(url, json={"summary": "С приложением"}).json()["id"]
         assert api.post(f"{url}{pk}/files/", files={"file": ("Акт.txt", "Акт осмотра".encode())}).status_code == 201
+        letter = {"file": ("Письмо.txt", "Письмо из очереди".encode())}
+        assert api.post(url.replace("documents", "inbox"), files=letter).status_code == 201
         draft = api.post(url, json={"summary": "Черновик", "draft": True}).json()["id"]
         assert api.delete(f"{url}{draft}/").ok
     finally:
@@ -69,6 +71,10 @@ def test_a_backup_restores_whole_on_either_database_and_back(saved, installation
 
     url = f"{installation.serve('--web-only').url}/api/v1/documents/"
     assert len(api.get(url, params={"q": "крыши"}).json()["results"]) == 25
+    inbox = url.replace("documents", "inbox")
+    [item] = api.get(inbox).json()["results"]
+    assert item["state"] == "waiting"
+    assert api.get(f"{inbox}{item['id']}/files/{item['files'][0]['id']}/").content.decode() == "Письмо из очереди"
 
     # The second backup is taken while documents keep coming.
     with ThreadPoolExecutor(1) as pool:

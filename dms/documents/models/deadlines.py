@@ -14,8 +14,12 @@ class HasDeadline(Protocol):
     due_on: date | None
 
 
+def has_passed(deadline: date | None) -> bool:
+    return deadline is not None and deadline < timezone.localdate()
+
+
 def is_overdue(row: HasDeadline) -> bool:
-    return row.state == OPEN and row.due_on is not None and row.due_on < timezone.localdate()
+    return row.state == OPEN and has_passed(row.due_on)
 
 
 def overdue_now() -> Q:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from dms.documents.models import Document
+from dms.documents.models.deadlines import has_passed
 from dms.files.models import Attachment
 from dms.outgoing.models.revisions import Revision
 from dms.people.models import Party
@@ -95,7 +96,7 @@ class Visa(models.Model):
 
     @property
     def overdue(self) -> bool:
-        return self.waiting and self.due_on is not None and self.due_on < timezone.localdate()
+        return self.waiting and has_passed(self.due_on)
 
 
 class Signature(models.Model):

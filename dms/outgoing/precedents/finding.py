@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from math import hypot, log
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -64,13 +63,18 @@ def _terms(ids: list[int]) -> dict[int, Counter[str]]:
 
 
 def _similarities(wanted: Counter[str], others: dict[int, Counter[str]]) -> dict[int, float]:
-    frequency = Counter(term for terms in (wanted, *others.values()) for term in terms)
-    idf = {term: 1 + log((len(others) + 2) / (count + 1)) for term, count in frequency.items()}
+    # SciPy is loaded only when needed, as an office at rest is kept small.
+    from scipy import sparse
 
-    def unit_vector(terms: Counter[str]) -> dict[str, float]:
-        weights = {term: (1 + log(count)) * idf[term] for term, count in terms.items()}
-        length = hypot(*weights.values())
-        return {term: weight / length for term, weight in weights.items()}
+    from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
 
-    query = unit_vector(wanted)
-    return {pk: sum(w * query.get(term, 0) for term, w in unit_vector(terms).items()) for pk, terms in others.items()}
+    rows, columns = [wanted, *others.values()], dict[str, int]()
+    cells = [
+        (row, columns.setdefault(term, len(columns)), n) for row, one in enumerate(rows) for term, n in one.items()
+    ]
+    if not cells:
+        return {}
+    *places, values = zip(*cells, strict=True)
+    counts = sparse.csr_array((values, places), shape=(len(rows), len(columns)))
+    vectors = tfidf(counts, inverse_document_frequency(document_frequency(counts), len(rows)))
+    return dict(zip(others, (vectors[1:] @ vectors[[0]].T).toarray().ravel().tolist(), strict=True))

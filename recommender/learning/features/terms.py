@@ -10,11 +10,11 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
+from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
 from dms.text.words import lemma, words
 from recommender.learning.arrays import Array, Sparse, cross, ranges
 from recommender.learning.cases import Case
 from recommender.learning.config import CONFIG
-from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
 
 BITS = 20
 SIZE = 1 << BITS

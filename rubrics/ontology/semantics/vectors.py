@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from dms.text.tfidf import inverse_document_frequency, tfidf
 from recommender.learning.arrays import Array, Sparse
-from recommender.learning.tfidf import inverse_document_frequency, tfidf
 
 MOST_TERMS = 100_000
 

@@ -6,6 +6,7 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
+from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
 from recommender.learning import storage
 from recommender.learning.bundle import ModelBundle
 from recommender.learning.cases import Case, History
@@ -15,7 +16,6 @@ from recommender.learning.ranker import build_training_set, prepare_replay
 from recommender.learning.scorers import SCORERS
 from recommender.learning.scorers.base import Feature, Scorer, Scores
 from recommender.learning.scorers.kernel import KernelScorer
-from recommender.learning.tfidf import document_frequency, inverse_document_frequency, tfidf
 from tests.recommender.invented import cases
 
 

@@ -3,10 +3,14 @@
 It is written out so that the weights can be stored as a plain array, and so that serving need not load scikit-learn.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.learning.arrays import Array, Sparse
+Array = NDArray[Any]
+Sparse = Any
 
 
 def document_frequency(counts: Sparse) -> Array:
