@@ -149,7 +149,7 @@ class ReadSerializer(serializers.ModelSerializer[M]):
     """Its fields are the same for every request, so they are worked out once. That takes longer than the query."""
 
     @cached_property
-    def fields(self) -> BindingDict:  # type: ignore[override]
+    def fields(self) -> BindingDict:
         fields = BindingDict(self)
         fields.update({name: copy(field) for name, field in _unbound_fields(type(self)).items()})
         return fields

@@ -18,7 +18,7 @@ from dms.documents.permissions import (
 )
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.visibility import visible_document, visible_to
-from dms.files.selectors import files_of
+from dms.files.selectors import current_files
 from dms.people.permissions import current_user
 
 VIEWINGS_SHOWN = 50
@@ -35,7 +35,7 @@ def card(request: HttpRequest, pk: int) -> HttpResponse:
     applicants = [document.correspondent, *document.co_applicants.all()] if is_appeal else []
     context = {
         "document": document,
-        "has_files": files_of(document).filter(current=True).exists(),
+        "has_files": bool(current_files(document.pk)),
         "steps": next_steps(user, document),
         "facts": [
             (one.label, in_words(name, as_text(values[name])))

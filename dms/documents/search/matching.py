@@ -95,7 +95,7 @@ def _expression(required: list[frozenset[str]]) -> str:
 
 
 def _on_sqlite(required: list[frozenset[str]], first_id: int) -> Q:
-    parameters = [_expression(required), first_id]
+    parameters: list[str | int] = [_expression(required), first_id]
     with connection.cursor() as cursor:
         cursor.execute(f"{MATCHES} LIMIT 1 OFFSET {MANY_HITS}", parameters)
         # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.

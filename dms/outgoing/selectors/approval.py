@@ -2,13 +2,14 @@
 
 from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 
+from dms.db.prepared import prepared
 from dms.documents.actions.access import log_access
 from dms.documents.models import Document, Journal, Link
 from dms.documents.visibility import kept_journals, visible_to
 from dms.outgoing.models import Round, Signature, Visa
 from dms.outgoing.permissions import decidable_visas
 from dms.people.models import Role, User
-from dms.people.permissions import own_parties
+from dms.people.permissions import own_parties, substituted_parties
 from dms.resolutions.models import Report, Task
 from dms.resolutions.permissions import TaskPermissions
 
@@ -65,7 +66,14 @@ def tasks_accepted_with(user: User, draft: Document) -> QuerySet[Task]:
     return reported.filter(permissions.reviews(), permissions.sees()).select_related("appointed")
 
 
+@prepared
+def _any_waiting(parties: set[int]) -> QuerySet[Visa, int]:
+    return Visa.objects.filter(party__in=parties, waiting=True).order_by().values_list("id", flat=True)[:1]
+
+
 def _awaiting(user: User, *, signs: bool) -> QuerySet[Document]:
+    if not _any_waiting(own_parties(user) | substituted_parties(user)):
+        return Document.objects.none()
     # Whoever can decide a visa sees its draft, so this needs no `visible_to`; the menu of every page asks.
     return Document.objects.filter(pk__in=decidable_visas(user).filter(signs=signs).values("round__document"))
 
