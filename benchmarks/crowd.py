@@ -63,6 +63,7 @@ async def crowd(port: int, users: Sequence[Mapping[str, Sequence[bytes]]], secon
         connection.close()
 
     await asyncio.gather(*map(work, range(len(users))))
+    seconds += max(0, time.monotonic() - deadline)
     for connection in resting:
         connection.close()
     asked = [took for kind in MIX for took in times[kind]]

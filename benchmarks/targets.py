@@ -101,6 +101,8 @@ def over_http(office: Installation, journal: Path, parts: list[str], seconds: fl
     if "requests" in parts:
         print(f"The executor sees {len(workload.executor.seen)} of {len(workload.clerk.seen)} documents")
         asyncio.run(each_request(port, server.pid, workload.of(workload.executor)))
+    # Each web process meets each kind of request before any crowd is timed.
+    asyncio.run(crowd(port, workload.users(50), seconds / 8))
     if "crowd" in parts:
         print("150 users:", asyncio.run(crowd(port, workload.users(150), seconds)))
         print("The web server after that:", memory(server.pid), flush=True)

@@ -43,8 +43,11 @@ def eventually(look, seconds=120):
 
 
 def web_processes(server):
+    """The scheduler is a fork too, but has few threads."""
     forks = subprocess.run(["pgrep", "-P", str(server.pid), "-f", " serve "], capture_output=True, text=True)
-    return [*map(int, forks.stdout.split())] or [server.pid]
+    return [int(pid) for pid in forks.stdout.split() if len(list(Path("/proc", pid, "task").glob("*"))) > 8] or [
+        server.pid
+    ]
 
 
 class Installation:

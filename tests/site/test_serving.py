@@ -47,8 +47,9 @@ def test_only_the_printed_link_creates_the_first_admin(installation, new_page):
 def test_fallen_web_processes_restart_and_all_children_end_with_a_killed_server(installation):
     installation.environment["DYAK_WEB_PROCESSES"] = "2"
     server = installation.serve()
+    eventually(lambda: len(web_processes(server)) == 2)
+    eventually(lambda: installation.attempt("pulse").returncode == 0)
     fallen = web_processes(server)
-    assert len(fallen) == 2
     for pid in fallen:
         os.kill(pid, signal.SIGKILL)
     assert requests.get(f"{server.url}/health/", timeout=60).ok

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connections
 from django.utils.translation import gettext as _
@@ -54,7 +55,9 @@ class Command(OfficeCommand):
         needs_admin = not has_admin()
         connections.close_all()
         forks = [Fork(web) for _index in range(processes)] if processes > 1 else []
-        services = [] if web_only else [Service("worker"), Service("scheduler")]
+        # The scheduler does so little that a fork of it costs almost no memory.
+        scheduler = Fork(partial(call_command, "scheduler")) if forks else Service("scheduler")
+        services: list[Service | Fork] = [] if web_only else [Service("worker"), scheduler]
         with kept_running([*forks, *services]):
             self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})
             if demo:
