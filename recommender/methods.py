@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from recommender.learning.cases import Task
 
 OWN_METHOD = "dyak"
+# Stands for the method where a task cannot be scored at all.
+EVERY_METHOD = "*"
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import Any
 from sklearn.model_selection import train_test_split
 
 from recommender.evaluation.comparison import Comparison
-from recommender.evaluation.replay import EVERY_METHOD, Answer
+from recommender.evaluation.replay import Answer
 from recommender.learning.cases import History, NotApplicable
-from recommender.methods import Method
+from recommender.methods import EVERY_METHOD, Method
 from recommender.published.churikov import fit_level, lines_for
 from recommender.published.levels import Example, LevelRanker, examples_by_level
 

@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from recommender.evaluation.metrics import forecast_figures, ranking_figures
-from recommender.evaluation.replay import EVERY_METHOD, SCORED, STEPS, Answer, periods, questions, replay
+from recommender.evaluation.replay import SCORED, STEPS, Answer, periods, questions, replay
 from recommender.learning.cases import History, NotApplicable
-from recommender.methods import Method
+from recommender.methods import EVERY_METHOD, Method
 
 
 @dataclass

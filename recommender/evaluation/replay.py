@@ -13,8 +13,6 @@ from recommender.learning.rules import available
 
 PAST_SHARE = 0.8
 STEPS = 5
-# Stands for the method where a task cannot be scored at all.
-EVERY_METHOD = "*"
 # What is scored, and the task that a method learns in order to answer it.
 SCORED: dict[str, Task] = {
     "kind": "kind",

@@ -10,8 +10,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from recommender.evaluation.replay import EVERY_METHOD
-from recommender.methods import Method, method_title
+from recommender.methods import EVERY_METHOD, Method, method_title
 
 TASKS = {
     "kind": _("Kind"),
