@@ -1,5 +1,7 @@
 """Keeping logins as the directory has them."""
 
+from datetime import timedelta
+
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +13,8 @@ from dms.people.models import Party, Role, User, operator
 from dms.people.selectors import stored_login
 from dms.sso.identity import Identity
 from dms.sso.models import DirectoryAccount
+
+OIDC_SESSION = timedelta(hours=12)
 
 
 @change()
@@ -47,7 +51,7 @@ def _account_of(source: str, identity: Identity) -> DirectoryAccount | None:
         raise ValidationError(_("One administrator must keep a password in Dyak, for when the directory is down."))
     # Never an employee of the same name: a namesake would get their restricted documents.
     party = save_entry(operator(), Party(name=identity.name or identity.username))
-    user = User(username=identity.username, role=identity.role, email=identity.email, party=party)
+    user = User(username=identity.username, role=identity.role, email=identity.valid_email, party=party)
     user.set_unusable_password()
     return DirectoryAccount.objects.create(user=save_entry(operator(), user), source=source)
 
@@ -59,12 +63,22 @@ def follow_directory(account: DirectoryAccount, identity: Identity | None) -> No
     user = account.user
     before = user.role, user.email, user.is_active
     if identity and identity.role:
-        user.role, user.email = identity.role, identity.email or user.email
+        if account.source == DirectoryAccount.Source.OIDC and timezone.now() - account.confirmed_at > OIDC_SESSION:
+            _end_sessions(user)
+        user.role, user.email = identity.role, identity.valid_email or user.email
         user.is_active = user.is_active or (account.suspended and not user.party.has_left)
         account.subject, account.confirmed_at, account.suspended = identity.subject, timezone.now(), False
     elif user.is_active:
         user.is_active, account.suspended = False, True
         revoke_all_tokens(operator(), user)
+        _end_sessions(user)
     account.save()
     if before != (user.role, user.email, user.is_active):
         save_entry(operator(), user)
+
+
+def _end_sessions(user: User) -> None:
+    """For good, or they would open again when the person is back. A session holds a hash of the password field."""
+    if not user.has_usable_password():
+        user.set_unusable_password()
+        user.save(update_fields=["password"])

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -14,13 +13,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.people.models import User
-from dms.sso.actions import admit
+from dms.sso.actions import OIDC_SESSION, admit
 from dms.sso.identity import DirectoryDown
 from dms.sso.models import DirectoryAccount
 
 logger = logging.getLogger(__name__)
-
-OIDC_SESSION = timedelta(hours=12)
 
 
 @contextmanager
@@ -46,7 +43,8 @@ class LdapBackend(BaseBackend):
         return identity and admit(DirectoryAccount.Source.LDAP, identity)
 
     def get_user(self, user_id: int) -> User | None:
-        return User.objects.filter(pk=user_id, is_active=True).first()
+        """Once untied, a login is no longer rechecked, so its sessions end."""
+        return User.objects.filter(pk=user_id, is_active=True, directory_account__isnull=False).first()
 
 
 class OidcBackend(BaseBackend):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 
 
 class DirectoryDown(Exception):
@@ -17,6 +19,15 @@ class Identity:
     email: str
     groups: frozenset[str]
     enabled: bool = True
+
+    @property
+    def valid_email(self) -> str:
+        """A directory's field may hold anything, which must not stop a sign-in or a change of role."""
+        try:
+            validate_email(self.email)
+        except ValidationError:
+            return ""
+        return self.email
 
     @property
     def role(self) -> str | None:

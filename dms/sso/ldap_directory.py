@@ -82,7 +82,9 @@ class LdapDirectory:
         if not subject:
             raise DirectoryDown("The directory shows neither objectGUID nor entryUUID")
         groups = self._search(filter_format(GROUPS_OF, [name, name, name, login]), ["cn"])
-        names = frozenset(one for group, values in groups for one in (group, _text(values, "cn")))
+        # A group must not pass for another by taking that one's DN as its name.
+        short = {one for _group, values in groups if "=" not in (one := _text(values, "cn"))}
+        names = frozenset(short | {group for group, _values in groups})
         person = _text(entry, "displayName", "cn")
         return name, Identity(subject, login, person, _text(entry, "mail"), names, _is_enabled(entry))
 

@@ -13,6 +13,7 @@ from dms.people.models import User
 from dms.people.selectors import token_owner
 from dms.site.environment import Address
 from dms.sso.jobs import recheck
+from dms.sso.models import DirectoryAccount
 from tests.conftest import PASSWORD, client_of, require_program
 from tests.installation import eventually, free_port
 from tests.sso.conftest import attempt, signed_in
@@ -179,6 +180,67 @@ def test_a_search_that_sees_nobody_locks_nobody_out(directory, settings):
     with pytest.raises(ValidationError, match="Nobody was locked out"):
         recheck(unwatched)
     assert all(map(signed_in, clients))
+
+
+def test_a_misspelt_group_locks_nobody_out(directory, settings):
+    directory.hire("lee", "manager")
+    clients = [attempt(login, SECRET)[0] for login in ("kim", "lee")]
+    settings.SSO_ROLES = [("clerk", "dyak-clrek")]
+    with pytest.raises(ValidationError, match="Nobody was locked out"):
+        recheck(unwatched)
+    assert all(map(signed_in, clients))
+
+
+def test_earlier_leavers_do_not_keep_the_last_one_in(directory):
+    directory.hire("lee", "manager")
+    for login, client in {login: attempt(login, SECRET)[0] for login in ("kim", "lee")}.items():
+        directory.root.delete_s(f"uid={login},{BASE}")
+        recheck(unwatched)
+        assert signed_in(client) is None
+
+
+def test_a_mistyped_address_stops_neither_a_sign_in_nor_a_change_of_role(directory):
+    directory.root.modify_s(f"uid=kim,{BASE}", [(ldap.MOD_REPLACE, "mail", [b"none"])])
+    client = attempt("kim", SECRET)[0]
+    directory.set_member("kim", "clerk", ldap.MOD_DELETE)
+    directory.set_member("kim", "manager", ldap.MOD_ADD)
+    recheck(unwatched)
+    assert (signed_in(client).role, signed_in(client).email) == ("manager", "")
+
+
+def test_a_login_that_cannot_be_changed_keeps_no_other_leaver_in(directory, office):
+    directory.hire("boss", "admin")
+    directory.hire("lee", "manager")
+    _boss, kim, _lee = (attempt(login, SECRET)[0] for login in ("boss", "kim", "lee"))
+    User.objects.filter(role="admin").exclude(username="boss").update(is_active=False)
+    for login in ("boss", "kim"):
+        directory.root.delete_s(f"uid={login},{BASE}")
+    with pytest.raises(ValidationError, match="boss: This is the only administrator"):
+        recheck(unwatched)
+    assert signed_in(kim) is None
+
+
+def test_an_ended_session_stays_ended_when_the_person_is_back(directory):
+    earlier = attempt("kim", SECRET)[0]
+    for how in (ldap.MOD_DELETE, ldap.MOD_ADD):
+        directory.set_member("kim", "clerk", how)
+        recheck(unwatched)
+    assert signed_in(earlier) is None
+    assert signed_in(attempt("kim", SECRET)[0])
+
+
+def test_untying_a_login_ends_its_sessions(directory):
+    client = attempt("kim", SECRET)[0]
+    DirectoryAccount.objects.get().delete()
+    assert signed_in(client) is None
+
+
+def test_a_group_named_like_anothers_dn_gives_no_role(directory, settings):
+    admins = f"cn=dyak-admin,{BASE}"
+    settings.SSO_ROLES = [("admin", admins), ("clerk", f"cn=dyak-clerk,{BASE}")]
+    name = f"cn={ldap.dn.escape_dn_chars(admins)},{BASE}"
+    directory.add(name, objectClass=["groupOfNames"], member=[f"uid=kim,{BASE}"])
+    assert signed_in(attempt("kim", SECRET)[0]).role == "clerk"
 
 
 def test_no_password_goes_to_another_machine_in_clear(directory, monkeypatch):

@@ -18,6 +18,7 @@ from dms.people.models import User
 from dms.people.selectors import token_owner
 from dms.site.environment import Address
 from dms.sso.jobs import recheck
+from dms.sso.models import DirectoryAccount
 from tests.installation import eventually, free_port
 from tests.sso.conftest import signed_in
 
@@ -106,6 +107,13 @@ def test_someone_whom_the_provider_no_longer_lets_in_is_locked_out_in_time(provi
         recheck(unwatched)
     assert token_owner(token) is None
     assert signed_in(sign_in(provider)[0]) == user
+
+
+def test_yesterdays_session_does_not_open_again_with_todays_sign_in(provider):
+    yesterday = sign_in(provider)[0]
+    DirectoryAccount.objects.update(confirmed_at=timezone.now() - timedelta(hours=13))
+    desk, phone = sign_in(provider)[0], sign_in(provider)[0]
+    assert [bool(signed_in(client)) for client in (yesterday, desk, phone)] == [False, True, True]
 
 
 def test_the_second_factor_is_still_asked_for(provider):
