@@ -10,8 +10,11 @@ import pytest
 import requests
 from django.core.exceptions import ValidationError
 
+from dms.db.transaction import change
 from dms.jobs.kinds import unwatched
-from dms.operations.jobs import scheduled_backup
+from dms.operations.actions.backup import BACKED_UP
+from dms.operations.jobs import rotate, scheduled_backup
+from dms.people.models import operator
 from tests.conftest import PASSWORD, require_program
 from tests.installation import ROOT, Installation, eventually, free_port
 
@@ -46,13 +49,14 @@ def test_the_unit_serves_through_nginx_and_rotates_its_backups(tmp_path, request
     port, upstream, backups = free_port(), free_port(), tmp_path / "backups"
     url = f"https://localhost:{port}"
     backups.mkdir()
-    for name in OLD:
-        (backups / name).touch()
-        os.utime(backups / name, (0, 0))
-    office = Installation(tmp_path / "office", DYAK_URL=url, DYAK_BACKUP_FOLDER=str(backups), DYAK_BACKUP_KEEP="2")
+    office = Installation(tmp_path / "office", DYAK_URL=url, DYAK_BACKUP_FOLDER=str(backups), DYAK_BACKUP_KEEP="1")
     request.addfinalizer(office.stop)
     script = f"from dms.people.actions.accounts import *; add_user(operator(), 'anna', Role.CLERK, '', '{PASSWORD}')"
     office.run("shell", "-v0", "-c", script)
+    office.run("backup", backups / OLD[0])
+    for name in OLD:
+        (backups / name).touch()
+        os.utime(backups / name, (0, 0))
     office.start(*arguments, "--port", upstream)
     office.processes.append(start_nginx(tmp_path, port, upstream))
 
@@ -82,11 +86,38 @@ def test_a_missing_backup_folder_is_not_made(settings, tmp_path):
     assert not settings.BACKUP_FOLDER.exists()
 
 
-def test_a_failed_backup_removes_no_older_one(settings, tmp_path, monkeypatch):
+@change()
+def made(path, faults=0):
+    path.touch()
+    BACKED_UP.record(operator(), note=str(path.resolve()), faults=faults)
+
+
+@pytest.mark.parametrize(
+    ("nights", "kept"),
+    [
+        ("1 2 3", "2 3"),
+        ("1 2 3! 4! 5!", "1 2 4 5"),
+        ("1 2 3! 4! 5", "2 4 5"),
+        ("8 9 1 2", "1 2"),
+        ("1? 2? 3 4 5", "1 2 4 5"),
+    ],
+    ids=["sound", "damaged", "mended", "clock set back", "another office's"],
+)
+def test_rotation_keeps_the_newest_sound_backups(db, settings, tmp_path, nights, kept):
+    settings.BACKUPS_KEPT = 2
+    for night in nights.split():
+        path = tmp_path / f"dyak-2020-01-0{night[0]}-010000.zip"
+        path.touch()
+        if "?" not in night:
+            made(path, faults=night.count("!"))
+        rotate(tmp_path)
+    assert sorted(path.name[14] for path in tmp_path.glob("dyak-*.zip")) == kept.split()
+
+
+def test_a_failed_backup_removes_no_older_one(db, settings, tmp_path, monkeypatch):
     settings.BACKUP_FOLDER, settings.BACKUPS_KEPT = tmp_path, 1
-    for name in OLD:
-        (tmp_path / name).touch()
+    made(tmp_path / OLD[0])
     monkeypatch.setenv("DYAK_TIME_ZONE", "Nowhere")
     with pytest.raises(ValidationError, match="failed"):
         scheduled_backup(unwatched)
-    assert all((tmp_path / name).exists() for name in OLD)
+    assert (tmp_path / OLD[0]).exists()
