@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from dms.operations.actions.verify import start_verification
 from dms.operations.selectors import office_status
-from dms.operations.status_tables import FailedJobTable, QueueTable
+from dms.operations.tables import FailedJobTable, QueueTable
 from dms.people.permissions import current_user
 
 

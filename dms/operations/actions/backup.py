@@ -21,7 +21,7 @@ from dms.db.transaction import change
 from dms.history.actions import Action
 from dms.jobs.kinds import Progress
 from dms.operations.actions.verify import file_faults
-from dms.operations.tables import models_at, table_lines
+from dms.operations.dump import models_at, table_lines
 from dms.people.models import operator
 
 BACKED_UP = Action("office.backed_up", gettext_lazy("Backup made"))

@@ -34,7 +34,7 @@ from dms.history.selectors import latest_cursor
 from dms.jobs.kinds import Progress
 from dms.jobs.signals import office_restored
 from dms.operations.actions.backup import FORMAT, MANIFEST, stored_folders
-from dms.operations.tables import Migration, load_table, models_at
+from dms.operations.dump import Migration, load_table, models_at
 from dms.people.models import Party, operator
 
 RESTORED = Action("office.restored", gettext_lazy("Restored from a backup"))
