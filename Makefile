@@ -1,5 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
+# Many tests wait for a server, so there are more workers than cores.
+WORKERS ?= $(shell $(PYTHON) -c "import os; print(min(os.cpu_count() + 2, 12))")
 VENV ?= .venv
 BIN := $(VENV)/bin
 
@@ -9,7 +11,7 @@ run: $(VENV)/.run
 	DYAK_HOME=.demo $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n auto --maxschedchunk 8 $(ARGS)
+	$(BIN)/python -m pytest -n $(WORKERS) --maxschedchunk 8 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

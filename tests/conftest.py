@@ -63,7 +63,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.django_db(transaction=True))
         elif "office" in item.fixturenames:
             item.add_marker(pytest.mark.django_db)
-        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+        uses_database = item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
+        if uses_database and "chromium" not in item.fixturenames:
             item.add_marker(pytest.mark.database)
     yield
     # A commit empties the tables, so these go last. Parallel workers take tests in this order too.

@@ -2,7 +2,7 @@
 
 from dms.appeals.actions.decisions import forward_appeal
 from dms.appeals.models import Ground, Particulars, Reception
-from dms.documents.models import Rubric
+from dms.documents.models import Document, Rubric
 from dms.people.models import Correspondent
 from tests.access.rules import ADMIN, CLERK, MANAGER, WORKERS, ask, delete, form, get, patch, post, put, shows
 
@@ -49,9 +49,12 @@ def add_directories():
     return {name: row.pk for name, row in rows.items()}
 
 
-def add_particulars(clerk, appeal, waiting, body):
+def add_particulars(clerk, appeal, waiting, body, outgoing):
     Particulars.objects.create(document=appeal, forwarder_id=body, report_expected=True)
     Reception.objects.create(
         document=waiting, official=clerk.party, held_at=waiting.registered_at, oral_answer=waiting.summary
     )
-    return {"decision": forward_appeal(clerk, waiting, [Correspondent.objects.get(pk=body)]).pk}
+    decision = forward_appeal(clerk, waiting, [Correspondent.objects.get(pk=body)])
+    # The branch's letters go into the branch's journal, as its replies do.
+    Document.objects.filter(pk__in=decision.letters.values("letter")).update(journal=outgoing)
+    return {"decision": decision.pk}

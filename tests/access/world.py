@@ -213,7 +213,7 @@ class World:
             waiting = cards.register_and_assign(clerk, {**card, "journal": appeals, "sender_number": ""})
             prepare_draft(clerk, waiting, Item([executor.party], words))
             case.ids["waiting"] = waiting.pk
-            case.ids |= add_particulars(clerk, appeal, waiting, self.ids["body"])
+            case.ids |= add_particulars(clerk, appeal, waiting, self.ids["body"], outgoing)
         case.numbers = [one.number.split("-")[-1].split("/")[-1] for one in (appeal, letter)]
         return appeal, letter
 

@@ -127,7 +127,7 @@ def test_a_reply_from_draft_to_dispatch(office, browse):
     executor.goto(appeal.get_absolute_url())
     executor.get_by_role("button", name="Prepare reply").click()
     executor.fill("#id_text", "Фонари починены.")
-    executor.keyboard.press("Control+Enter")
+    executor.get_by_role("button", name="Save", exact=True).click()
     expect(executor.locator(".facts").first).to_contain_text("Иванова А.П.")
 
     clerk = browse(office.clerk)

@@ -53,4 +53,4 @@ def add_usual_grounds(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("appeals", "0001_initial")]
-    operations = [migrations.RunPython(add_usual_grounds)]
+    operations = [migrations.RunPython(add_usual_grounds, migrations.RunPython.noop)]
