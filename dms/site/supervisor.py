@@ -37,7 +37,7 @@ class Service:
 class Fork:
     """A copy of this process, which shares the memory of all that is loaded. No database connection may be open."""
 
-    def __init__(self, work: Callable[[], None]) -> None:
+    def __init__(self, work: Callable[[], object]) -> None:
         self.work = work
 
     def start(self) -> None:
