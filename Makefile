@@ -11,7 +11,7 @@ run: $(VENV)/.run
 	DYAK_HOME=.demo $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n $(WORKERS) --maxschedchunk 8 $(ARGS)
+	$(BIN)/python -m pytest -n $(WORKERS) --maxschedchunk 2 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -67,8 +67,8 @@ def pytest_collection_modifyitems(items):
         if uses_database and "chromium" not in item.fixturenames:
             item.add_marker(pytest.mark.database)
     yield
-    # A commit empties the tables, so these go last. Parallel workers take tests in this order too.
-    items.sort(key=lambda item: "committed_db" in item.fixturenames)
+    # A commit empties the tables, so those tests go last. Those with processes of their own, the slowest, go first.
+    items.sort(key=lambda item: ("committed_db" in item.fixturenames, bool(item.get_closest_marker("django_db"))))
 
 
 def require_program(name):

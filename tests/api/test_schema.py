@@ -1,5 +1,7 @@
 """The API against its own OpenAPI schema, with requests that Schemathesis makes up."""
 
+from urllib.parse import parse_qs
+
 import pytest
 import schemathesis
 from django.core import signals
@@ -41,6 +43,12 @@ def real_path_parameters(world, templates):
     return {one: parameters_in(path, one) for path in reversed(paths) if (one := template_of(path, templates))}
 
 
+def real_query(world, path):
+    """The query that the access table sends to this path, as a made-up one seldom names real rows."""
+    addresses = (address.format_map(world.ids | world.cases[0].ids) for address in TABLE)
+    return next((parse_qs(one.partition("?")[2]) for one in addresses if one.startswith(f"{path}?")), None)
+
+
 def examples_of(strategy):
     drawn = []
 
@@ -60,6 +68,8 @@ def test_made_up_requests_get_the_answers_that_the_schema_describes(world, appli
     for operation in (result.ok() for result in schema.get_all_operations()):
         real, statuses = parameters[operation.path], set()
         cases = examples_of(st.one_of([operation.as_strategy(mode, path_parameters=real) for mode in GenerationMode]))
+        if operation.method == "get" and (query := real_query(world, operation.path)):
+            cases.append(operation.Case(query=query))
         for case in cases:
             for login, token in tokens.items():
                 with rolled_back():

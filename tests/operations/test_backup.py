@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -112,8 +113,8 @@ def test_a_damaged_backup_and_a_full_office_are_refused_before_anything_changes(
     replaced.touch()
     installation.run("restore", backup, "--replace")
     assert "С приложением" in exported(installation)
-    [kept] = (path for path in (installation.home / "files").rglob("*") if path.is_file())
-    assert kept != replaced
+    kept = [path for path in (installation.home / "files").rglob("*") if path.is_file()]
+    assert (len(kept), replaced in kept) == (2, False)
 
 
 def test_a_cursor_from_after_the_backup_misses_nothing_after_a_restore(saved, installation):
@@ -132,7 +133,7 @@ def test_a_cursor_from_after_the_backup_misses_nothing_after_a_restore(saved, in
 def test_verification_finds_an_altered_file_and_a_stale_index(saved, tmp_path):
     office = Installation(tmp_path / "office")
     office.run("restore", saved[1])
-    [stored] = (path for path in (office.home / "files").rglob("*") if path.is_file())
+    [stored] = (office.home / "files").rglob(hashlib.sha256("Акт осмотра".encode()).hexdigest())
     stored.write_bytes(b"forged")
     with closing(sqlite3.connect(office.home / "office.sqlite3")) as database, database:
         database.execute("DELETE FROM search_index WHERE id = 1")
