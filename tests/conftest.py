@@ -3,6 +3,8 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
+from django.apps import apps
+from django.core.management.color import no_style
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import translation
@@ -54,6 +56,9 @@ def committed_db(migrated_rows, transactional_db):
 
     call_command("flush", interactive=False, inhibit_post_migrate=True, verbosity=0)
     connection.creation.deserialize_db_from_string(migrated_rows)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+            cursor.execute(statement)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -74,6 +74,13 @@ SIGNS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _wait_out_parallel_tests(monkeypatch):
+    """Their transactions are on the same PostgreSQL server."""
+    if connection.vendor == "postgresql":
+        monkeypatch.setattr("dms.archive.erasure.database.WAIT_SECONDS", 300)
+
+
 def has_word(data):
     if is_zipfile(BytesIO(data)):
         with ZipFile(BytesIO(data)) as archive:

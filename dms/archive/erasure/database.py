@@ -52,6 +52,16 @@ def _compact_sqlite() -> bool:
 
 def _compact_postgresql() -> bool:
     with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
+        [first_later] = cursor.fetchone()
+
+        def older_writes_have_ended() -> bool:
+            """One in any database of the server makes VACUUM keep the rows deleted since it began."""
+            cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [first_later])
+            return bool(cursor.fetchone()[0])
+
+        if not _soon(older_writes_have_ended):
+            return False
         cursor.execute("SELECT clock_timestamp()")
         [started] = cursor.fetchone()
 
