@@ -72,8 +72,13 @@ def pytest_collection_modifyitems(items):
         if uses_database and "chromium" not in item.fixturenames:
             item.add_marker(pytest.mark.database)
     yield
-    # A commit empties the tables, so those tests go last. Those with processes of their own, the slowest, go first.
-    items.sort(key=lambda item: ("committed_db" in item.fixturenames, bool(item.get_closest_marker("django_db"))))
+    items.sort(key=_turn)
+
+
+def _turn(item):
+    """Tests with processes of their own, the slowest, go first. A commit empties the tables, so those go last."""
+    in_process = item.get_closest_marker("django_db") or {"django_db_setup", "chromium"} & set(item.fixturenames)
+    return "committed_db" in item.fixturenames, bool(in_process)
 
 
 def require_program(name):
