@@ -1,25 +1,16 @@
 """A word is planted wherever a document's words can get to, and then looked for in all that Dyak stores."""
 
-import base64
-import json
 import os
-import re
 import signal
-import subprocess
 from datetime import timedelta
 from email.message import EmailMessage
-from io import BytesIO
-from pathlib import Path
-from zipfile import ZipFile, is_zipfile
 
 import pytest
-from django.apps import apps
 from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.db.models import CASCADE
 from django.utils import timezone
 
 from dms.appeals.actions.decisions import leave_unanswered
@@ -31,7 +22,7 @@ from dms.archive import jobs
 from dms.archive.actions import destruction
 from dms.archive.actions.files import ask_erasure, confirm_erasure
 from dms.archive.actions.filing import place_hold
-from dms.archive.erasure import copies, rows
+from dms.archive.erasure import copies
 from dms.archive.models import Act, Cleanup, Placement
 from dms.control.reports.periods import DateRange
 from dms.db.transaction import Conflict
@@ -56,22 +47,13 @@ from dms.jobs.kinds import unwatched
 from dms.jobs.models import Job
 from dms.jobs.runner import run_now, run_queued
 from dms.notices.models import Notice
-from dms.operations.actions.backup import back_up
 from dms.outgoing.models import Revision
 from dms.people.models import Correspondent, Role, User
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.reports import submit_report
+from tests.archive.planted import WORDS, places_with_word
 from tests.archive.scenes import LONG_AGO, approved_act, attach, finish, finished
 from tests.conftest import add_person, client_of
-
-# The stem is in every form of the word, and in its lemma. The Latin word is for what keeps no Cyrillic as it is.
-WORDS, STEMS = "выхухолями quokkaberry", ("ыхухол", "uokkaberr")
-# FTS5 keeps only the part of a term that differs from the one before it, hence the stems' missing first letters.
-SIGNS = [
-    sign
-    for stem in STEMS
-    for sign in (stem.encode(), stem.encode("utf-32-le"), stem.encode("utf-16-le"), json.dumps(stem)[1:-1].encode())
-]
 
 
 @pytest.fixture(autouse=True)
@@ -79,45 +61,6 @@ def _wait_out_parallel_tests(monkeypatch):
     """Their transactions are on the same PostgreSQL server."""
     if connection.vendor == "postgresql":
         monkeypatch.setattr("dms.archive.erasure.database.WAIT_SECONDS", 300)
-
-
-def has_word(data):
-    if is_zipfile(BytesIO(data)):
-        with ZipFile(BytesIO(data)) as archive:
-            return any(has_word(archive.read(name)) for name in archive.namelist())
-    if b"Content-Transfer-Encoding: base64" in data:
-        data += b"".join(
-            base64.b64decode(line) for line in re.findall(rb"(?m)^(?:[\w+/]{4})+(?:[\w+/]{2,3}=+)?\r?$", data)
-        )
-    return any(sign in data for sign in SIGNS)
-
-
-def database_files():
-    if connection.vendor == "sqlite":
-        name = connection.settings_dict["NAME"]
-        # Read by another process: closing a file drops the locks that this one holds on it.
-        for path in filter(os.path.exists, [name, f"{name}-wal"]):
-            yield Path(path).name, subprocess.check_output(["cat", path])
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("CHECKPOINT")
-        cursor.execute(
-            "SELECT relname, pg_read_binary_file(pg_relation_filepath(oid)) FROM pg_class "
-            "WHERE pg_relation_filepath(oid) IS NOT NULL AND NOT relisshared AND relpersistence = 'p'"
-        )
-        yield from ((name, bytes(data)) for name, data in cursor.fetchall())
-
-
-def places_with_word(tmp_path):
-    """Of the home folder, the database's own files and a new backup."""
-    back_up(tmp_path / "backup.zip", unwatched)
-    files = [
-        (str(path.relative_to(settings.HOME)), path.read_bytes()) for path in settings.HOME.rglob("*") if path.is_file()
-    ]
-    with ZipFile(tmp_path / "backup.zip") as backup:
-        files += [(f"backup/{name}", backup.read(name)) for name in backup.namelist()]
-    files += [(f"database/{name}", data) for name, data in database_files()]
-    return {name for name, data in files if has_word(data)}
 
 
 def upload(name, text):
@@ -442,39 +385,3 @@ def test_erasing_a_version_leaves_the_others_and_room_for_more(office):
         confirm_erasure(office.clerk, ask_erasure(office.admin, wrong, "Чужой"))
     assert document.attachments.get(current=True) == second
     assert attach(office, document, "скан.txt", "четыре").version == 3
-
-
-# Keys to a card or a file that do not make the row a part of it, with why its texts may stay.
-MERE_MENTIONS = {
-    "files.Upload.content": "deleted by `release_contents`",
-    "inbox.ItemFile.content": "a waiting letter keeps its files; `erase_arrivals` deletes the rest",
-    "outgoing.Letterhead.content": "the office's own blank, which keeps its file",
-}
-
-
-def test_every_table_with_text_that_points_at_a_card_or_a_file_is_erased_or_listed():
-    owned, waiting = set(), [Document, Content]
-    while waiting:
-        owned.add(model := waiting.pop())
-        keys = [key for key in rows.relations_to(model) if rows.is_owning(key)]
-        cascading = [key for key in keys if model is not Content or key.remote_field.on_delete is CASCADE]
-        waiting += {key.model for key in cascading} - owned
-    loose = {
-        f"{key.model._meta.label}.{key.name}"
-        for target in (Document, Content, Attachment)
-        for key in rows.relations_to(target)
-        if key.model not in owned and rows.text_fields(key.model)
-    }
-    assert not loose - MERE_MENTIONS.keys(), "Give these a key that cascades, or say here why their texts may stay"
-    by_number = {
-        model._meta.label
-        for model in apps.get_models()
-        if any(field.name == "document_id" and not field.is_relation for field in model._meta.fields)
-    }
-    assert by_number == {"history.Event"}
-
-
-def test_the_lists_name_real_tables_and_fields():
-    for label, names in rows.KEPT.items():
-        assert set(names) <= {field.name for field in rows.text_fields(apps.get_model(label))}
-    assert copies.LEARNED.keys() <= {model._meta.db_table for model in apps.get_models()}
