@@ -58,14 +58,15 @@ class Command(OfficeCommand):
         # The scheduler does so little that a fork of it costs almost no memory.
         scheduler = Fork(partial(call_command, "scheduler")) if forks else Service("scheduler")
         services: list[Service | Fork] = [] if web_only else [Service("worker"), scheduler]
+        # The port already listens. Said first, so that whoever gets an answer can also read how to sign in.
+        self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})
+        if demo:
+            self.stdout.write(logins)
+        elif needs_admin:
+            link = settings.SITE_URL + setup_path()
+            self.stdout.write(_("Create the first administrator at %(address)s") % {"address": link})
+        self.stdout.flush()
         with kept_running([*forks, *services]):
-            self.stdout.write(_("Dyak is serving at %(address)s") % {"address": f"{settings.SITE_URL}/"})
-            if demo:
-                self.stdout.write(logins)
-            elif needs_admin:
-                link = settings.SITE_URL + setup_path()
-                self.stdout.write(_("Create the first administrator at %(address)s") % {"address": link})
-            self.stdout.flush()
             if forks:
                 threading.Event().wait()
             web()
