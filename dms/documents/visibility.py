@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from functools import lru_cache
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -9,6 +10,7 @@ from django.db.models import BooleanField, Exists, Func, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.shortcuts import get_object_or_404
 
+from dms.db.prepared import prepared
 from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import Correspondent, Role, User, operator
 from dms.people.permissions import own_parties, subordinates, substituted_parties
@@ -58,7 +60,7 @@ def _by_role(user: User) -> Q:
     if user.role == Role.ADMIN:
         seen |= ORDINARY & REGISTERED
     elif user.role == Role.CLERK:
-        seen |= ORDINARY if user.keeps_every_journal else ORDINARY & Q(journal__in=kept_journals(user))
+        seen |= ORDINARY if user.keeps_every_journal else ORDINARY & Q(journal__in=tuple(sorted(_journal_ids(user.pk))))
     return seen
 
 
@@ -138,7 +140,14 @@ def kept_journals(user: User) -> QuerySet[Journal]:
 
 
 def is_journal_clerk(user: User, journal_id: int) -> bool:
-    return _keeps_every_journal(user) or kept_journals(user).filter(pk=journal_id).exists()
+    if user.role != Role.CLERK or _keeps_every_journal(user):
+        return _keeps_every_journal(user)
+    return journal_id in _journal_ids(user.pk)
+
+
+@prepared
+def _journal_ids(user: int) -> QuerySet[Any, int]:
+    return User.journals.through.objects.filter(user=user).values_list("journal", flat=True)
 
 
 def _keeps_every_journal(user: User) -> bool:

@@ -1,8 +1,11 @@
 """A user's own notices. Reading one changes nothing in the office, so it leaves no history."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from dms.db.prepared import prepared
 from dms.documents.visibility import visible_to
 from dms.notices.models import Notice
 from dms.people.models import User
@@ -15,7 +18,14 @@ def notices_of(user: User) -> QuerySet[Notice]:
 
 def unread_count(user: User) -> int:
     """For the header of every page, so one index read. It tells of nothing that the user was not told already."""
-    return user.notices.filter(read_at=None).count()
+    return sum(_unread(user.pk))
+
+
+@prepared
+def _unread(user: int) -> QuerySet[Any, int]:
+    return (
+        Notice.objects.filter(user=user, read_at=None).values("user").annotate(n=Count("*")).values_list("n", flat=True)
+    )
 
 
 def dismiss_hidden(user: User) -> None:

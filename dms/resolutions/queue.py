@@ -10,6 +10,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
+from django.db.models.query import EmptyQuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django_stubs_ext import StrOrPromise
@@ -67,6 +68,6 @@ class Place:
 def queue_of(user: User) -> tuple[Place, ...]:
     places: set[Place] = set()
     for source in SOURCES.values():
-        rows = source.dated(source.waiting(user)).values_list("wanted_by", "id")
-        places.update(Place.of(source, *row) for row in rows)
+        if not isinstance(waiting := source.waiting(user), EmptyQuerySet):
+            places.update(Place.of(source, *row) for row in source.dated(waiting).values_list("wanted_by", "id"))
     return tuple(sorted(places))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -24,7 +24,7 @@ NEEDLESS = re.compile(
 
 # An index entry is " <what the row shows> || <everything else> ", with a "|" between two texts.
 HEAD_END = " || "
-USUAL_LENGTH = 1000
+USUAL_BYTES = 1800
 
 
 def own_number_term(number: str) -> str:
@@ -78,25 +78,29 @@ class Query:
         runs = [terms for number in self.numbers for terms in number.required]
         return list(dict.fromkeys([*(word.terms for word in every_word), *runs]))
 
-    @cached_property
-    def _spaced(self) -> list[list[str]]:
-        return [[f" {one} " for one in terms] for terms in self.required]
+    def scores(self, entries: Sequence[bytes]) -> list[float]:
+        """BM25's saturating frequency, raised for words in the row itself and for words side by side.
 
-    @cached_property
-    def _neighbours(self) -> list[re.Pattern[str]]:
-        return [re.compile(phrase_pattern(list(pair))) for pair in pairwise(self.words)]
-
-    def score(self, entry: str) -> float:
-        """BM25's saturating frequency, raised for words in the row itself and for words side by side."""
-        if self.own_number and entry.startswith(f" {self.own_number} "):
-            # The same number in each year scores alike, which leaves this year's first.
-            return math.inf
-        head_end = entry.find(HEAD_END) + 1
-        score, damping = 0.0, 0.3 + 0.9 * len(entry) / USUAL_LENGTH
-        for terms in self._spaced:
-            count = sum(map(entry.count, terms))
-            score += count / (count + damping) + any(entry.find(one, 0, head_end) >= 0 for one in terms)
-        return score + sum(pair.search(entry) is not None for pair in self._neighbours) / 2
+        The entries stay in UTF-8: decoding a thousand of them would take longer than this does.
+        """
+        scores, head_end = [0.0] * len(entries), HEAD_END.encode()
+        for terms in self.required:
+            needles = [f" {one} ".encode() for one in terms]
+            for at, entry in enumerate(entries):
+                count, first = 0, len(entry)
+                for needle in needles:
+                    if (place := entry.find(needle)) >= 0:
+                        count, first = count + entry.count(needle, place), min(first, place)
+                in_head = count and entry.find(head_end, 0, first + len(head_end)) < 0
+                scores[at] += count / (count + 0.3 + 0.9 * len(entry) / USUAL_BYTES) + in_head
+        for pair in pairwise(self.words):
+            side_by_side = re.compile(phrase_pattern(list(pair)).encode())
+            scores = [score + bool(side_by_side.search(one)) / 2 for score, one in zip(scores, entries, strict=True)]
+        if not self.own_number:
+            return scores
+        # The same number in each year scores alike, which leaves this year's first.
+        numbered = f" {self.own_number} ".encode()
+        return [math.inf if one.startswith(numbered) else score for score, one in zip(scores, entries, strict=True)]
 
 
 def phrase_pattern(phrase: list[Word]) -> str:

@@ -180,3 +180,18 @@ def test_a_search_keeps_its_words_and_shows_the_filter_that_holds_it_back(office
     page.keyboard.press("Backspace")
     page.press("[type=search]", "Control+Enter")
     expect(page.locator(".journal mark").first).to_have_text("Письмо")
+
+
+def test_a_large_journal_is_counted_when_a_menu_is_opened(office, browse, monkeypatch):
+    monkeypatch.setattr("dms.documents.search.choices.MOST_COUNTED_UNASKED", 3)
+    letters(office, 3)
+    page = browse(office.clerk)
+    page.goto("/documents/")
+    expect(page.locator("#total")).to_have_text("Documents: 3")
+    letters(office, 2)
+    for pressed in ("#total", ".facets summary >> text=State"):
+        page.reload()
+        expect(page.locator("#total")).to_have_text("Documents: 3+")
+        page.click(pressed)
+        expect(page.locator("#total")).to_have_text("Documents: 5")
+    expect(page.locator(".facets[open] a")).to_have_text("In progress 5")

@@ -65,7 +65,8 @@ def journal(request: HttpRequest) -> HttpResponse:
     if filters.is_valid():
         found = find(filters, request.GET.get("cursor"), table.arrange(filters.qs))
         table.show(found.page, found.highlighter)
-        context |= {"found": found, "page": found.page, **facet_menus(request, found)}
+        menus = facet_menus(request, found, asked=request.headers.get("HX-Trigger") == "total")
+        context |= {"found": found, "page": found.page, **menus}
     context["in_use"] = list(filters_in_use(request, filters.form, but="journal"))
     response = render(request, "desk/journal.html", context, status=200 if filters.is_valid() else 400)
     # A saved view has columns of its own, which are not those of the other tabs.

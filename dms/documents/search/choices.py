@@ -14,6 +14,8 @@ from dms.documents.search.facets import Facet, facets
 from dms.documents.search.selectors import Found
 
 MOST_FACETS = 60
+# Counting reads every document found. Past this many it waits until someone asks, so no archive slows the journal.
+MOST_COUNTED_UNASKED = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,19 +51,27 @@ def filters_in_use(request: HttpRequest, form: forms.Form, but: str) -> Iterator
         yield Choice(f"{field.label}: {value}", _url(request, **{name: None}))
 
 
-def facet_menus(request: HttpRequest, found: Found) -> dict[str, Any]:
-    def group(title: str, name: str, counts: list[Facet]) -> dict[str, Any]:
-        choices = [choice(name, one["id"], one["name"], one["count"]) for one in counts[:MOST_FACETS]]
-        return {"title": title, "choices": choices}
+def facet_menus(request: HttpRequest, found: Found, *, asked: bool) -> dict[str, Any]:
+    """`menus` has each one's title and choices. With `uncounted` they are empty, and the `total` is a lower bound."""
+
+    def choices(name: str, counts: list[Facet]) -> list[Choice]:
+        return [choice(name, one["id"], one["name"], one["count"]) for one in counts[:MOST_FACETS]]
 
     def choice(name: str, value: object, label: str, count: int) -> Choice:
         chosen = request.GET.get(name) == str(value)
         return Choice(label, _url(request, **{name: None if chosen else value}), count, chosen)
 
-    counted = found.counted()
+    counted, titles = found.counted(), (_("State"), _("Kind"), _("Rubric"))
+    if not (asked or found.highlighter) and counted.order_by()[MOST_COUNTED_UNASKED:].exists():
+        return {"menus": [(title, []) for title in titles], "total": MOST_COUNTED_UNASKED, "uncounted": True}
     counts = facets(counted)
-    states = group(_("State"), "state", counts["state"])
+    states = choices("state", counts["state"])
     if overdue := counted.filter(overdue_now()).count():
-        states["choices"].append(choice("overdue", "true", _("Past their deadline"), overdue))
-    groups = [states, group(_("Kind"), "kind", counts["kind"]), group(_("Rubric"), "filed_under", counts["rubric"])]
-    return {"menus": [one for one in groups if one["choices"]], "total": sum(one["count"] for one in counts["state"])}
+        states.append(choice("overdue", "true", _("Past their deadline"), overdue))
+    menus = zip(
+        titles, (states, choices("kind", counts["kind"]), choices("filed_under", counts["rubric"])), strict=True
+    )
+    return {
+        "menus": [menu for menu in menus if asked or menu[1]],
+        "total": sum(one["count"] for one in counts["state"]),
+    }

@@ -5,12 +5,11 @@ from os.path import commonprefix
 from typing import TypeVar
 
 from django.db import connection
-from django.db.models import Case, Expression, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, TextField, When
+from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Left
 from django.db.models.lookups import In, LessThan, Regex
+from psycopg2.extensions import BYTES, register_type
 
-from dms.db.bulk import among
 from dms.db.prepared import prepared
 from dms.db.request_cache import request_cached
 from dms.documents.models import Document
@@ -26,6 +25,11 @@ MANY_HITS = 4000
 RECENT_HITS = 8000
 MATCHES = "SELECT rowid FROM search_terms WHERE search_terms MATCH %s AND rowid >= %s"
 HOLDS = "strpos(terms, %s) > 0"
+# Both databases count characters slowly, but know an entry's bytes at once.
+ENTRY_START = {
+    "sqlite": "substr(CAST(terms AS blob), 1, {size:d})",
+    "postgresql": "CASE WHEN octet_length(terms) < {size:d} THEN terms ELSE left(terms, {size:d}) END",
+}
 # The share of hits among 400 evenly spread entries, how many that makes in all, and the last id.
 SAMPLED = """
     SELECT coalesce(avg(hit), 0), coalesce(sum(hit * step), 0), max(last) FROM (
@@ -61,8 +65,13 @@ def _start_of_recent_hits(required: list[frozenset[str]]) -> int:
     if connection.vendor == "postgresql":
         _share, hits, last = _sample(tuple(required))
         return int(last * (1 - RECENT_HITS / hits)) if hits > RECENT_HITS else 0
+    return _hit_from_end(_expression(required), RECENT_HITS)
+
+
+def _hit_from_end(expression: str, place: int) -> int:
+    """On SQLite, the id of the hit that has so many after it, or 0."""
     with connection.cursor() as cursor:
-        cursor.execute(f"{MATCHES} ORDER BY rowid DESC LIMIT 1 OFFSET {RECENT_HITS}", [_expression(required), 0])
+        cursor.execute(f"{MATCHES} ORDER BY rowid DESC LIMIT 1 OFFSET {place:d}", [expression, 0])
         return int((cursor.fetchone() or [0])[0])
 
 
@@ -73,14 +82,14 @@ def _any_newer_before(first_id: int, than: int) -> QuerySet[Document, int]:
     return newer.filter(LessThan(F("id") + 0, first_id)).values_list("id", flat=True)[:1]
 
 
-def entry_starts(ids: list[int], length: int) -> Iterable[tuple[int, str]]:
-    """(id, the first `length` characters of its entry)."""
-    start: Expression = Left("terms", length)
-    if connection.vendor == "postgresql":
-        # PostgreSQL counts characters slowly, but knows an entry's bytes at once.
-        size = Func("terms", function="octet_length", output_field=IntegerField())
-        start = Case(When(LessThan(size, length), then="terms"), default=start, output_field=TextField())
-    return Entry.objects.filter(among(ids)).values_list("id", start)
+def entry_starts(ids: Iterable[int], size: int) -> dict[int, bytes]:
+    """By id, the first `size` bytes of its entry in UTF-8. The last character may be cut."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            register_type(BYTES, cursor.cursor)
+        start, listed = ENTRY_START[connection.vendor].format(size=size), ",".join(f"{pk:d}" for pk in {0, *ids})
+        cursor.execute(f"SELECT id, {start} FROM search_index WHERE id IN ({listed})")
+        return {pk: terms[:size] for pk, terms in cursor.fetchall()}
 
 
 def having(
@@ -95,12 +104,10 @@ def _expression(required: list[frozenset[str]]) -> str:
 
 
 def _on_sqlite(required: list[frozenset[str]], first_id: int) -> Q:
-    parameters: list[str | int] = [_expression(required), first_id]
-    with connection.cursor() as cursor:
-        cursor.execute(f"{MATCHES} LIMIT 1 OFFSET {MANY_HITS}", parameters)
-        # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.
-        sign = "+" if cursor.fetchone() else ""
-    return Q(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(MATCHES, parameters)))
+    expression = _expression(required)
+    # SQLite cannot estimate the hits itself. A unary plus keeps it from starting with them.
+    sign = "+" if first_id or _hit_from_end(expression, MANY_HITS) else ""
+    return Q(In(Func("pk", template=f"{sign}%(expressions)s"), RawSQL(MATCHES, [expression, first_id])))
 
 
 @request_cached

@@ -25,7 +25,7 @@ from dms.text.query import Query, parse
 from dms.web.paging import PAGE_SIZE, Page, offset_page, page_of
 
 # Ranking reads this much of an entry: all of a usual card, and the first pages of a long file.
-RANKED_LENGTH = 6000
+RANKED_BYTES = 11_000
 OPENING_LENGTH = 200
 RANK_CURSOR = re.compile(r"rank-([0-9]{1,6})")
 
@@ -50,13 +50,13 @@ def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilt
 
 def filtered(request: HttpRequest) -> QuerySet[Document]:
     """Every visible document that the request's search and filters find, uncapped and unordered."""
-    return _documents(filters_of(request))
+    return _valid(filters_of(request)).qs  # type: ignore[no-any-return]
 
 
-def _documents(filters: DocumentFilter) -> QuerySet[Document]:
+def _valid(filters: DocumentFilter) -> DocumentFilter:
     if not filters.is_valid():
         raise ValidationError(filters.errors.as_data())
-    return filters.qs  # type: ignore[no-any-return]
+    return filters
 
 
 @dataclass(frozen=True)
@@ -72,26 +72,26 @@ class Found:
 
 def find(filters: DocumentFilter, cursor: str | None, arranged: QuerySet[Document] | None = None) -> Found:
     """One page of documents. Each row of a search has a `snippet`. `arranged` is the same in an order of its own."""
-    documents, asked = _documents(filters), filters.form.cleaned_data
+    asked = _valid(filters).form.cleaned_data
     page = None if arranged is None else _rows_of(offset_page(arranged.values_list("id", flat=True), cursor))
     if not asked["q"]:
-        return Found(page or _newest_first(documents, cursor), partial(_for_counting, filters))
+        return Found(page or _newest_first(filters.qs, cursor), partial(_for_counting, filters))
 
     query = parse(asked["q"])
     hits = newest_hits(filters.unsearched(), query, MOST_RANKED + 1)
     capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
-    counted = Document.objects.filter(among(hits))
+    counted = partial(Document.objects.filter, among(hits))
     if page is None and asked["sort"] == "newest":
-        page = _newest_first(documents if capped else counted, cursor)
+        page = _newest_first(filters.qs if capped else counted(), cursor)
     elif page is None:
-        page = _best_first(documents, query, hits, capped, cursor)
+        page = _best_first(filters, query, hits, capped, cursor)
     highlighter = Highlighter(query)
     texts = texts_by_document([row.pk for row in page.rows])
     row: Any
     for row in page.rows:
         row.snippet = highlighter.snippet(texts[row.pk])
         log_access(filters.request.user, row, "search")
-    return Found(page, counted.all, highlighter, len(hits), capped)
+    return Found(page, counted, highlighter, len(hits), capped)
 
 
 def _for_counting(filters: DocumentFilter) -> QuerySet[Document]:
@@ -99,19 +99,20 @@ def _for_counting(filters: DocumentFilter) -> QuerySet[Document]:
 
 
 def _best_first(
-    documents: QuerySet[Document], query: Query, hits: list[int], capped: bool, cursor: str | None
+    filters: DocumentFilter, query: Query, hits: list[int], capped: bool, cursor: str | None
 ) -> Page[Document]:
     """The ranked hits and then, when there are more, the older ones by date: paging misses nothing."""
     if capped and query.own_number:
         # However old, the document with this very number comes first.
-        numbered = having(documents, [frozenset([query.own_number])]).order_by("-registered_at")
+        numbered = having(filters.qs, [frozenset([query.own_number])]).order_by("-registered_at")
         hits = list(dict.fromkeys([*hits, *numbered.values_list("id", flat=True)[:PAGE_SIZE]]))
 
     place = RANK_CURSOR.fullmatch(cursor or "rank-0")
     if place is None or int(place[1]) >= len(hits):
-        return _newest_first(documents.exclude(among(hits)), None if place else cursor)
+        return _newest_first(filters.qs.exclude(among(hits)), None if place else cursor)
 
-    scores = {pk: query.score(terms) for pk, terms in entry_starts(hits, RANKED_LENGTH)}
+    entries = entry_starts(hits, RANKED_BYTES)
+    scores = dict(zip(entries, query.scores(list(entries.values())), strict=True))
     start = int(place[1])
     # The sort is stable, so equally good hits stay newest first.
     shown = sorted(hits, key=lambda pk: -scores.get(pk, 0))[start : start + PAGE_SIZE]

@@ -16,7 +16,7 @@ OFFERED = 3
 NEWEST = 400
 KEY_WORDS = 8
 HITS_PER_WORD = 40
-COMPARED_LENGTH = 2500
+COMPARED_BYTES = 4500
 LEAST_SIMILARITY = 0.1
 
 
@@ -56,7 +56,8 @@ def find_precedents(user: User, document: Document) -> list[Precedent]:
 
 
 def _terms(ids: list[int]) -> dict[int, Counter[str]]:
-    counts = {pk: Counter(entry.split()) for pk, entry in entry_starts(ids, COMPARED_LENGTH)}
+    entries = entry_starts(ids, COMPARED_BYTES)
+    counts = {pk: Counter(entry.decode(errors="ignore").split()) for pk, entry in entries.items()}
     spelt = {term: term.removesuffix("~") for one in counts.values() for term in one}
     telling = {term for term, word in spelt.items() if len(word) > 2 and word.isalpha() and not is_stop_word(word)}
     return {pk: Counter({term: n for term, n in one.items() if term in telling}) for pk, one in counts.items()}
