@@ -12,15 +12,20 @@ from docx.oxml.ns import qn
 from lxml.etree import SubElement
 
 from dms.desk.actions.cards import register_and_assign
+from dms.desk.actions.reregistration import reregister_card
+from dms.documents.models import Journal, Kind
+from dms.outgoing.actions.dispatch import dispatch, stop_emails
 from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.letterheads.checking import check_letterhead
 from dms.outgoing.letterheads.dative import name_in_dative, position_in_dative
 from dms.outgoing.letterheads.placeholders import PLACEHOLDERS, paragraphs_of, saved, wording_of
 from dms.outgoing.letterheads.standard import standard_letterhead
 from dms.outgoing.letterheads.values import values_of
-from dms.people.models import Office, Party
+from dms.outgoing.selectors.dispatch import Sending
+from dms.people.models import Correspondent, Office, Party
 from tests.conftest import client_of, require_program
 from tests.outgoing.post_room import appeal_with_reply, citizen, registered
+from tests.outgoing.scenes import signed
 
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
 
@@ -107,6 +112,46 @@ def test_an_own_letterhead_is_filled_however_word_has_split_its_placeholders(off
     assert lines_of(office.clerk, letter) == ["Крышу починят.", f"Исх. {letter.number} о: О крыше."]
     client_of(office.admin).delete("/api/v1/letterheads/letter/")
     assert "О крыше" in lines_of(office.clerk, letter)
+
+
+def rename_everything(office):
+    for directory in (Correspondent, Party, Kind):
+        directory.objects.update(name="Новое имя")
+    Correspondent.objects.update(address="Новый адрес")
+    Office.objects.update_or_create({"name": "Новое название"}, pk=1)
+    assert upload(office, word_file("Новый бланк")).status_code == 204
+
+
+def test_a_signed_letter_gains_only_its_number_and_date(office):
+    draft = signed(office)
+    before = lines_of(office.clerk, draft)
+    rename_everything(office)
+    assert lines_of(office.clerk, draft) == before
+
+    other = Journal.objects.create(name="Исходящие отдела", type="outgoing", pattern="ОТД-{n}")
+    letter = reregister_card(office.clerk, register_and_assign(office.clerk, {}, draft=draft), other)
+    [changed] = [new for old, new in zip(before, lines_of(office.clerk, letter), strict=True) if old != new]
+    assert changed.endswith("№ ОТД-1")
+
+
+def test_a_dispatched_letter_keeps_its_own_letterhead_and_its_recipient(office):
+    upload(office, word_file("{{recipients}}"))
+    dispatch(office.clerk, letter := registered(office, correspondent=citizen()))
+    rename_everything(office)
+    assert lines_of(office.clerk, letter) == [
+        "Крышу починят.",
+        "Петровой Анне Ивановне",
+        "305000, Курск, ул. Ленина, 1",
+    ]
+
+
+def test_a_letter_that_never_left_follows_the_directories_again(office, settings):
+    settings.EMAIL_HOST = "localhost"
+    letter = registered(office, correspondent=citizen())
+    dispatch(office.clerk, letter, recipients=[Sending(letter.correspondent, "email")])
+    stop_emails(office.clerk, letter)
+    rename_everything(office)
+    assert "Новый бланк" in lines_of(office.clerk, letter)
 
 
 def _split_field(file):

@@ -16,6 +16,7 @@ from dms.documents.models import Access, Body, Document, Journal, Link
 from dms.documents.permissions import require_clerk, require_impartial, require_in_force
 from dms.history.actions import Action
 from dms.jobs.queue import enqueue
+from dms.outgoing.actions.letterheads import update_frozen_letter
 from dms.outgoing.models import Dispatch
 from dms.outgoing.selectors.dispatch import (
     Sending,
@@ -167,6 +168,7 @@ def settle(actor: User, letter: Document, wording: str = "") -> None:
     has_begun = any(one.state != State.FAILED for one in copies)
     letter.dispatch_started_at = (letter.dispatch_started_at or timezone.now()) if has_begun else None
     letter.save(update_fields=["dispatch_started_at"])
+    update_frozen_letter(letter)
     is_whole = all(one.state == State.SENT for one in copies) and not unserved_recipients(letter)
     if letter.dispatched_at or not (is_whole and letter.in_force):
         return

@@ -32,7 +32,7 @@ from dms.jobs.kinds import Progress, unwatched
 from dms.notices.actions import notify
 from dms.outgoing.actions.dispatch import COPY_SENT, settle
 from dms.outgoing.letterheads.rendering import can_make_pdf, letter_name, render_letter
-from dms.outgoing.letterheads.values import heading_of
+from dms.outgoing.letterheads.values import letter_of
 from dms.outgoing.models import Dispatch, Signature
 from dms.outgoing.selectors.approval import signature_of
 from dms.outgoing.selectors.dispatch import emailed_letter
@@ -152,7 +152,7 @@ def _message(copy: Dispatch, rendered: Rendered | None) -> bytes:
     title = f"№ {letter.number} от {dotted(timezone.localdate(letter.registered_at))}"
     domain = sanitize_address(parseaddr(settings.DEFAULT_FROM_EMAIL)[1], "utf-8").rpartition("@")[2]
     message = EmailMessage(
-        one_line(f"Письмо {title}. {heading_of(letter)}")[:200],
+        one_line(f"Письмо {title}. {letter_of(letter).values['heading']}")[:200],
         "\n".join(filter(None, [f"Направляем письмо {title}.\n", office.name, office.address, office.phone])),
         to=[copy.address],
         reply_to=[office.email] if office.email else [],

@@ -1,4 +1,4 @@
-"""An admin's own letterheads."""
+"""An admin's own letterheads, and freezing a document on its letterhead."""
 
 from typing import Any
 
@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
+from dms.documents.models import Document
 from dms.files.storage import file_name, receive
 from dms.history.actions import Action
 from dms.outgoing.letterheads.checking import MOST_MEGABYTES, check_letterhead
-from dms.outgoing.models import Letterhead
+from dms.outgoing.letterheads.values import letter_of
+from dms.outgoing.models import FrozenLetter, Letterhead
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
 
@@ -37,3 +39,11 @@ def remove_letterhead(actor: User, genre: str) -> None:
     require_role(actor, Role.ADMIN)
     if Letterhead.objects.filter(genre=genre).delete()[0]:
         REMOVED.record(actor, genre=genre)
+
+
+def update_frozen_letter(document: Document) -> None:
+    """A step of signing and of dispatch. An unsigned letter of which every copy failed can be changed again."""
+    if document.signed_at or document.dispatch_has_begun:
+        letter_of(document).save()
+    else:
+        FrozenLetter.objects.filter(document=document).delete()

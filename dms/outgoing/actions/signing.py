@@ -17,6 +17,7 @@ from dms.files.selectors import files_of
 from dms.files.storage import file_name, require_size
 from dms.history.actions import Action
 from dms.notices.actions import notify
+from dms.outgoing.actions.letterheads import update_frozen_letter
 from dms.outgoing.actions.reports import accept_reply
 from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import end_round, fill_visa
@@ -52,6 +53,7 @@ def record_signature(
         position=signer.position,
         on_behalf_of=absent,
     )
+    update_frozen_letter(draft)
     event = SIGNED.record(actor, draft.pk, note=str(signer), method=method, on_behalf_of=absent, digest=revision.digest)
     notify([draft.registrar_id], event)
     accept_reply(actor, draft)

@@ -15,7 +15,7 @@ from dms.notices.actions import notify
 from dms.outgoing.actions.reports import accept_reply, recheck_reports
 from dms.outgoing.actions.revisions import keep_revision
 from dms.outgoing.actions.rounds import admit_readers, end_round, start_round
-from dms.outgoing.models import Revision, Round, Signature, Visa
+from dms.outgoing.models import FrozenLetter, Revision, Round, Signature, Visa
 from dms.outgoing.permissions import require_impartial_to_reply
 from dms.outgoing.selectors.approval import answered_documents, round_under_way
 from dms.outgoing.selectors.routes import Route, barred_from, default_route_for, needs_clerk, route_of
@@ -110,7 +110,7 @@ def on_draft_registering(sender: Any, actor: User, draft: Document, **signal: An
 
 
 def on_card_reregistered(sender: Any, former: Document, successor: Document, **signal: Any) -> None:
-    for model in (Revision, Round, Signature):
+    for model in (Revision, Round, Signature, FrozenLetter):
         model.objects.filter(document=former).update(document=successor)
     admit_readers([former])
 

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from dms.db.transaction import Conflict
 from dms.documents.models import Document
+from dms.files.models import Content
 from dms.files.storage import path_of
 from dms.outgoing.actions.drafts import GENRES
 from dms.outgoing.letterheads.placeholders import fill
 from dms.outgoing.letterheads.standard import standard_letterhead
-from dms.outgoing.letterheads.values import genre_of, values_of
-from dms.outgoing.models import Letterhead
+from dms.outgoing.letterheads.values import genre_of, letter_of, values_of
 from dms.text.files.isolation import call_in_subprocess
 from dms.text.files.results import Unreadable
 
@@ -26,9 +26,8 @@ CONVERSION_SECONDS = 60
 _places = Semaphore(2)
 
 
-def letterhead_for(genre: str) -> bytes:
-    own = Letterhead.objects.filter(genre=genre).select_related("content").first()
-    return path_of(own.content.sha256).read_bytes() if own else standard_letterhead(genre)
+def letterhead_file(genre: str, own: Content | None) -> bytes:
+    return path_of(own.sha256).read_bytes() if own else standard_letterhead(genre)
 
 
 def can_make_pdf() -> bool:
@@ -43,7 +42,8 @@ def letter_name(document: Document, suffix: str) -> str:
 def render_letter(document: Document, suffix: str = "docx") -> bytes:
     if not document.journal.is_own:
         raise Conflict(_("Only the office's own documents go on its letterhead."))
-    filled = fill(letterhead_for(genre_of(document)), values_of(document))
+    letter = letter_of(document)
+    filled = fill(letterhead_file(letter.genre, letter.letterhead), values_of(document))
     return _as_pdf(filled) if suffix == "pdf" else filled
 
 

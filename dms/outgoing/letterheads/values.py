@@ -4,9 +4,11 @@ from django.utils import timezone
 from django.utils.text import capfirst
 
 from dms.documents.models import Access, Document, Journal
+from dms.files.models import Content
 from dms.files.selectors import files_of
 from dms.outgoing.actions.drafts import GENRES
 from dms.outgoing.letterheads.dative import name_in_dative, position_in_dative, with_initials_first
+from dms.outgoing.models import FrozenLetter, Letterhead
 from dms.outgoing.selectors.approval import answered_documents, signature_of, signer_of
 from dms.outgoing.selectors.dispatch import emailed_letter, letters_answered, recipients_of
 from dms.people.models import Office, Party
@@ -27,20 +29,42 @@ def genre_of(document: Document) -> str:
     return "letter" if document.journal.type == Journal.Type.OUTGOING else "memo"
 
 
+def own_letterhead(genre: str) -> Content | None:
+    own = Letterhead.objects.filter(genre=genre).select_related("content").first()
+    return own.content if own else None
+
+
+def letter_of(document: Document) -> FrozenLetter:
+    """As it was frozen, or else, unsaved, as it would be today."""
+    if frozen := FrozenLetter.objects.filter(document=document).first():
+        return frozen
+    genre = genre_of(document)
+    values = _todays_values(document)
+    return FrozenLetter(document_id=document.pk, genre=genre, letterhead=own_letterhead(genre), values=values)
+
+
 def values_of(document: Document) -> dict[str, str]:
-    office, is_draft = office_details(), document.state == Document.State.DRAFT
-    position, name = signer_of(document) or ("", "")
+    """The number and the marks come after a signature. The text and the files are frozen on the card itself."""
+    is_draft = document.state == Document.State.DRAFT
     marks = [MARKS.get(document.access), MARKS.get(document.state), is_draft and not document.signed_at and "Проект"]
-    return _office_values(office) | {
+    return {
+        **letter_of(document).values,
         "marks": _joined("\n", *marks),
-        "kind": (document.kind.name if document.kind else GENRES[genre_of(document)].kind).upper(),
         "date": BLANK if is_draft else dotted(timezone.localdate(document.registered_at)),
         "number": document.number or BLANK,
-        "in_reply_to": _in_reply_to(document),
-        "recipients": "\n\n".join(_recipients(document)),
-        "heading": heading_of(document),
         "text": document.body.text,
         "attachments": _attachments(document),
+    }
+
+
+def _todays_values(document: Document) -> dict[str, str]:
+    office = office_details()
+    position, name = signer_of(document) or ("", "")
+    return _office_values(office) | {
+        "kind": (document.kind.name if document.kind else GENRES[genre_of(document)].kind).upper(),
+        "in_reply_to": _in_reply_to(document),
+        "recipients": "\n\n".join(_recipients(document)),
+        "heading": _heading(document),
         "signer_position": capfirst(position) or "",
         "signer_name": with_initials_first(name),
         "author": _author(document, office),
@@ -67,7 +91,7 @@ def _office_values(office: Office) -> dict[str, str]:
     }
 
 
-def heading_of(document: Document) -> str:
+def _heading(document: Document) -> str:
     """A prepared reply's summary begins with the reference, which has its own line on a letterhead."""
     for summary in answered_documents(document).exclude(summary="").values_list("summary", flat=True):
         if document.summary.endswith(f". {summary}"):

@@ -1,5 +1,6 @@
 from django.db import models
 
+from dms.documents.models import Document
 from dms.files.models import Content
 
 
@@ -12,3 +13,17 @@ class Letterhead(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class FrozenLetter(models.Model):
+    """What a document took from the directories, and its letterhead, when it was signed or began to be dispatched."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="frozen_letter")
+    genre = models.CharField(max_length=10)
+    # Null for the standard one.
+    letterhead = models.ForeignKey(Content, models.PROTECT, null=True, related_name="+")
+    # By placeholder.
+    values = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"Frozen letter {self.pk}"

@@ -20,7 +20,8 @@ from dms.outgoing.actions.letterheads import remove_letterhead, upload_letterhea
 from dms.outgoing.forms.dispatch import EnvelopesForm
 from dms.outgoing.letterheads.envelopes import paper_copies, render_envelopes
 from dms.outgoing.letterheads.placeholders import PLACEHOLDERS
-from dms.outgoing.letterheads.rendering import letter_name, letterhead_for, render_letter
+from dms.outgoing.letterheads.rendering import letter_name, letterhead_file, render_letter
+from dms.outgoing.letterheads.values import own_letterhead
 from dms.outgoing.models import Letterhead
 from dms.people.models import Role, User
 from dms.people.permissions import current_user, require_role
@@ -93,7 +94,7 @@ def letterheads(request: HttpRequest) -> HttpResponse:
 
 def download_letterhead(request: HttpRequest, genre: str) -> FileResponse:
     admin_of(request, genre)
-    return _download(letterhead_for(genre), f"{GENRES[genre].kind} (бланк).docx")
+    return _download(letterhead_file(genre, own_letterhead(genre)), f"{GENRES[genre].kind} (бланк).docx")
 
 
 def upload(request: HttpRequest, genre: str) -> HttpResponse:
