@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db.models import PROTECT, Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +13,7 @@ from dms.files.actions.transcripts import save_text
 from dms.files.letters import keep_letter
 from dms.files.models import Attachment, Content, Upload
 from dms.files.pages import pictures, words
+from dms.files.selectors import unneeded_contents
 from dms.files.storage import delete_if_unlisted, erase_pages, incoming_folder, pages_root, path_of
 from dms.jobs.kinds import Progress
 from dms.jobs.models import Job
@@ -118,9 +119,7 @@ def read_imported_files(progress: Progress) -> int:
 
 
 def _unclaimed() -> QuerySet[Content]:
-    """Whatever keeps a file, in any part, protects its row."""
-    holders = {link.name: None for link in Content._meta.related_objects if link.on_delete is PROTECT}
-    return Content.objects.filter(**holders, received_at__lt=timezone.now() - UNCLAIMED_FOR)
+    return unneeded_contents().filter(received_at__lt=timezone.now() - UNCLAIMED_FOR)
 
 
 def clear_unclaimed(progress: Progress) -> None:

@@ -1,14 +1,15 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import CASCADE, Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from dms.db.prepared import prepared
+from dms.db.relations import relations_to
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
-from dms.files.models import Attachment, Upload
+from dms.files.models import Attachment, Content, Upload
 from dms.people.models import User
 from dms.people.permissions import current_user
 
@@ -43,3 +44,12 @@ def form_uploads(request: HttpRequest) -> list[Upload]:
         with suppress(ValueError):
             ids.append(UUID(posted))
     return list(uploads_of(current_user(request)).filter(pk__in=ids))
+
+
+def unneeded_contents() -> QuerySet[Content]:
+    """Whatever keeps a file, in any part, has a key to it that does not cascade."""
+    contents = Content.objects.all()
+    for key in relations_to(Content):
+        if key.remote_field.on_delete is not CASCADE:
+            contents = contents.filter(~Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
+    return contents

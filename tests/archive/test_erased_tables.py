@@ -4,6 +4,7 @@ from django.apps import apps
 from django.db.models import CASCADE
 
 from dms.archive.erasure import copies, rows
+from dms.db.relations import relations_to
 from dms.documents.models import Document
 from dms.files.models import Attachment, Content
 
@@ -19,13 +20,13 @@ def test_every_table_with_text_that_points_at_a_card_or_a_file_is_erased_or_list
     owned, waiting = set(), [Document, Content]
     while waiting:
         owned.add(model := waiting.pop())
-        keys = [key for key in rows.relations_to(model) if rows.is_owning(key)]
+        keys = [key for key in relations_to(model) if rows.is_owning(key)]
         cascading = [key for key in keys if model is not Content or key.remote_field.on_delete is CASCADE]
         waiting += {key.model for key in cascading} - owned
     loose = {
         f"{key.model._meta.label}.{key.name}"
         for target in (Document, Content, Attachment)
-        for key in rows.relations_to(target)
+        for key in relations_to(target)
         if key.model not in owned and rows.text_fields(key.model)
     }
     assert not loose - MERE_MENTIONS.keys(), "Give these a key that cascades, or say here why their texts may stay"

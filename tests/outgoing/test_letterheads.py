@@ -5,6 +5,7 @@ import docx
 import pypdfium2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import OxmlElement
@@ -14,6 +15,9 @@ from lxml.etree import SubElement
 from dms.desk.actions.cards import register_and_assign
 from dms.desk.actions.reregistration import reregister_card
 from dms.documents.models import Journal, Kind
+from dms.files.jobs import UNCLAIMED_FOR, clear_unclaimed
+from dms.files.models import Content
+from dms.jobs.kinds import unwatched
 from dms.outgoing.actions.dispatch import dispatch, stop_emails
 from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.letterheads.checking import check_letterhead
@@ -152,6 +156,17 @@ def test_a_letter_that_never_left_follows_the_directories_again(office, settings
     stop_emails(office.clerk, letter)
     rename_everything(office)
     assert "Новый бланк" in lines_of(office.clerk, letter)
+
+
+def test_a_letterhead_in_use_is_not_cleared_away_as_unclaimed(office):
+    upload(office, word_file("Старый бланк"))
+    dispatch(office.clerk, letter := registered(office))
+    for name in ("Бланк по ошибке", "Новый бланк"):
+        upload(office, word_file(name))
+    Content.objects.update(received_at=timezone.now() - 2 * UNCLAIMED_FOR)
+    clear_unclaimed(unwatched)
+    assert Content.objects.count() == 2
+    assert "Старый бланк" in lines_of(office.clerk, letter)
 
 
 def _split_field(file):

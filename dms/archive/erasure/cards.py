@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from dms.appeals.actions.upkeep import remember_applicants
 from dms.archive.erasure.contents import erase_arrivals, release_contents
-from dms.archive.erasure.rows import erase_rows, relations_to
+from dms.archive.erasure.rows import erase_rows
 from dms.archive.selectors import protected
+from dms.db.relations import relations_to
 from dms.documents.actions.merges import MERGED
 from dms.documents.models import Document, Link
 from dms.documents.search.index import reindex

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import CASCADE, QuerySet
+from django.db.models import QuerySet
 
 from dms.archive.apps import ERASE
-from dms.archive.erasure.rows import erase_rows, relations_to
+from dms.archive.erasure.rows import erase_rows
 from dms.archive.models import Cleanup
 from dms.exchange.selectors import has_unfinished_import
 from dms.files.models import Attachment, Content, Upload
+from dms.files.selectors import unneeded_contents
 from dms.inbox.models import Item, ItemFile
 from dms.jobs.models import Job
 
@@ -21,15 +22,6 @@ def erase_arrivals(items: QuerySet[Item]) -> set[int]:
     while origins := set(Item.objects.filter(parts__in=origins).values_list("id", flat=True)):
         contents |= erase_rows(ItemFile, list(ItemFile.objects.filter(item__in=origins).values_list("id", flat=True)))
     return contents | erase_rows(Item, ids)
-
-
-def _unneeded() -> QuerySet[Content]:
-    """Whatever keeps a file, in any part, has a key to it that does not cascade."""
-    contents = Content.objects.all()
-    for key in relations_to(Content):
-        if key.remote_field.on_delete is not CASCADE:
-            contents = contents.exclude(pk__in=key.model._base_manager.exclude(**{key.name: None}).values(key.name))
-    return contents
 
 
 def _delete(contents: QuerySet[Content]) -> list[str]:
@@ -46,7 +38,7 @@ def release_contents(ids: Collection[int]) -> None:
     Upload.objects.filter(content__in=unshared).delete()
     unshared |= erase_arrivals(Item.objects.filter(files__content__in=unshared, state=Item.State.REJECTED))
     running = Job.objects.filter(state=Job.State.RUNNING).exclude(kind=ERASE).values_list("id", flat=True)
-    Cleanup.objects.create(files=_delete(_unneeded().filter(pk__in=unshared)), awaited_jobs=list(running))
+    Cleanup.objects.create(files=_delete(unneeded_contents().filter(pk__in=unshared)), awaited_jobs=list(running))
     # Bytes that stay may bear the name that the erased card gave them.
     for content, name in shared.items():
         Content.objects.filter(pk=content).update(name=name)
@@ -55,4 +47,4 @@ def release_contents(ids: Collection[int]) -> None:
 def release_strays(until: datetime) -> list[str]:
     """Files on no card, such as a scanned stack that has been cut into letters, which would else stay for a week."""
     # An import stores its files before it gives them to cards.
-    return [] if has_unfinished_import() else _delete(_unneeded().filter(received_at__lt=until))
+    return [] if has_unfinished_import() else _delete(unneeded_contents().filter(received_at__lt=until))

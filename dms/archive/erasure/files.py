@@ -4,7 +4,8 @@ from pathlib import PurePath
 
 from dms.archive.erasure.cards import former_cards
 from dms.archive.erasure.contents import erase_arrivals, release_contents
-from dms.archive.erasure.rows import erase_rows, relations_to
+from dms.archive.erasure.rows import erase_rows
+from dms.db.relations import relations_to
 from dms.documents.models import Viewing
 from dms.documents.search.index import reindex
 from dms.files.models import Attachment

@@ -1,11 +1,12 @@
 """Walking the tables that hang on a card. A table that nobody has listed here loses its rows."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 from django.db import models
 from django.db.models import CASCADE, PROTECT, RESTRICT, Model
 
+from dms.db.relations import relations_to
 from dms.files.models import Content
 
 # Rows that stay, so that numbers and past reports do. They lose every text but those named.
@@ -29,13 +30,6 @@ KEPT: dict[str, tuple[str, ...]] = {
     "appeals.Particulars": (),
     "appeals.Reception": (),
 }
-
-
-def relations_to(model: type[Model]) -> Iterator[Any]:
-    """Every foreign key to this model, hidden ones and those of many-to-many tables included."""
-    for relation in model._meta.get_fields(include_hidden=True):
-        if isinstance(relation, models.ManyToOneRel):
-            yield relation.field
 
 
 def is_owning(key: Any) -> bool:
