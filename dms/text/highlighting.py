@@ -7,7 +7,7 @@ from html import escape
 from itertools import chain, islice
 
 from dms.text.query import Number, Query, Word
-from dms.text.spellings import LATIN_TWINS, RUSSIAN_TWINS, dates_in, spaced_words_in, sums_in
+from dms.text.spellings import LATIN_TWINS, RUSSIAN_TWINS, dates_in, prefixed_in, spaced_words_in, suffixed_in, sums_in
 from dms.text.terms import AS_NUMBER, JOINT, JOINTS, forms, term, terms_of
 from dms.text.words import words
 
@@ -48,7 +48,8 @@ def _other_spellings(text: str, numeric: bool) -> Iterator[re.Match[str]]:
     """What the index holds under terms that look unlike it."""
     if not numeric:
         return (match for match, _ in spaced_words_in(text))
-    return chain((match for match, _ in chain(dates_in(text), sums_in(text))), WITH_DIGIT.finditer(text))
+    wholes = chain(dates_in(text), sums_in(text), prefixed_in(text), suffixed_in(text))
+    return chain((match for match, _ in wholes), WITH_DIGIT.finditer(text))
 
 
 def _respelled(text: str, required: list[frozenset[str]]) -> Iterator[tuple[int, int]]:

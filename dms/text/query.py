@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from dms.text.names import one_line
-from dms.text.spellings import GROUPED_DIGITS, MONTH, dates_in, days_in, glued, sums_in, tidied
+from dms.text.spellings import GROUPED_DIGITS, MONTH, dates_in, days_in, glued, suffixed_in, sums_in, tidied
 from dms.text.stop_words import CONNECTIVES
 from dms.text.terms import AS_NUMBER, DIGIT, JOINTS, LONGEST_RUN, numbers_in, runs_of, separated, term, terms_for
 from dms.text.words import words
@@ -38,7 +38,7 @@ class Word:
     """A word in any of its forms."""
 
     typed: str
-    # For a part of "1 250 000" or "5 марта": the term of the whole, which will do instead.
+    # For a part of "1 250 000", "5 марта" or "123 н": the term of the whole, which will do instead.
     whole: str = ""
 
     @cached_property
@@ -136,6 +136,7 @@ def parse(typed: str) -> Query:
         numbers += [Number(match[0]) for match in numbers_in(quoted[1])]
     days = dict(days_in(rest))
     wholes = days | dict(sums_in(_without(rest, days)))
+    wholes |= {match: term(whole.lower()) for match, whole in suffixed_in(_without(rest, wholes))}
     loose = [Word(group, whole) for match, whole in wholes.items() for group in words(match[0])]
     loose += map(Word, words(_without(rest, wholes)))
     # Outside quotes nobody means a preposition to narrow a search.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
+from dms.text.stop_words import CONNECTIVES
 from dms.text.words import CYRILLIC, is_known
 
 LATIN_TWINS, RUSSIAN_TWINS = "abcehkmoptxy", "авсенкмортху"
@@ -39,6 +40,9 @@ DAY_OF_MONTH = re.compile(rf"\b(?P<day>\d\d?) (?P<name>{MONTH}){MONTH_ENDING}(?!
 GIVEN_NAMES = re.compile(r"([А-ЯЁ])[а-яё]{1,15} ([А-ЯЁ])[а-яё]{1,15}(?:ич(?:[ауе]|ем)?|[вч]н(?:[аыеу]|ой))\b")
 STRESS = "\u0301"
 INNER_DASH = re.compile(rf"(?<=\d)-(?={LETTER})|(?<={LETTER})-(?=\d)")
+# Letters typed apart from their number: "ОГ 3", "Вх. № 8/26"; "123 н", "59 ФЗ".
+LOOSE_PREFIX = re.compile(rf"\b(?P<letters>{LETTER}{{1,4}})(?=[.\s№])\.?\s?(?:№\s?)?(?P<number>\d[\w/-]{{0,30}})")
+LOOSE_SUFFIX = re.compile(rf"(?P<number>[0-9](?<![\w.,]\d)\d{{0,9}})[ \xa0](?P<letters>{LETTER}{{1,3}})\b")
 
 
 def date_term(day: date) -> str:
@@ -85,6 +89,21 @@ def sums_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each number written in groups of three, with its digits alone."""
     for match in GROUPED_DIGITS.finditer(text):
         yield match, "".join(filter(str.isdigit, match[0]))
+
+
+def prefixed_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each number after a few letters, with the two as one. A preposition is no part of a number, but "ПО 5" is."""
+    for match in LOOSE_PREFIX.finditer(text):
+        letters = match["letters"]
+        if letters.lower() not in CONNECTIVES or (len(letters) > 1 and letters.isupper()):
+            yield match, letters + match["number"]
+
+
+def suffixed_in(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each number before a few letters, with the two as one. Any single letter counts, as in "45 к"."""
+    for match in LOOSE_SUFFIX.finditer(text):
+        if len(letters := match["letters"]) == 1 or letters not in CONNECTIVES:
+            yield match, match["number"] + letters
 
 
 def spaced_words_in(text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from dms.text.spellings import (
     LATIN_TWINS,
@@ -13,6 +14,8 @@ from dms.text.spellings import (
     in_one_alphabet,
     initials_in,
     look_alikes,
+    prefixed_in,
+    suffixed_in,
     sums_in,
     tidied,
 )
@@ -28,6 +31,7 @@ DIGIT = re.compile(r"\d")
 AS_NUMBER = str.maketrans(LATIN_TWINS + "ё‐‑‒–—−\\", RUSSIAN_TWINS + "е------/")
 # "д5", "100руб", "ог3". A single letter after digits is part of the number: "5а" is not "5".
 RUN_TOGETHER = re.compile(r"([^\W\d_]+)(\d+[^\W\d_]?)|(\d+)([^\W\d_]{2,})")
+LEADING_LETTERS = re.compile(r"^[^\W\d_]+(?=\d)")
 YEAR_WORD = re.compile(r"(?<=\d{4})(?=(?:гг?|год[ау]?)\b)", re.IGNORECASE)
 LONGEST_RUN = 4
 ASIDE = "\t"
@@ -81,6 +85,7 @@ def terms_of(text: str) -> str:
         if match[0] != day or text[match.start() - 1 : match.start()].isalpha():
             others += [day, *runs_of(day, 2)]
     others += [digits for _, digits in sums_in(text)]
+    others += dict.fromkeys(_JOINED[whole] for _, whole in chain(prefixed_in(text), suffixed_in(text)))
     others += dict.fromkeys(map(term, initials_in(text)))
     return " ".join([found, "|", *others]) if others else found
 
@@ -88,13 +93,26 @@ def terms_of(text: str) -> str:
 def _terms_in(piece: str) -> str:
     """The other spellings come between two `ASIDE` marks: one string a piece is much quicker to join than a pair."""
     piece = separated(piece)
-    found, lengths = " ".join(map(term, words(piece))), range(2, LONGEST_RUN + 1)
+    found = " ".join(map(term, words(piece)))
     if not DIGIT.search(piece):
         return found
-    runs = [run for number in numbers_in(piece) for length in lengths for run in runs_of(number[0], length)]
+    runs = [run for number in numbers_in(piece) for run in _every_run(number[0])]
+    # Whoever types "ОГ 3/26" asks for 3/26.
+    runs += [bare for run in runs if JOINTS.search(bare := LEADING_LETTERS.sub("", run))]
     halves = [term(half) for word in words(piece) for half in halves_of(word)]
     others = " ".join(dict.fromkeys([*runs, *map(glued, runs), *halves]))
     return f"{found}{ASIDE}{others}{ASIDE}" if others else found
+
+
+def _every_run(number: str) -> list[str]:
+    return [run for length in range(2, LONGEST_RUN + 1) for run in runs_of(number, length)]
+
+
+def _joined_terms(number: str) -> str:
+    """What a number gains by being joined to its letters: ог3 and ог3/26."""
+    number = number.rstrip("-/_")
+    starts = (run for length in range(2, LONGEST_RUN + 1) for run in runs_of(number, length)[:1])
+    return " ".join([term(words(number)[0]), *map(glued, starts)])
 
 
 def halves_of(word: str) -> list[str]:
@@ -102,7 +120,7 @@ def halves_of(word: str) -> list[str]:
     return list(filter(None, match.groups())) if match else []
 
 
-_PIECES = PieceMemory(_terms_in)
+_PIECES, _JOINED = PieceMemory(_terms_in), PieceMemory(_joined_terms)
 
 
 def numbers_in(text: str) -> Iterator[re.Match[str]]:
