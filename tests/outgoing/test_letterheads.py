@@ -22,9 +22,9 @@ from dms.outgoing.actions.dispatch import dispatch, stop_emails
 from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.outgoing.letterheads.checking import check_letterhead
 from dms.outgoing.letterheads.dative import name_in_dative, position_in_dative
-from dms.outgoing.letterheads.placeholders import PLACEHOLDERS, paragraphs_of, saved, wording_of
+from dms.outgoing.letterheads.placeholders import paragraphs_of, saved, wording_of
 from dms.outgoing.letterheads.standard import standard_letterhead
-from dms.outgoing.letterheads.values import values_of
+from dms.outgoing.letterheads.values import PLACEHOLDERS, values_of
 from dms.outgoing.selectors.dispatch import Sending
 from dms.people.models import Correspondent, Office, Party
 from tests.conftest import client_of, require_program

@@ -11,7 +11,6 @@ from dms.db.transaction import change
 from dms.documents.models import Document
 from dms.files.storage import file_name, receive
 from dms.history.actions import Action
-from dms.outgoing.letterheads.checking import MOST_MEGABYTES, check_letterhead
 from dms.outgoing.letterheads.values import letter_of
 from dms.outgoing.models import FrozenLetter, Letterhead
 from dms.people.models import Role, User
@@ -22,6 +21,8 @@ REMOVED = Action("letterhead.removed", gettext_lazy("Standard letterhead brought
 
 
 def upload_letterhead(actor: User, genre: str, file: "File[Any]") -> None:
+    from dms.outgoing.letterheads.checking import MOST_MEGABYTES, check_letterhead
+
     require_role(actor, Role.ADMIN)
     name = file_name(file.name or "")
     if file.size > MOST_MEGABYTES * 2**20:

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from dms.outgoing.actions.drafts import GENRES
 from dms.outgoing.actions.letterheads import remove_letterhead, upload_letterhead
-from dms.outgoing.letterheads.envelopes import SIZES
+from dms.outgoing.selectors.dispatch import ENVELOPE_SIZES
 from dms.outgoing.views import letterheads as pages
 from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
@@ -54,7 +54,10 @@ class LetterPdf(Download):
 
 class Envelopes(Download):
     @extend_schema(
-        parameters=[OpenApiParameter("ids", int, required=True, many=True), OpenApiParameter("size", enum=list(SIZES))],
+        parameters=[
+            OpenApiParameter("ids", int, required=True, many=True),
+            OpenApiParameter("size", enum=list(ENVELOPE_SIZES)),
+        ],
         responses=DOCX,
     )
     def get(self, request: Request) -> FileResponse:

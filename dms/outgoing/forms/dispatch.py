@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from dms.documents.models import Access, Document
 from dms.documents.visibility import known_correspondents
 from dms.outgoing.actions.dispatch import MOST_RECIPIENTS
-from dms.outgoing.letterheads.envelopes import SIZES
 from dms.outgoing.models import Dispatch
 from dms.outgoing.selectors.dispatch import (
+    ENVELOPE_SIZES,
     Sending,
     dispatches_of,
     email_obstacle,
@@ -101,4 +101,4 @@ class RegisterForm(forms.Form):
 
 class EnvelopesForm(forms.Form):
     ids = IdsField()
-    size = forms.ChoiceField(choices=[(one, one) for one in SIZES], required=False)
+    size = forms.ChoiceField(choices=[(one, one) for one in ENVELOPE_SIZES], required=False)

@@ -17,7 +17,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import XMLSyntaxError
 
-from dms.outgoing.letterheads.placeholders import PLACEHOLDER, PLACEHOLDERS, paragraphs_of, wording_of
+from dms.outgoing.letterheads.placeholders import PLACEHOLDER, paragraphs_of, wording_of
+from dms.outgoing.letterheads.values import PLACEHOLDERS
 
 MOST_MEGABYTES = 5
 # By the last word of a relationship's type. Macros, controls, embedded objects and attached templates are not here.

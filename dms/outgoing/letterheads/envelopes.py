@@ -10,11 +10,9 @@ from dms.outgoing.letterheads.dative import name_in_dative
 from dms.outgoing.letterheads.placeholders import NOT_IN_XML, saved
 from dms.outgoing.letterheads.standard import add_line, blank_file
 from dms.outgoing.models import Dispatch
-from dms.outgoing.selectors.dispatch import dispatches_of, unserved_recipients
+from dms.outgoing.selectors.dispatch import ENVELOPE_SIZES, dispatches_of, unserved_recipients
 from dms.people.selectors import office_details
 
-# Width and height in millimetres.
-SIZES = {"dl": (220, 110), "c5": (229, 162), "c4": (324, 229)}
 POSTCODE = re.compile(r"\b\d{6}\b")
 
 
@@ -30,7 +28,7 @@ def paper_copies(letters: Iterable[Document]) -> Iterator[tuple[str, str, str]]:
 
 
 def render_envelopes(copies: Iterable[tuple[str, str, str]], size: str) -> bytes:
-    (width, height), office = SIZES[size], office_details()
+    (width, height), office = ENVELOPE_SIZES[size], office_details()
     file = blank_file(width, height, (12, 12, 10, 8))
     for index, (number, name, address) in enumerate(copies):
         sender = add_line(file, _lines(f"От кого: {office}", f"Откуда: {_postal(office.address)}", f"№ {number}"), 10)

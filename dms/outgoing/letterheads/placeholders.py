@@ -7,33 +7,11 @@ from io import BytesIO
 from typing import Any
 
 import docx
-from django.utils.translation import gettext_lazy as _
 from docx.document import Document as WordDocument
 from docx.opc.part import XmlPart
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-PLACEHOLDERS = {
-    "parent_body": _("The higher body"),
-    "office_name": _("The office's full name"),
-    "office_short_name": _("Its short name"),
-    "office_address": _("Its address"),
-    "office_contacts": _("Its phone, e-mail and website"),
-    "office_codes": _("Its OKPO, OGRN, INN and KPP"),
-    "place": _("Its town"),
-    "marks": _("“Draft”, “Annulled” and the mark of restricted access"),
-    "kind": _("The kind of document, in capitals"),
-    "date": _("The date of registration"),
-    "number": _("The registration number"),
-    "in_reply_to": _("The number and date of the letter that it answers"),
-    "recipients": _("The recipients in the dative, with their addresses"),
-    "heading": _("The heading"),
-    "text": _("The text"),
-    "attachments": _("The list of attachments"),
-    "signer_position": _("The signer's position"),
-    "signer_name": _("The signer's initials and surname"),
-    "author": _("The author, with their phone or the office's"),
-}
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -14,8 +14,6 @@ from dms.documents.models import Document
 from dms.files.models import Content
 from dms.files.storage import path_of
 from dms.outgoing.actions.drafts import GENRES
-from dms.outgoing.letterheads.placeholders import fill
-from dms.outgoing.letterheads.standard import standard_letterhead
 from dms.outgoing.letterheads.values import genre_of, letter_of, values_of
 from dms.text.files.isolation import call_in_subprocess
 from dms.text.files.results import Unreadable
@@ -27,6 +25,8 @@ _places = Semaphore(2)
 
 
 def letterhead_file(genre: str, own: Content | None) -> bytes:
+    from dms.outgoing.letterheads.standard import standard_letterhead
+
     return path_of(own.sha256).read_bytes() if own else standard_letterhead(genre)
 
 
@@ -40,6 +40,8 @@ def letter_name(document: Document, suffix: str) -> str:
 
 
 def render_letter(document: Document, suffix: str = "docx") -> bytes:
+    from dms.outgoing.letterheads.placeholders import fill
+
     if not document.journal.is_own:
         raise Conflict(_("Only the office's own documents go on its letterhead."))
     letter = letter_of(document)

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
 
 from dms.documents.models import Access, Document, Journal
 from dms.files.models import Content
@@ -15,6 +16,27 @@ from dms.people.models import Office, Party
 from dms.people.selectors import office_details
 from dms.resolutions.deadlines import dotted
 
+PLACEHOLDERS = {
+    "parent_body": _("The higher body"),
+    "office_name": _("The office's full name"),
+    "office_short_name": _("Its short name"),
+    "office_address": _("Its address"),
+    "office_contacts": _("Its phone, e-mail and website"),
+    "office_codes": _("Its OKPO, OGRN, INN and KPP"),
+    "place": _("Its town"),
+    "marks": _("“Draft”, “Annulled” and the mark of restricted access"),
+    "kind": _("The kind of document, in capitals"),
+    "date": _("The date of registration"),
+    "number": _("The registration number"),
+    "in_reply_to": _("The number and date of the letter that it answers"),
+    "recipients": _("The recipients in the dative, with their addresses"),
+    "heading": _("The heading"),
+    "text": _("The text"),
+    "attachments": _("The list of attachments"),
+    "signer_position": _("The signer's position"),
+    "signer_name": _("The signer's initials and surname"),
+    "author": _("The author, with their phone or the office's"),
+}
 BLANK = "_" * 10
 MARKS: dict[str, str] = {
     Access.CONFIDENTIAL: "Конфиденциально",

@@ -26,6 +26,8 @@ from dms.resolutions.selectors import awaiting_dispatch
 Method, State = Dispatch.Method, Dispatch.State
 
 MOST_EMAIL_MEGABYTES = 20
+# Width and height in millimetres.
+ENVELOPE_SIZES = {"dl": (220, 110), "c5": (229, 162), "c4": (324, 229)}
 
 
 @dataclass(frozen=True)

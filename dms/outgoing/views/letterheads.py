@@ -18,10 +18,8 @@ from dms.documents.visibility import visible_document, visible_to
 from dms.outgoing.actions.drafts import GENRES
 from dms.outgoing.actions.letterheads import remove_letterhead, upload_letterhead
 from dms.outgoing.forms.dispatch import EnvelopesForm
-from dms.outgoing.letterheads.envelopes import paper_copies, render_envelopes
-from dms.outgoing.letterheads.placeholders import PLACEHOLDERS
 from dms.outgoing.letterheads.rendering import letter_name, letterhead_file, render_letter
-from dms.outgoing.letterheads.values import own_letterhead
+from dms.outgoing.letterheads.values import PLACEHOLDERS, own_letterhead
 from dms.outgoing.models import Letterhead
 from dms.people.models import Role, User
 from dms.people.permissions import current_user, require_role
@@ -49,6 +47,8 @@ def letter(request: HttpRequest, pk: int, suffix: str) -> FileResponse:
 
 
 def envelopes(request: HttpRequest) -> FileResponse:
+    from dms.outgoing.letterheads.envelopes import paper_copies, render_envelopes
+
     user, form = require_role(current_user(request), Role.CLERK), EnvelopesForm(request.GET)
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
