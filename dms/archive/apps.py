@@ -17,13 +17,17 @@ class ArchiveConfig(AppConfig):
         from dms.archive.actions.cases import check_case_index
         from dms.archive.actions.files import follow_card
         from dms.archive.card import next_step
+        from dms.archive.selectors import digest_sections
         from dms.documents.next_step import add_source
         from dms.documents.signals import card_reregistered, card_validating
+        from dms.notices.jobs import SOURCES
 
         declare(JobKind(ERASE, "dms.archive.jobs.erase", every=timedelta(minutes=1), when="dms.archive.jobs.has_work"))
         card_validating.connect(check_case_index)
         card_reregistered.connect(follow_card)
         add_source(next_step, order=5)
+        SOURCES.append(digest_sections)
+        fill("start", "archive/start.html")
         fill("nav", "archive/nav.html", 60)
         fill("card.side", "archive/card_panel.html", 60)
         fill("journal.selected", "archive/journal_selected.html", 60)

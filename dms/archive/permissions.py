@@ -1,6 +1,9 @@
 """Who may do what in the archive. What anyone sees inside a case file is decided by `visible_to`, card by card."""
 
+from datetime import timedelta
+
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dms.archive.models import Act, FileErasure
@@ -9,6 +12,7 @@ from dms.documents.permissions import can_manage, is_complained_of
 from dms.people.models import Role, User
 
 FINISHED = (Document.State.COMPLETED, Document.State.ARCHIVED, Document.State.ANNULLED)
+NEW_LOGIN_DAYS = 7
 
 
 def keeps_archive(user: User) -> bool:
@@ -25,9 +29,12 @@ def can_read_acts(user: User) -> bool:
     return keeps_archive(user) or is_head(user)
 
 
+def approves_acts(user: User) -> bool:
+    return user.is_active and not user.is_operator and (user.role == Role.ADMIN or is_head(user))
+
+
 def can_approve(user: User, act: Act) -> bool:
-    may = user.is_active and not user.is_operator and (user.role == Role.ADMIN or is_head(user))
-    return may and user.party_id != act.prepared_by.party_id
+    return approves_acts(user) and user.party_id != act.prepared_by.party_id
 
 
 def can_file(user: User, document: Document) -> bool:
@@ -44,6 +51,24 @@ def can_confirm(user: User, erasure: FileErasure) -> bool:
     """Two logins of one employee are one person."""
     is_other = not user.is_operator and user.role != erasure.asked_as and user.party_id != erasure.asked_by.party_id
     return is_other and can_guard(user, erasure.document)
+
+
+def new_login_obstacle(*logins: User) -> str:
+    """Why these cannot decide together yet. An admin can sign in with a login that they have just handed out."""
+    for login in logins:
+        settled_at = login.handed_out_at and login.handed_out_at + timedelta(NEW_LOGIN_DAYS)
+        if settled_at and settled_at > timezone.now():
+            message = _(
+                "The login “%(login)s” was recently made or changed by an administrator, "
+                "so it counts as a second person only from %(time)s."
+            )
+            return message % {"login": login.username, "time": f"{timezone.localtime(settled_at):%d.%m.%Y %H:%M}"}
+    return ""
+
+
+def require_settled_logins(*logins: User) -> None:
+    if obstacle := new_login_obstacle(*logins):
+        raise PermissionDenied(obstacle)
 
 
 def require(allowed: bool) -> None:

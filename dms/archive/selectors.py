@@ -8,9 +8,10 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from dms.archive.models import Act, ArchiveRules, CaseFile, FileErasure, Hold, Placement
-from dms.archive.permissions import FINISHED
+from dms.archive.permissions import FINISHED, approves_acts
 from dms.documents.models import Document, Link
 from dms.documents.visibility import visible_to
 from dms.inbox.models import Item
@@ -76,6 +77,16 @@ def visible_erasures(user: User) -> QuerySet[FileErasure]:
 
 def acts() -> QuerySet[Act]:
     return Act.objects.select_related("prepared_by__party", "approved_by__party")
+
+
+def acts_to_approve(user: User) -> QuerySet[Act]:
+    if not approves_acts(user):
+        return Act.objects.none()
+    return acts().filter(state=Act.State.DRAFT).exclude(prepared_by__party=user.party_id).order_by("id")
+
+
+def digest_sections(user: User) -> list[tuple[StrOrPromise, QuerySet[Act]]]:
+    return [(_("Destruction acts that await your approval"), acts_to_approve(user))]
 
 
 @dataclass

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from datetime import time
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
+from typing import Any
 
 from django.conf import settings
 from django.core import mail
@@ -24,9 +25,9 @@ logger = logging.getLogger(__name__)
 NOT_BEFORE = time(7)
 MOST_LINES = 30
 
-Section = tuple[StrOrPromise, QuerySet[Document]]
+Section = tuple[StrOrPromise, QuerySet[Any]]
 
-# Higher parts add what else a user should hear of. Each gives headings with documents that the user can see.
+# Higher parts add what else a user should hear of. Each gives headings with documents or acts that the user can see.
 SOURCES: list[Callable[[User], list[Section]]] = []
 
 
@@ -91,12 +92,12 @@ def _body(user: User, last_told: int, newest: int) -> str:
     return "\n".join(line for section in sections for line in _lines(*section))
 
 
-def _lines(heading: StrOrPromise, documents: QuerySet[Document]) -> Iterator[str]:
+def _lines(heading: StrOrPromise, documents: QuerySet[Any]) -> Iterator[str]:
     count = documents.count()
     if not count:
         return
     yield f"{heading}: {count}"
-    for document in documents.order_by("-id").only("number")[:MOST_LINES]:
+    for document in documents.order_by("-id")[:MOST_LINES]:
         link = settings.SITE_URL and settings.SITE_URL + document.get_absolute_url()
         yield f"  {document}  {link}".rstrip()
     if count > MOST_LINES:

@@ -160,6 +160,8 @@ class User(AbstractBaseUser):
         default=False,
         help_text=_("Sees every confidential and restricted document, and can grant access to one."),
     )
+    # When an admin last made it, or changed its password or whose it is. That admin may be the one who uses it.
+    handed_out_at = models.DateTimeField(null=True, editable=False)
 
     # True only of `operator()`.
     is_operator = False

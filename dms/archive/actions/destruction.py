@@ -12,7 +12,7 @@ from dms.archive.actions.filing import UNFILED
 from dms.archive.apps import ERASE
 from dms.archive.erasure.cards import erase_cards, former_cards
 from dms.archive.models import Act, ArchiveRules, CaseFile, Placement
-from dms.archive.permissions import can_approve, can_read_acts, keeps_archive, require
+from dms.archive.permissions import can_approve, can_read_acts, keeps_archive, require, require_settled_logins
 from dms.archive.selectors import acts, obstacles, protected, reworked
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
@@ -81,6 +81,7 @@ def approve_act(actor: User, act: Act) -> Act:
     if not can_approve(actor, act):
         raise PermissionDenied(_("An act is approved by the head or an administrator, and not by its own author."))
     act = _still_a_draft(act)
+    require_settled_logins(actor, act.prepared_by)
     _require_destroyable(act, list(act.cases.all()))
     this_year = Act.objects.filter(approved_at__year=timezone.localdate().year)
     act.number = (this_year.aggregate(last=Max("number"))["last"] or 0) + 1

@@ -9,7 +9,7 @@ from dms.archive.actions.filing import checked_reason, require_guard
 from dms.archive.apps import ERASE
 from dms.archive.erasure.files import erase_file
 from dms.archive.models import FileErasure, Hold, Placement
-from dms.archive.permissions import can_confirm, require
+from dms.archive.permissions import can_confirm, can_guard, require, require_settled_logins
 from dms.archive.selectors import held_documents
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
@@ -44,8 +44,12 @@ def ask_erasure(actor: User, file: Attachment, reason: str) -> FileErasure:
         document=stored.document, file=stored, reason=checked_reason(reason), asked_by=actor, asked_as=actor.role
     )
     event = ASKED.record(actor, stored.document_id, erasure=erasure.pk, note=erasure.reason)
+    # All who can call it off, and not only those who can confirm it.
     keepers = User.objects.filter(is_active=True, role__in=[Role.CLERK, Role.ADMIN])
-    notify([user.party_id for user in keepers if can_confirm(user, erasure) and can_see(user, stored.document)], event)
+    notify(
+        [user.party_id for user in keepers if can_guard(user, stored.document) and can_see(user, stored.document)],
+        event,
+    )
     return erasure
 
 
@@ -71,6 +75,7 @@ def confirm_erasure(actor: User, erasure: FileErasure) -> FileErasure:
     assert file is not None
     if not can_confirm(actor, erasure):
         raise PermissionDenied(_("A file is erased by two different people: a clerk and an administrator."))
+    require_settled_logins(actor, erasure.asked_by)
     _require_not_held(document)
     erase_file(file)
     erasure.file, erasure.confirmed_by, erasure.confirmed_at = None, actor, timezone.now()

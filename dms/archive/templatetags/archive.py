@@ -4,11 +4,13 @@ from django import template
 
 from dms.archive.models import FileErasure
 from dms.archive.permissions import can_file, can_guard
+from dms.archive.selectors import acts_to_approve
 from dms.db.prepared import prepared
 from dms.documents.models import Document
 from dms.people.models import User
 
 register = template.Library()
+register.filter(acts_to_approve)
 
 _stored = prepared(lambda pk: Document.objects.filter(pk=pk).select_related("placement__case", "hold"))
 

@@ -15,7 +15,15 @@ from dms.archive.erasure.files import files_to_erase
 from dms.archive.erasure.preview import preview_act, preview_file
 from dms.archive.forms import ActForm, ErasureForm
 from dms.archive.models import Act, Cleanup
-from dms.archive.permissions import can_approve, can_confirm, can_guard, can_read_acts, keeps_archive, require
+from dms.archive.permissions import (
+    can_approve,
+    can_confirm,
+    can_guard,
+    can_read_acts,
+    keeps_archive,
+    new_login_obstacle,
+    require,
+)
 from dms.archive.views.lists import tab
 from dms.documents.visibility import visible_document
 from dms.people.permissions import current_user
@@ -60,6 +68,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     context["documents"] = sum(row.extent.documents for row in rows)
     if found.state == Act.State.DRAFT:
         context["preview"], context["can_approve"] = preview_act(user, found), can_approve(user, found)
+        context["too_early"] = new_login_obstacle(user, found.prepared_by)
         context["blocked"] = [row for row in rows if row.obstacle]
     else:
         context["cleaning"] = Cleanup.objects.exists()
@@ -107,6 +116,7 @@ def erasure(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if found.file:
         context |= {"files": files_to_erase(found.file), "preview": preview_file(found.file)}
+        context["too_early"] = new_login_obstacle(user, found.asked_by)
         context |= {"can_confirm": can_confirm(user, found), "can_decline": can_guard(user, found.document)}
     return render(request, "archive/erasure.html", context)
 

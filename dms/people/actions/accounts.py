@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from dms.db.transaction import change
 from dms.history.actions import Action
-from dms.people.actions.directories import ENTRY_SAVED, save_entry
+from dms.people.actions.directories import ENTRY_SAVED, mark_handed_out, save_entry
 from dms.people.actions.tokens import revoke_all_tokens
 from dms.people.models import Party, Role, User, operator
 from dms.people.permissions import require_role
@@ -52,6 +52,8 @@ def reset_password(actor: User, user: User, password: str) -> None:
     user.set_password(password)
     with change():
         _save_password(actor, user)
+        if actor != user:
+            mark_handed_out(actor, user)
         revoke_all_tokens(actor, user)
         lift_lockout(actor, user)
 

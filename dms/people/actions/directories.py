@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 from django.db.models import ForeignKey, Model, ProtectedError
 from django.dispatch import Signal
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -52,6 +53,13 @@ def check_entry(entry: Model) -> None:
                 raise ValidationError({field.name: _("An entry cannot be placed under itself.")})
 
 
+def mark_handed_out(actor: User, login: User) -> None:
+    """A step of other changes. Commands do not count: whoever runs them has the database anyway."""
+    if not actor.is_operator:
+        login.handed_out_at = timezone.now()
+        login.save(update_fields=["handed_out_at"])
+
+
 @change()
 def save_entry(actor: User, entry: M) -> M:
     require_keeper_of(actor, type(entry))
@@ -62,6 +70,8 @@ def save_entry(actor: User, entry: M) -> M:
     before = _values(type(entry)._default_manager.filter(pk=entry.pk).first() if entry.pk else None)
     entry.save()
     changes = {name: [before.get(name), new] for name, new in _values(entry).items() if before.get(name) != new}
+    if isinstance(entry, User) and changes.keys() & {"password", "role", "party", "is_active"}:
+        mark_handed_out(actor, entry)
     if "password" in changes:
         changes["password"] = ["", ""]
     ENTRY_SAVED.record(actor, directory=entry._meta.label_lower, id=entry.pk, note=str(entry), changes=changes)
