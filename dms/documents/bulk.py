@@ -50,6 +50,7 @@ def bulk_page(
     action: Callable[..., object],
     title: StrOrPromise,
     preview: Callable[[list[Document]], Table] | None = None,
+    template: str = "documents/bulk.html",
     **context: Any,
 ) -> HttpResponse:
     """Asks once for what `form` holds, then calls `action(document, **typed)` for each of the request's `?ids=`."""
@@ -61,7 +62,7 @@ def bulk_page(
 
     def ask() -> HttpResponse:
         shown = {"form": form, "documents": documents, "preview": preview and preview(documents)}
-        return render(request, "documents/bulk.html", shown | context)
+        return render(request, template, shown | context)
 
     if not form.is_valid():
         return ask()

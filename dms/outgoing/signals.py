@@ -8,6 +8,6 @@ letter_dispatching = Signal()
 # it completes what it answers. For an e-mail that is in a job, and `actor` is the clerk who queued it.
 letter_dispatched = Signal()
 
-# Sent inside the transaction, with `request` and `letter`, before the dispatch page acts. A part that put its own
-# inputs into the slot "dispatch.form" reads them from `request` here, and refuses by raising.
+# Sent inside the transaction, with `request` and `letter`, before a page dispatches it. A part that put its own
+# inputs for `letters` into the slot "dispatch.form" reads them from `request` here, and refuses by raising.
 dispatch_form_saved = Signal()

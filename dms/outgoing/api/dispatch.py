@@ -1,8 +1,8 @@
 """Dispatch over REST."""
 
-from functools import partial
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -14,14 +14,17 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from dms.control.selectors import prefetch_for_list
-from dms.desk.api.views import card_action
+from dms.db.transaction import change
+from dms.desk.api.serializers import DocumentSerializer
+from dms.desk.api.views import card_response
+from dms.documents.actions.corrections import set_results
 from dms.documents.api.serializers import DocumentRowSerializer
 from dms.documents.bulk import apply_to_each
-from dms.documents.models import Document
-from dms.documents.visibility import known_correspondents, visible_to
+from dms.documents.models import Document, Filing, Result, Rubric
+from dms.documents.visibility import known_correspondents, visible_document, visible_to
 from dms.outgoing.actions import dispatch as actions
 from dms.outgoing.models import Dispatch
-from dms.outgoing.selectors.dispatch import Sending, to_dispatch, visible_dispatches
+from dms.outgoing.selectors.dispatch import Sending, answered_appeals, to_dispatch, visible_dispatches
 from dms.people.models import Correspondent, Role, User
 from dms.people.permissions import current_user, require_role
 from dms.web.api import Reference, Strict, validated
@@ -44,7 +47,29 @@ class NewCopySerializer(Strict):
     again = serializers.BooleanField(required=False, help_text="Send an e-mail that may have gone already.")
 
 
-class DispatchSerializer(Strict):
+class QuestionSerializer(Strict):
+    appeal = serializers.IntegerField(min_value=1, max_value=2**62)
+    rubric = Reference(queryset=Rubric.objects.all())
+
+
+class QuestionResultSerializer(QuestionSerializer):
+    result = serializers.ChoiceField(Result.choices)
+
+
+class WithResults(Strict):
+    results = QuestionResultSerializer(many=True, required=False, help_text="Of the appeals that are being answered.")
+
+
+class WithMissingResults(serializers.Serializer[Any]):
+    missing_results = QuestionSerializer(many=True, read_only=True, help_text="Of the appeals that were answered.")
+
+
+class DispatchedCardSerializer(WithMissingResults, DocumentSerializer):
+    class Meta(DocumentSerializer.Meta):
+        fields = [*DocumentSerializer.Meta.fields, "missing_results"]
+
+
+class DispatchSerializer(WithResults):
     method = serializers.CharField(max_length=200, help_text="Any words. They never make Dyak send anything.", **TEXT)
     on = serializers.DateField(required=False)
     recipients = serializers.ListField(child=NewCopySerializer(), required=False, max_length=actions.MOST_RECIPIENTS)
@@ -67,7 +92,7 @@ class TrackingSerializer(Strict):
     tracking_number = serializers.CharField(max_length=60, allow_blank=True)
 
 
-class BulkDispatchSerializer(Strict):
+class BulkDispatchSerializer(WithResults):
     documents = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=IdsField.MOST
     )
@@ -75,18 +100,45 @@ class BulkDispatchSerializer(Strict):
     on = serializers.DateField(required=False)
 
 
-class BulkOutcomeSerializer(serializers.Serializer[Any]):
+class BulkOutcomeSerializer(WithMissingResults):
     done = serializers.ListField(child=serializers.IntegerField(), help_text="Recorded, or queued to be e-mailed.")
     refused = serializers.DictField(child=serializers.CharField(), help_text="The reason, by id.")
 
 
-def _dispatch(user: User, letter: Document, **typed: Any) -> None:
-    if "recipients" in typed:
-        typed["recipients"] = [Sending(**{"correspondent": letter.correspondent, **one}) for one in typed["recipients"]]
-    actions.dispatch(user, letter, **typed)
+def _require_answered(user: User, letters: list[Document], results: list[dict[str, Any]]) -> None:
+    appeals = {appeal.pk for letter in letters for appeal in answered_appeals(user, letter)} if results else set()
+    if not appeals.issuperset(one["appeal"] for one in results):
+        raise ValidationError({"results": _("Give results only for the appeals that are being answered.")})
 
 
-dispatch = card_action("Record the dispatch of an outgoing letter, or e-mail it.", DispatchSerializer, _dispatch)
+def _record_results(user: User, letter: Document, results: list[dict[str, Any]]) -> None:
+    for appeal in answered_appeals(user, letter) if results else ():
+        set_results(user, appeal, {one["rubric"]: one["result"] for one in results if one["appeal"] == appeal.pk})
+
+
+def _missing_results(user: User, letters: list[Document]) -> list[dict[str, int]]:
+    appeals = [appeal for letter in letters for appeal in answered_appeals(user, letter)]
+    questions = Filing.objects.filter(document__in=appeals, result="").order_by("document", "id")
+    return [{"appeal": appeal, "rubric": rubric} for appeal, rubric in questions.values_list("document", "rubric")]
+
+
+class DispatchLetter(APIView):
+    @extend_schema(request=DispatchSerializer, responses=DispatchedCardSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Record the dispatch of an outgoing letter, or e-mail it."""
+        user, letter = current_user(request), visible_document(request.user, pk)
+        typed = validated(DispatchSerializer, request)
+        results = typed.pop("results", [])
+        if "recipients" in typed:
+            usual = {"correspondent": letter.correspondent}
+            typed["recipients"] = [Sending(**usual | one) for one in typed["recipients"]]
+        with change():
+            _require_answered(user, [letter], results)
+            _record_results(user, letter, results)
+            actions.dispatch(user, letter, **typed)
+        response = card_response(request, pk)
+        response.data["missing_results"] = _missing_results(user, [letter])
+        return response
 
 
 class StopEmails(APIView):
@@ -138,8 +190,17 @@ class ToDispatch(generics.ListAPIView[Document]):
     def post(self, request: Request) -> Response:
         """Dispatch many letters, each to all its recipients. One refusal undoes nothing else."""
         user, typed = require_role(current_user(request), Role.CLERK), validated(BulkDispatchSerializer, request)
-        ids = typed.pop("documents")
+        ids, results = typed.pop("documents"), typed.pop("results", [])
         letters = list(visible_to(user).filter(pk__in=ids).order_by("id"))
+        _require_answered(user, letters, results)
+
+        @change()
+        def dispatch_one(letter: Document) -> None:
+            _record_results(user, letter, results)
+            actions.dispatch_to_all(user, letter, **typed)
+
         refused = dict.fromkeys(set(ids) - {one.pk for one in letters}, _("There is no such document."))
-        refused |= {one.pk: why for one, why in apply_to_each(letters, partial(actions.dispatch_to_all, user, **typed))}
-        return Response({"done": [one.pk for one in letters if one.pk not in refused], "refused": refused})
+        refused |= {one.pk: why for one, why in apply_to_each(letters, dispatch_one)}
+        done = [one for one in letters if one.pk not in refused]
+        outcome = {"done": [one.pk for one in done], "refused": refused}
+        return Response(outcome | {"missing_results": _missing_results(user, done)})

@@ -13,8 +13,8 @@ from dms.control.worklists import Viewer
 from dms.desk.actions.replies import answered_by
 from dms.documents.models import Access, Delivery, Document, Journal, Link
 from dms.documents.next_step import NextStep
-from dms.documents.permissions import can_manage
-from dms.documents.visibility import kept_journals, visible_to
+from dms.documents.permissions import can_manage, can_set_results
+from dms.documents.visibility import can_see, kept_journals, visible_to
 from dms.files.models import Attachment
 from dms.files.selectors import files_of
 from dms.outgoing.models import Dispatch
@@ -164,3 +164,8 @@ def dispatch_steps(user: User, document: Document) -> list[NextStep]:
     if states.intersection(Dispatch.STUCK):
         return [NextStep(_("An e-mail needs attention"), [None])]
     return [NextStep(str(State.QUEUED.label), [None])] if states.intersection(Dispatch.ON_ITS_WAY) else []
+
+
+def answered_appeals(user: User, letter: Document) -> list[Document]:
+    """Those whose results this user records as the letter goes."""
+    return [one for one in answered_by(letter) if one.in_force and can_set_results(user, one) and can_see(user, one)]

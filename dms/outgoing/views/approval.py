@@ -74,7 +74,13 @@ def registration_panel(request: HttpRequest, draft: Document) -> dict[str, Any] 
             messages.success(request, _("Registered as %(number)s.") % {"number": number})
             return None
     outcomes = list(dispatch_outcomes(user, draft))
-    return {"form": form, "signature": signature_of(draft), "sendings": sendings, "outcomes": outcomes}
+    return {
+        "form": form,
+        "signature": signature_of(draft),
+        "sendings": sendings,
+        "outcomes": outcomes,
+        "letters": [draft],
+    }
 
 
 @require_POST

@@ -1,6 +1,7 @@
 """The dispatch page, the list of letters to dispatch, and the postal register."""
 
 from functools import partial
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from dms.db.transaction import change
 from dms.documents.bulk import bulk_page
+from dms.documents.models import Document
 from dms.documents.permissions import require_clerk
 from dms.documents.visibility import visible_document
 from dms.files.selectors import files_of
@@ -19,7 +21,13 @@ from dms.outgoing.actions import dispatch as actions
 from dms.outgoing.dispatch_tables import PostalRegisterTable, ToDispatchTable, bulk_preview
 from dms.outgoing.forms.dispatch import BulkDispatchForm, DispatchForm, RegisterForm, TrackingForm
 from dms.outgoing.models import Dispatch
-from dms.outgoing.selectors.dispatch import dispatch_outcomes, email_obstacle, to_dispatch, visible_dispatches
+from dms.outgoing.selectors.dispatch import (
+    can_dispatch,
+    dispatch_outcomes,
+    email_obstacle,
+    to_dispatch,
+    visible_dispatches,
+)
 from dms.outgoing.signals import dispatch_form_saved
 from dms.people.models import Role
 from dms.people.permissions import current_user, require_role
@@ -40,6 +48,7 @@ def dispatch(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "title": f"{_('Dispatch')}: {letter}",
         "letter": letter,
+        "letters": [letter],
         "form": form,
         "outcomes": list(dispatch_outcomes(user, letter)),
         "email_obstacle": email_obstacle(letter),
@@ -75,14 +84,22 @@ def waiting(request: HttpRequest) -> HttpResponse:
 
 def dispatch_many(request: HttpRequest) -> HttpResponse:
     user = require_role(current_user(request), Role.CLERK)
+
+    @change()
+    def dispatch_one(letter: Document, **typed: Any) -> None:
+        if can_dispatch(user, letter):
+            dispatch_form_saved.send(BulkDispatchForm, request=request, letter=letter)
+        actions.dispatch_to_all(user, letter, **typed)
+
     return bulk_page(
         request,
         BulkDispatchForm(posted(request)),
-        partial(actions.dispatch_to_all, user),
+        dispatch_one,
         _("Dispatch the letters"),
         lead=_("E-mails are queued: each of those letters stays on the list until the mail server has taken it."),
         submit=_("Dispatch"),
         preview=partial(bulk_preview, user),
+        template="outgoing/dispatch_many.html",
     )
 
 
