@@ -20,7 +20,7 @@ class AppealsConfig(AppConfig):
         from dms.documents import next_step
         from dms.documents.directories import DIRECTORIES
         from dms.documents.models import Rubric
-        from dms.documents.signals import card_reregistered, draft_changed, draft_registering
+        from dms.documents.signals import card_reregistered, documents_refiled, draft_changed, draft_registering
         from dms.outgoing.signals import dispatch_form_saved, letter_dispatched, letter_dispatching
         from dms.people.actions.directories import entry_renamed
         from dms.people.models import Correspondent
@@ -36,6 +36,7 @@ class AppealsConfig(AppConfig):
         letter_dispatched.connect(upkeep.on_letter_dispatched)
         card_annulled.connect(upkeep.on_card_annulled)
         card_reregistered.connect(upkeep.on_card_reregistered)
+        documents_refiled.connect(upkeep.on_documents_refiled)
         entry_renamed.connect(upkeep.on_correspondent_merged, Correspondent)
         post_save.connect(upkeep.on_entry_saved, Rubric)
         post_save.connect(upkeep.on_entry_saved, Correspondent)

@@ -8,6 +8,10 @@ form_saved = Signal()
 # outside the cards, as a running import does, refuses by raising `Conflict`.
 merge_requested = Signal()
 
+# Sent inside the transaction, with `before` and `after` ({document id: [(rubric id, result)]}), when a change to the
+# rubric list has moved documents. A part refuses by raising.
+documents_refiled = Signal()
+
 # Sent inside the transaction, with `actor` and `draft`: after a draft, its files or its links were changed, and
 # before a link or the draft itself is deleted.
 draft_changed = Signal()

@@ -6,6 +6,7 @@ from dms.appeals.models import Decision, Ground
 from dms.db.transaction import Conflict
 from dms.desk.actions.cards import annul_card, correct_card
 from dms.documents.actions.merges import merge_correspondents
+from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Document
 from dms.files.actions.attachments import attach_file
 from dms.outgoing.actions.dispatch import dispatch
@@ -47,6 +48,32 @@ def test_one_question_is_forwarded_once_all_letters_are_sent_and_the_other_keeps
     assert (appeal.due_on, appeal.tasks.get().state) == (due_on, "open")
     send(office, draft_reply(office, appeal))
     assert standing(appeal) == ("completed", ["forwarded", ""])
+
+
+def refile(office, appeal, *filings):
+    refile_documents(office.admin, {appeal.pk: [(rubric(name).pk, result) for name, result in filings]})
+
+
+def test_a_partial_forwarding_follows_its_question_to_a_new_rubric_and_back(office, appeal):
+    drafts = forward(office, appeal, "Дороги")
+    refile(office, appeal, ("Дороги и мосты", ""), ("Свет", ""))
+    for draft in drafts:
+        send(office, draft)
+    assert standing(appeal) == ("open", ["forwarded", ""])
+    refile(office, appeal, ("Дороги", "forwarded"), ("Свет", ""))
+    assert list(Decision.objects.get().rubrics.all()) == [rubric("Дороги")]
+
+
+@pytest.mark.parametrize("merged", ["Дороги", "Свет", "Благоустройство"])
+def test_a_forwarded_question_is_not_merged_with_one_that_awaits_a_reply(office, appeal, merged):
+    drafts = forward(office, appeal, "Дороги")
+    with pytest.raises(Conflict, match="only some are forwarded"):
+        refile(office, appeal, (merged, ""))
+    for draft in [*drafts, draft_reply(office, appeal)]:
+        send(office, draft)
+    refile(office, appeal, (merged, "forwarded"))
+    refile(office, appeal, ("Дороги", "forwarded"), ("Свет", "explained"))
+    assert list(Decision.objects.get().rubrics.all()) == [rubric("Дороги")]
 
 
 def test_a_reply_leaves_the_appeal_open_until_the_forwarding_has_gone(office, appeal):

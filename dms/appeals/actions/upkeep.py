@@ -1,6 +1,6 @@
 """What appeals do when something else happens to a card, a letter or a directory entry."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q
@@ -10,6 +10,7 @@ from dms.appeals.actions.decisions import drop_decision, finish_if_sent
 from dms.appeals.models import Decision, DecisionLetter, Particulars, Reception, SstuEntry
 from dms.appeals.selectors import is_complained_body
 from dms.db.transaction import Conflict, before_commit
+from dms.documents.actions.refiling import Filed
 from dms.documents.models import Document, Journal, Link, Rubric
 from dms.documents.permissions import require_impartial
 from dms.people.models import Correspondent, User
@@ -76,6 +77,28 @@ def on_card_reregistered(sender: Any, former: Document, successor: Document, **s
     for model in (Particulars, Reception, Decision):
         model.objects.filter(document=former).update(document=successor)
     DecisionLetter.objects.filter(letter=former).update(letter=successor)
+
+
+def on_documents_refiled(
+    sender: Any, before: Mapping[int, Sequence[Filed]], after: Mapping[int, Sequence[Filed]], **signal: Any
+) -> None:
+    """A decision on some of the questions follows them to their new rubrics."""
+    partial = Decision.objects.filter(whole=False, document__in=list(after))
+    for decision in partial.select_related("document").prefetch_related("rubrics"):
+        old, new = dict(before[decision.document_id]), dict(after[decision.document_id])
+        decided = {rubric.pk for rubric in decision.rubrics.all()}
+        lost, gained = old.keys() - new.keys(), new.keys() - old.keys()
+        # With no new rubric, what was lost has joined one that the appeal had.
+        joined = lost if gained or not lost else set(old)
+        if decision.document.state == Document.State.OPEN and joined & decided and joined - decided:
+            message = _(
+                "An open appeal has questions under these rubrics of which only some are forwarded or left "
+                "without a reply. Make this change once that appeal is closed."
+            )
+            raise Conflict(message)
+        heirs = [rubric for rubric in gained if not decision.done_at or new[rubric] == decision.result]
+        if heirs and lost & decided:
+            decision.rubrics.set([*(decided - lost), *heirs])
 
 
 def remember_applicants(ids: Sequence[int]) -> None:

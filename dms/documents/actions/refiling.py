@@ -14,7 +14,7 @@ from dms.db.bulk import insert
 from dms.db.transaction import change
 from dms.documents.models import Document, Filing, FormerFiling, Rubric
 from dms.documents.search.jobs import reindex_soon
-from dms.documents.signals import merge_requested
+from dms.documents.signals import documents_refiled, merge_requested
 from dms.history.actions import Action
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
@@ -39,6 +39,7 @@ def refile_documents(actor: User, filings: Mapping[int, Sequence[Filed]]) -> dic
     insert(FormerFiling, _rows(former, until=connection.ops.adapt_datetimefield_value(now)))
     current.delete()
     insert(Filing, _rows(filings))
+    documents_refiled.send(Document, before=before, after=filings)
     moved = Document.objects.filter(pk__in=ids)
     moved.update(version=F("version") + 1)
     names = dict(Rubric.objects.values_list("id", "name"))
