@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from dms.db.prepared import prepared
@@ -18,6 +18,8 @@ from dms.text.names import fold
 FROM_THE_OTHER_END: dict[str, StrOrPromise] = {
     Link.Type.REPLY: gettext_lazy("Reply"),
     Link.Type.INTERIM_REPLY: gettext_lazy("Interim reply"),
+    Link.Type.COVER_LETTER: gettext_lazy("Cover letter"),
+    Link.Type.NOTICE: pgettext_lazy("letter", "Notice"),
     Link.Type.DUPLICATE: gettext_lazy("Duplicate"),
     Link.Type.REPEAT: gettext_lazy("Repeated as"),
     Link.Type.RESPONSE: gettext_lazy("Answer received"),

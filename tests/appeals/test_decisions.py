@@ -8,6 +8,7 @@ from dms.desk.actions.cards import annul_card, correct_card
 from dms.documents.actions.merges import merge_correspondents
 from dms.documents.actions.refiling import refile_documents
 from dms.documents.models import Document
+from dms.documents.selectors import links_of
 from dms.files.actions.attachments import attach_file
 from dms.outgoing.actions.dispatch import dispatch
 from dms.outgoing.selectors.dispatch import Sending
@@ -48,6 +49,12 @@ def test_one_question_is_forwarded_once_all_letters_are_sent_and_the_other_keeps
     assert (appeal.due_on, appeal.tasks.get().state) == (due_on, "open")
     send(office, draft_reply(office, appeal))
     assert standing(appeal) == ("completed", ["forwarded", ""])
+
+
+def test_the_letters_of_a_forwarding_are_no_interim_replies(office, appeal):
+    drafts = forward(office, appeal, "Дороги")
+    assert [str(end.label) for end in links_of(office.clerk, appeal)] == ["Cover letter", "Notice"]
+    assert call(office.clerk, appeal, "reply", interim=True).json()["id"] not in drafts
 
 
 def refile(office, appeal, *filings):

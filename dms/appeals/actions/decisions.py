@@ -18,7 +18,7 @@ from dms.db.transaction import Conflict, change
 from dms.documents.actions.completion import mark_reopened
 from dms.documents.actions.corrections import RESULT_SET
 from dms.documents.actions.registration import delete_draft
-from dms.documents.models import Document, Filing, Rubric
+from dms.documents.models import Document, Filing, Link, Rubric
 from dms.documents.permissions import can_edit_draft, can_set_results
 from dms.documents.visibility import visible_to
 from dms.files.selectors import files_of
@@ -54,7 +54,8 @@ def forward_appeal(
     from_registry = files_of(appeal).filter(Q(added_by=None) | Q(added_by__role=Role.CLERK), current=True)
     files = [(one.name, one.content) for one in from_registry]
     for body in bodies:
-        cover = draft_letter(actor, appeal, letters.cover_letter(appeal, named, body, quoting=not files), files)
+        card = letters.cover_letter(appeal, named, body, quoting=not files)
+        cover = draft_letter(actor, appeal, card, files, Link.Type.COVER_LETTER)
         decision.letters.create(letter=cover, body=cover.correspondent)
     if _has_applicant(appeal):
         decision.letters.create(letter=draft_letter(actor, appeal, letters.forwarding_notice(appeal, named, bodies)))

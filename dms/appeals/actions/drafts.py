@@ -8,10 +8,12 @@ from dms.outgoing.actions.drafts import GENRES, start_draft
 from dms.people.models import User
 
 
-def draft_letter(actor: User, appeal: Document, card: Card, files: Files = ()) -> Document:
+def draft_letter(
+    actor: User, appeal: Document, card: Card, files: Files = (), link_type: str = Link.Type.NOTICE
+) -> Document:
     """A step of other changes. Its link completes nothing, and keeps the letter as restricted as the appeal."""
     draft = start_draft(actor, GENRES["letter"], {**card, "access": appeal.access}, files)
     # The clerk who registered a restricted appeal must be able to register and send it.
     add_participants(draft, [appeal.registrar], Participant.Reason.WORK)
-    link_documents(actor, draft, Link.Type.INTERIM_REPLY, appeal)
+    link_documents(actor, draft, link_type, appeal)
     return draft

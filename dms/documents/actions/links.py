@@ -42,7 +42,7 @@ def link_documents(actor: User, source: Document, link_type: str, target: Docume
 def unlink_documents(actor: User, link: Link) -> None:
     require_editor(actor, link.source)
     require_unsigned(link.source)
-    if link.type not in Link.MADE_BY_HAND:
+    if link.type == Link.Type.REREGISTERED:
         raise Conflict(_("The link to a card's earlier registration stays."))
     _record(UNLINKED, actor, link)
     link.delete()

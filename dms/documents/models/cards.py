@@ -287,6 +287,8 @@ class Link(models.Model):
     class Type(models.TextChoices):
         REPLY = "reply", _("Reply to")
         INTERIM_REPLY = "interim_reply", _("Interim reply to")
+        COVER_LETTER = "cover_letter", _("Cover letter to")
+        NOTICE = "notice", _("Notice about")
         DUPLICATE = "duplicate", _("Duplicate of")
         REPEAT = "repeat", _("Repeat of")
         # The other side's answer. Unlike a reply, it completes nothing.
@@ -296,8 +298,12 @@ class Link(models.Model):
         CANCELS = "cancels", _("Cancellation of")
         REREGISTERED = "reregistered", _("Re-registered from")
 
-    REPLIES = (Type.REPLY, Type.INTERIM_REPLY)
-    MADE_BY_HAND = (*REPLIES, Type.DUPLICATE, Type.REPEAT, Type.RESPONSE, Type.PURSUANT, Type.AMENDS, Type.CANCELS)
+    # Letters made from their target, and so never more open than it. Only the first completes it.
+    REPLIES = (Type.REPLY, Type.INTERIM_REPLY, Type.COVER_LETTER, Type.NOTICE)
+    MADE_BY_HAND = (
+        *(Type.REPLY, Type.INTERIM_REPLY, Type.DUPLICATE, Type.REPEAT),
+        *(Type.RESPONSE, Type.PURSUANT, Type.AMENDS, Type.CANCELS),
+    )
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     target = models.ForeignKey(Document, models.CASCADE, related_name="backlinks")
