@@ -13,6 +13,7 @@ from dms.resolutions.actions.closing import cancel_task
 from dms.resolutions.actions.extensions import MoreTime, extend_deadline
 from dms.resolutions.actions.reassignment import hand_over_task, reassign_task
 from dms.resolutions.actions.reports import accept_report, return_task, send_for_rework, submit_report
+from dms.staffing.actions.merges import merge_parties
 from tests.conftest import client_of
 from tests.control.scenes import day, finish, give, letter, on
 
@@ -215,7 +216,30 @@ def test_an_employees_first_unit_takes_their_earlier_work(office):
     with on("02.04"):
         move(office, office.outsider, Party.objects.create(name="По ошибке", is_unit=True))
         move(office, office.outsider, office.unit)
-        assert by_unit(office) == {"Комитет ЖКХ": 1}
+        assert by_unit(office, as_of="2027-04-02") == {"Комитет ЖКХ": 1}
+
+
+def test_a_first_unit_and_merges_change_reports_by_unit_only_from_their_own_day(office):
+    roads, twin = (Party.objects.create(name=name, is_unit=True) for name in ("Дороги", "Отдел дорог"))
+    namesake = Party.objects.create(name="Executor E.")
+    with on("02.03"):
+        for party in (office.executor.party, namesake, twin):
+            give(office, party, "22.03")
+    namesake.unit = twin
+    with on("02.04"):
+        save_entry(office.admin, namesake)
+    with on("03.04"):
+        merge_parties(office.admin, twin, roads)
+    with on("04.04"):
+        merge_parties(office.admin, namesake, office.executor.party)
+    with on("05.04"):
+        assert [by_unit(office, as_of=f"2027-04-0{number}") for number in range(1, 5)] == [
+            {"Комитет ЖКХ": 1, "Отдел дорог": 1, "No unit": 1},
+            {"Комитет ЖКХ": 1, "Отдел дорог": 2},
+            {"Комитет ЖКХ": 1, "Дороги": 2},
+            {"Комитет ЖКХ": 2, "Дороги": 1},
+        ]
+        assert by_unit(office, as_of="2027-04-03", unit=roads.pk) == {"Дороги": 2}
 
 
 @pytest.mark.parametrize("zone", ["Europe/Moscow", "Europe/Berlin", "America/Bogota"])

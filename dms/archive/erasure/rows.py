@@ -23,6 +23,7 @@ KEPT: dict[str, tuple[str, ...]] = {
     "resolutions.Report": (),
     "resolutions.Extension": (),
     "resolutions.Term": ("rule",),
+    "control.FormerUnit": (),
     "outgoing.Dispatch": (),
     # It keeps a repeated import from adding the document anew.
     "exchange.Origin": ("content_key",),

@@ -23,7 +23,7 @@ from dms.control.reports.rows import (
     period_rows,
     summed,
 )
-from dms.control.reports.units import unit_names, unit_of_task, unit_rows
+from dms.control.reports.units import unit_as_of, unit_names, unit_rows
 from dms.db.bulk import among
 from dms.people.models import Party, User
 from dms.resolutions.models import Extension, Report, Task
@@ -63,7 +63,7 @@ def _controlled(user: User, scope: TaskScope) -> QuerySet[Task]:
     if scope.executor is not None:
         tasks = tasks.filter(appointed=scope.executor)
     if scope.unit is not None:
-        tasks = tasks.alias(unit=unit_of_task()).filter(unit=scope.unit)
+        tasks = tasks.alias(unit=unit_as_of(scope.as_of)).filter(unit=scope.unit)
     return tasks
 
 
@@ -122,7 +122,7 @@ def discipline_report(user: User, scope: TaskScope, by: str) -> ReportData:
 
 def _counts(user: User, scope: TaskScope) -> Iterator[tuple[int, int, int, str, int]]:
     """(party, unit, part of the period, outcome, count). Most tasks were done by then, and need no looking back."""
-    period, closed, task_unit = scope.period, Q(closed_at__lt=scope.cutoff), unit_of_task()
+    period, closed, task_unit = scope.period, Q(closed_at__lt=scope.cutoff), unit_as_of(scope.as_of)
     done = _controlled(user, scope).filter(closed, ENDED, due_on__range=(period.first, period.last))
     groups = done.annotate(unit=task_unit, part=part_number(period, "due_on")).order_by()
     for party, unit, part, count, from_above, in_time in groups.values_list("appointed", "unit", "part").annotate(

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date, datetime
 
-from django.db.models import BigIntegerField, Case, F, Value, When
+from django.db.models import BigIntegerField, Case, Expression, F, OuterRef, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dms.control.models import FormerUnit
 from dms.control.reports.rows import NONE, Counts, Row
 from dms.history.models import Event
 from dms.people.actions.directories import ENTRY_DELETED, ENTRY_SAVED
@@ -55,12 +56,23 @@ def unit_of_task() -> Case:
     )
 
 
+def unit_as_of(day: date) -> Expression:
+    """`unit_of_task`, as the staff list stood at the end of that day."""
+    later = FormerUnit.objects.filter(until__gt=day)
+    if not later.exists():
+        return unit_of_task()
+    former = later.filter(task=OuterRef("pk")).order_by("until").values("unit")[:1]
+    return Coalesce(Subquery(former), unit_of_task())
+
+
 def unit_names(units: set[int]) -> dict[int, str]:
-    """A unit that has been emptied and deleted keeps its name."""
+    """A unit that has been deleted or merged away keeps its name."""
     names = dict(Party.objects.filter(pk__in=units).values_list("id", "name"))
     if units - names.keys() - {NONE}:
         deleted = STAFF_HISTORY.filter(action=ENTRY_DELETED.code).values_list("details", flat=True)
-        names = {details["id"]: details["note"] for details in deleted} | names
+        merged = Event.objects.filter(action=PARTIES_MERGED).values_list("details", flat=True)
+        gone = {details["extra"]: details["note"].partition(" → ")[0] for details in merged}
+        names = gone | {details["id"]: details["note"] for details in deleted} | names
     return names
 
 

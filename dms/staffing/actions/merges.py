@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from dms.control.actions import keep_former_units
 from dms.db.transaction import change
 from dms.documents.models import Document, DraftExecutor, Participant
 from dms.documents.signals import merge_requested
@@ -44,6 +45,7 @@ def merge_parties(actor: User, extra: Party, survivor: Party) -> None:
         named |= Q(pk__in=rows.values("document"))
     MOVED.record_each(actor, Document.objects.filter(named))
     Document.objects.filter(named).update(version=F("version") + 1)
+    keep_former_units(extra, survivor)
     _take_details(extra, survivor)
     _drop_repeats(extra, survivor)
     # Every table that refers to a party, so that one added later is not forgotten.

@@ -90,7 +90,9 @@ def _discipline(user, query):
 def a_past_days_report_never_changes(office):
     """Yesterday's is the one that a step is likeliest to spoil; the others are looked at as the days pass."""
     printed = office.memory.setdefault("printed reports", [])
-    if is_import(office) or office.did(merge_parties):
+    if office.did(merge_parties):
+        printed[:] = [(query, report) for query, report in printed if query["by"] == "unit"]
+    if is_import(office):
         printed.clear()
     elif office.now.today != office.before.today:
         if printed:
