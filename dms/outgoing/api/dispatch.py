@@ -47,12 +47,12 @@ class NewCopySerializer(Strict):
     again = serializers.BooleanField(required=False, help_text="Send an e-mail that may have gone already.")
 
 
-class QuestionSerializer(Strict):
+class AppealQuestionSerializer(Strict):
     appeal = serializers.IntegerField(min_value=1, max_value=2**62)
     rubric = Reference(queryset=Rubric.objects.all())
 
 
-class QuestionResultSerializer(QuestionSerializer):
+class QuestionResultSerializer(AppealQuestionSerializer):
     result = serializers.ChoiceField(Result.choices)
 
 
@@ -61,7 +61,9 @@ class WithResults(Strict):
 
 
 class WithMissingResults(serializers.Serializer[Any]):
-    missing_results = QuestionSerializer(many=True, read_only=True, help_text="Of the appeals that were answered.")
+    missing_results = AppealQuestionSerializer(
+        many=True, read_only=True, help_text="Of the appeals that were answered."
+    )
 
 
 class DispatchedCardSerializer(WithMissingResults, DocumentSerializer):
