@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from dms.db.prepared import prepared
 from dms.documents.models import Document
 from dms.people.models import Party
 from dms.resolutions.models import Task
@@ -15,7 +16,7 @@ TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"
 # With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
 UNCHECKED: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "related_name": "+"}
 # The number goes up whenever files written before can no longer be read.
-MODEL_FILE = "bundle-3.npz"
+MODEL_FILE = "bundle-4.npz"
 
 
 class ModelVersion(models.Model):
@@ -80,7 +81,10 @@ def models_folder() -> Path:
 
 
 def serving_version() -> ModelVersion | None:
-    return ModelVersion.objects.filter(state=ModelVersion.State.SERVING).first()
+    return next(iter(_serving()), None)
+
+
+_serving = prepared(lambda: ModelVersion.objects.filter(state=ModelVersion.State.SERVING).order_by("id")[:1])
 
 
 class ChosenMethod(models.Model):

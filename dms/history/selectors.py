@@ -1,14 +1,22 @@
 """Reading history from a cursor: how the add-ons learn of changes."""
 
-from django.db.models import Max
-
+from dms.db.prepared import prepared
 from dms.history.models import Event
+
+_NEWEST = Event.objects.order_by("-id").values_list("id", flat=True)
+_latest = prepared(lambda: _NEWEST[:1])
+_latest_of = prepared(lambda document: _NEWEST.filter(document_id=document)[:1])
+_latest_of_none = prepared(lambda: _NEWEST.filter(document_id=None)[:1])
 
 
 def latest_cursor(document: int | None = None) -> int:
     """Of the whole office, or of one document."""
-    events = Event.objects.filter(document_id=document) if document else Event.objects.all()
-    return events.aggregate(latest=Max("id"))["latest"] or 0
+    return max(_latest_of(document) if document else _latest(), default=0)
+
+
+def latest_directory_cursor() -> int:
+    """Of the changes that are about no document: those to directories, logins and settings."""
+    return max(_latest_of_none(), default=0)
 
 
 def documents_changed(cursor: int, limit: int = 1000) -> tuple[list[int], int]:

@@ -4,10 +4,28 @@ from pkgutil import resolve_name
 
 from django.utils import timezone
 
+from dms.db.prepared import prepared
 from dms.documents.models import Kind, Rubric
+from dms.history.selectors import latest_directory_cursor
 from dms.people.models import Party
 from recommender.learning.catalog import Catalog
 from recommender.methods import WORD_WEIGHT_SOURCES
+
+_newest_ids = [
+    prepared(model.objects.order_by("-id").values_list("id", flat=True)[:1].all) for model in (Kind, Rubric, Party)
+]
+
+
+def catalog_stamp() -> object:
+    """Changes whenever the catalog may have, and is far quicker to read.
+
+    An import makes entries with no history row of their own, and people leave as the clock moves.
+    """
+    return (
+        latest_directory_cursor(),
+        [newest() for newest in _newest_ids],
+        timezone.now().replace(second=0, microsecond=0),
+    )
 
 
 def office_catalog() -> Catalog:

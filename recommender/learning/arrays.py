@@ -64,6 +64,15 @@ def widened(matrix: Array, width: int) -> Array:
     return np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
 
 
+def places_in(known: Array, wanted: Array, missing: int) -> Array:
+    """The position in `known` of each of the `wanted` numbers."""
+    if not len(known):
+        return np.full(wanted.shape, missing)
+    order = np.argsort(known, kind="stable")
+    found = order[np.searchsorted(known[order], wanted).clip(max=len(known) - 1)]
+    return np.where(known[found] == wanted, found, missing)
+
+
 def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 

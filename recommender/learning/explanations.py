@@ -32,12 +32,12 @@ def top_words(ranker: Ranker, text_index: TextIndex, case: Case, texts: TextBatc
         weight = dict(zip(texts.vectors.indices.tolist(), texts.vectors.data.tolist(), strict=True))
         weights = np.array([weight.get(term, 0) for term in found])
         texts.cache["words"] = list(found.values()), weights, index.rows_of(np.array(list(found), int))
-    written, weights, holders = texts.cache["words"]
+    written, weights, (trained, added) = texts.cache["words"]
     if not (written and ranker.context.relevance[0]):
         return []
     coef = kernel.coef_for(int(ranker.context.index.labels_of(np.array([pk]))[0]))
-    by_text = np.bincount(kernel.support.text_columns, coef, len(index.ids) + 1)[:-1]
-    gains = (holders @ by_text.astype(np.float32)) * weights
+    by_text = np.bincount(kernel.support.text_columns, coef, len(index.ids) + 1).astype(np.float32)
+    gains = (trained @ by_text[: trained.shape[1]] + added @ by_text[trained.shape[1] : -1]) * weights
     return [written[at] for at in np.argsort(-gains)[:MAX_WORDS] if gains[at] > max(gains.max(), 0) / 5]
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 from dms.documents.visibility import learnable
 from dms.history.models import Event
 from dms.history.selectors import latest_cursor
-from recommender.data.catalog import office_catalog
+from recommender.data.catalog import catalog_stamp, office_catalog
 from recommender.data.documents import cases_of, office_history
 from recommender.learning import storage
 from recommender.learning.bundle import ModelBundle
@@ -34,6 +34,7 @@ class Engine:
     bundle: ModelBundle
     # The published models that answer a task instead of Dyak's own.
     published: dict[str, Any]
+    catalog_stamp: object = None
 
     @classmethod
     def load(cls, version: ModelVersion) -> Self:
@@ -46,9 +47,12 @@ class Engine:
 
     def caught_up(self, also: Sequence[int] = (), unseen: Sequence[int] = ()) -> Self:
         """With today's directories, the documents changed since its cursor and `also` these, but not the `unseen`."""
-        cursor, bundle = latest_cursor(), self.bundle.with_catalog(office_catalog())
+        cursor, stamp = latest_cursor(), catalog_stamp()
+        if stamp != self.catalog_stamp:
+            self = replace(self, bundle=self.bundle.with_catalog(office_catalog()), catalog_stamp=stamp)
         if cursor == self.cursor and not also:
-            return replace(self, bundle=bundle)
+            return self
+        bundle = self.bundle
         events = Event.objects.filter(id__gt=self.cursor, id__lte=cursor).exclude(document_id=None).order_by("-id")
         newest: list[Any] = list(dict.fromkeys(events.values_list("document_id", flat=True)[: MOST_NEWS * 10]))
         changed = {*newest[:MOST_NEWS], *also} - set(unseen)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from dms.db.bulk import among
+from dms.db.prepared import prepared
 from dms.documents.search.selectors import opening
 from dms.documents.visibility import learnable, visible_to
 from dms.people.models import User
@@ -23,6 +25,8 @@ LONGEST_ROUTE = 6
 MOST_PRECEDENTS = 3
 
 Offer = dict[str, Any]
+
+_cards = prepared(lambda ids: learnable().filter(pk__in=ids).values_list("id", "number", "summary", opening()))
 
 
 class Suggester:
@@ -102,10 +106,9 @@ class Suggester:
         """For the only card, why each first choice was made. Its precedents are those that the viewer may see."""
         found = {task: self._reasons(task) for task in tasks if self.rankings(task)[0]}
         ids = {pk for one in found.values() for pk in one["documents"]}
-        allowed = (visible_to(viewer) & learnable()).filter(pk__in=ids)
+        allowed = visible_to(viewer).filter(among(ids)).values_list("id", flat=True)
         cards = {
-            pk: {"id": pk, "number": number, "summary": summary or start}
-            for pk, number, summary, start in allowed.values_list("id", "number", "summary", opening())
+            pk: {"id": pk, "number": number, "summary": one or start} for pk, number, one, start in _cards(set(allowed))
         }
         names = topic_names()
         for one in found.values():

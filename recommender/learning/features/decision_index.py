@@ -112,11 +112,9 @@ class DecisionIndex:
 
     def labels_of(self, ids: Array) -> Array:
         """-1 for an id that has none."""
-        if not len(self.ids):
-            return np.full(ids.shape, -1)
-        order = np.argsort(self.ids)
-        found = order[np.searchsorted(self.ids, ids, sorter=order) % len(order)]
-        return np.where(self.ids[found] == ids, found, -1)
+        table = np.full(self.ids.max(initial=0) + 2, -1)
+        table[self.ids] = np.arange(len(self.ids))
+        return table.take(ids, mode="clip")
 
     def under(self, keys: Array, horizons: Array) -> tuple[Array, Array, Array]:
         """The latest rows under each key: the key's flat position in `keys`, the row, and how many came after it."""

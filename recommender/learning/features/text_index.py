@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from recommender.learning.arrays import Array, Sparse, largest, product, slices
+from recommender.learning.arrays import Array, Sparse, largest, places_in, product, slices
 from recommender.learning.cases import Case
 from recommender.learning.config import CONFIG
 from recommender.learning.features.key_words import key_words_of
@@ -58,18 +58,31 @@ class InvertedIndex:
         if (boost > 1).any():
             found = np.minimum(found * boost[:, None], 1)
         if self.added.shape[0]:
-            terms = np.unique(vectors.indices)
-            found = np.hstack([found, (self.added[:, terms] @ vectors[:, terms].T).toarray().T])
+            rows, index = self._added_by_term(vectors.indices)
+            renumbered = sparse.csr_array((vectors.data, rows, vectors.indptr), shape=(len(found), index.shape[0]))
+            found = np.hstack([found, product(renumbered, index)])
         found *= self.ids != 0
         return found
 
-    def rows_of(self, terms: Array) -> Sparse:
-        """These terms' weights in each document."""
-        rows = self.trained[terms]
-        return sparse.hstack([rows, self.added[:, terms].T]) if self.added.shape[0] else rows
+    def rows_of(self, terms: Array) -> tuple[Sparse, Sparse]:
+        """These terms' weights in each document of the training, and in each added since."""
+        rows, index = self._added_by_term(terms)
+        return self.trained[terms], index[rows]
 
     def documents_with(self, term: int) -> Array:
-        return np.asarray(self.ids[self.rows_of(np.array([term])).nonzero()[1]])
+        trained, added = self.rows_of(np.array([term]))
+        return np.asarray(self.ids[np.r_[trained.indices, added.indices + trained.shape[1]]])
+
+    def _added_by_term(self, terms: Array) -> tuple[Array, Sparse]:
+        """The rows of these terms in a matrix like `trained`, but without the million that no added text has."""
+        held, index = self._added_index
+        return places_in(held, terms, len(held)), index
+
+    @cached_property
+    def _added_index(self) -> tuple[Array, Sparse]:
+        held, rows = np.unique(self.added.indices, return_inverse=True)
+        shape = (len(held) + 1, self.added.shape[0])
+        return held, sparse.csc_array((self.added.data, rows, self.added.indptr), shape=shape).tocsr()
 
     def updated(self, removed: Array, ids: Array, vectors: Sparse) -> Self:
         trained, added = np.split(np.where(np.isin(self.ids, removed), 0, self.ids), [self.trained.shape[1]])
@@ -137,12 +150,7 @@ class TextIndex:
 
     def positions(self, ids: Array) -> Array:
         """These documents' columns in `TextBatch.similarity`."""
-        positions, none = self._positions, len(self.detailed.ids)
-        return np.array([positions.get(pk, none) for pk in ids.tolist()], int)
-
-    @cached_property
-    def _positions(self) -> dict[int, int]:
-        return {pk: number for number, pk in enumerate(self.detailed.ids.tolist())}
+        return places_in(self.detailed.ids, ids, len(self.detailed.ids))
 
     def _nearest(self, vectors: Sparse, boost: Array, first: int | None = None) -> tuple[Array, Array]:
         queries, ids, found, similarity = top_terms(vectors, CONFIG.text.query_terms), self.lemmas.ids, [], []
@@ -159,7 +167,8 @@ class TextIndex:
         """With `cases` as all that is left of the `changed` documents."""
         rows = np.flatnonzero(np.isin(self.lemmas.ids, list(changed)))
         stored = dict(zip(self.lemmas.ids[rows].tolist(), self.digests[rows].tolist(), strict=True))
-        same = {case.id for case in cases if case.id in self._positions and stored.get(case.id) == text_digest(case)}
+        in_detail = set(np.intersect1d(self.detailed.ids, list(changed)).tolist())
+        same = {case.id for case in cases if case.id in in_detail and stored.get(case.id) == text_digest(case)}
         removed, new = np.array([*stored.keys() - same]), [case for case in _with_text(cases) if case.id not in same]
         if not (len(removed) or new):
             return self

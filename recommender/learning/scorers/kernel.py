@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 import scipy  # It loads `linalg` on first use.
 
-from recommender.learning.arrays import Array, commonest, largest, slices, widened
+from recommender.learning.arrays import Array, commonest, largest, slices
 from recommender.learning.config import CONFIG
 from recommender.learning.features.decision_index import Decisions
 from recommender.learning.queries import Context, Queries
@@ -62,10 +62,10 @@ class KernelScorer(Scorer):
     # For the first: the labels answered for, and a coefficient for each decision and each of these.
     labels: Array
     dual_coef: Array
-    # For the later ones: their kernel matrix, and by label the error of `dual_coef` and the coefficients that mend it.
+    # For the later ones: their kernel matrix, its inverse with the noise, and what `dual_coef` predicts for them.
     gram: Array
-    residuals: Array
-    residual_coef: Array
+    inverse: Array
+    fitted: Array
 
     @classmethod
     def fit(cls, replay: Replay) -> tuple[Self, ReplayScores]:
@@ -85,8 +85,8 @@ class KernelScorer(Scorer):
         # Transposed, the matrix is in LAPACK's order and is factored in place.
         factor = scipy.linalg.cholesky(gram.T, overwrite_a=True, check_finite=False).T
         whitened = _solve(factor, (chosen[:, None] == labels).astype(np.float32))
-        nothing = np.zeros((0, 0), np.float32)
-        self = cls(support, labels, _solve(factor, whitened, trans="T"), nothing, nothing, nothing)
+        nothing = np.zeros((0, len(labels)), np.float32)
+        self = cls(support, labels, _solve(factor, whitened, trans="T"), nothing[:, :0], nothing[:, :0], nothing)
 
         def answer(part: slice, queries: Queries) -> Scores:
             rows, similarity = replay.rows[part], support.between(context, queries)
@@ -100,15 +100,11 @@ class KernelScorer(Scorer):
         return self, answer
 
     def score(self, context: Context, queries: Queries) -> Scores:
-        similarity = self.support.between(context, queries)
-        predicted = self._predict_trained(context, queries, similarity)
-        predicted[:, : self.residual_coef.shape[1]] += similarity[:, len(self.dual_coef) :] @ self.residual_coef
+        similarity, trained = self.support.between(context, queries), len(self.dual_coef)
+        weights, predicted = similarity[:, trained:] @ self.inverse, context.zeros(queries)
+        predicted[:, self.labels] = similarity[:, :trained] @ self.dual_coef - weights @ self.fitted
+        np.add.at(predicted.T, self.support.labels[trained:], weights.T)
         return self._scores(context, predicted, similarity)
-
-    def _predict_trained(self, context: Context, queries: Queries, similarity: Array) -> Array:
-        predicted = context.zeros(queries)
-        predicted[:, self.labels] = similarity[:, : len(self.dual_coef)] @ self.dual_coef
-        return predicted
 
     def _scores(self, context: Context, predicted: Array, similarity: Array) -> Scores:
         rows, closest = largest(similarity, CONFIG.kernel.neighbours)
@@ -137,24 +133,19 @@ class KernelScorer(Scorer):
         decisions, earlier = old.decisions[kept] + update.added, kept[trained:]
         labels, columns = context.index.labels_of(decisions.chosen), update.text_index.positions(decisions.document)
         support = Support(decisions, labels, np.vstack([old.codes[kept], queries.codes]), columns, old.span)
-        new = replace(self, support=support)
-        if not kept[:trained].all():
-            new.dual_coef = self.dual_coef[kept[:trained]]
+        dual_coef = self.dual_coef if kept[:trained].all() else self.dual_coef[kept[:trained]]
 
-        similarity = support.between(context, queries)
-        residuals = -new._predict_trained(context, queries, similarity)
-        residuals[np.arange(len(queries)), labels[kept.sum() :]] += 1
-        new.residuals = np.vstack([widened(self.residuals[earlier], residuals.shape[1]), residuals])
-        rows = similarity[:, len(new.dual_coef) :]
-        new.gram = np.vstack([np.hstack([self.gram[np.ix_(earlier, earlier)], rows[:, : earlier.sum()].T]), rows])
-        ridge = new.gram + context.noise * np.eye(len(new.gram), dtype=np.float32)
-        new.residual_coef = np.linalg.solve(ridge, new.residuals)
-        return new
+        to_trained, rows = np.hsplit(support.between(context, queries), [len(dual_coef)])
+        gram = np.vstack([np.hstack([self.gram[earlier][:, earlier], rows[:, : earlier.sum()].T]), rows])
+        inverse = scipy.linalg.inv(gram + np.float32(context.noise) * np.eye(len(gram), dtype=np.float32))
+        fitted = np.vstack([self.fitted[earlier], to_trained @ dual_coef])
+        return replace(self, support=support, dual_coef=dual_coef, gram=gram, inverse=inverse, fitted=fitted)
 
     def coef_for(self, label: int) -> Array:
         """Each supporting decision's coefficient for one label."""
-        trained = self.dual_coef[:, self.labels == label].sum(1)
-        return np.asarray(np.r_[trained, self.residual_coef[:, label : label + 1].sum(1)])
+        column = self.labels == label
+        residuals = (self.support.labels[len(self.dual_coef) :] == label) - self.fitted[:, column].sum(1)
+        return np.asarray(np.r_[self.dual_coef[:, column].sum(1), self.inverse @ residuals])
 
 
 def _solve(factor: Array, values: Array, trans: str = "N") -> Array:

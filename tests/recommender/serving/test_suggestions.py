@@ -15,6 +15,7 @@ from dms.people.models import Party, Substitution
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.actions.reassignment import reassign_task
 from dms.resolutions.actions.reports import return_task
+from dms.staffing.actions.departures import record_leaving
 from recommender.apps import ASSESS_RISKS
 from recommender.data.documents import case_of, office_history
 from recommender.learning.bundle import fit
@@ -67,7 +68,7 @@ def test_who_left_or_is_complained_of_is_not_offered_and_who_is_away_has_a_subst
         absent=trained.executor.party, substitute=trained.colleague.party, starts_on=today, ends_on=today
     )
     assert ask(trained.clerk, text=LIGHT)["route"][1]["substitute"]["name"] == "Colleague"
-    Party.objects.filter(name="Executor").update(left_on=today)
+    record_leaving(trained.admin, trained.executor.party, trained.colleague.party)
     assert "Executor" not in names(ask(trained.clerk, text=LIGHT, executors="Комитет ЖКХ")["executors"])
 
 
