@@ -262,7 +262,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["dms.web.throttle.PerMinute"],
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_PAGINATION_CLASS": "dms.web.api.KeysetPagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "dms.web.schema.Schema",
     "EXCEPTION_HANDLER": "dms.web.api.handle_exception",
     "DATE_INPUT_FORMATS": ["iso-8601", "%d.%m.%Y"],
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 from schemathesis.errors import FailureGroup
 
+from dms.outgoing.api.dispatch import CopySerializer
 from dms.people.actions.tokens import issue_token
+from dms.web.schema import Schema
 from tests.access.table import API, TABLE
 from tests.access.visiting import rolled_back
 from tests.api.operations import parameters_in, template_of
@@ -91,3 +93,9 @@ def test_an_unknown_address_answers_a_program_in_json_and_a_person_with_a_page(o
         response = client.get(address)
         assert (response.status_code, response.json()) == (404, {"detail": "Not found."})
     assert client.get("/letters/")["Content-Type"].startswith("text/html")
+
+
+@pytest.mark.parametrize(("column", "blank"), [("method", True), ("problem", True), ("state", False)])
+def test_a_read_only_choice_may_be_blank_where_its_column_may(column, blank):
+    field = CopySerializer().fields[column]
+    assert ("" in Schema()._map_serializer_field(field, "response")["enum"]) == blank

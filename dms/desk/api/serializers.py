@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 from dms.documents.api.serializers import DirectoryReference, DocumentRowSerializer
 from dms.documents.card import CARD_FIELDS, COLUMNS
-from dms.documents.models import Delivery, Document, Journal, Link, Result, Rubric
+from dms.documents.models import Document, Journal, Link, Result, Rubric
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
 from dms.documents.validation import EARLIEST_YEAR
 from dms.documents.visibility import visible_to
@@ -41,7 +41,6 @@ class DocumentSerializer(DocumentRowSerializer):
     annulment_reason = serializers.CharField(source="body.annulment_reason", read_only=True)
     dispatch_method = serializers.CharField(source="body.dispatch_method", read_only=True)
     # DRF forgets that a read-only field may be blank.
-    delivery = serializers.ChoiceField(Delivery.choices, allow_blank=True, read_only=True)
     sender_email = serializers.CharField(read_only=True)
     registrar = Reference(read_only=True, allow_null=True)
     draft_executors = Reference(source="chosen_executors", read_only=True, many=True)

@@ -79,7 +79,6 @@ class DispatchSerializer(WithResults):
 
 class CopySerializer(serializers.ModelSerializer[Dispatch]):
     correspondent = Reference(source="recipient", read_only=True, allow_null=True)
-    problem = serializers.ChoiceField(Dispatch.Problem.choices, allow_blank=True, read_only=True)
     explanation = serializers.CharField(read_only=True)
 
     class Meta:

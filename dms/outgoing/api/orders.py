@@ -30,8 +30,6 @@ class OrderItemsSerializer(Strict):
 
 
 class RepeatingItemSerializer(serializers.ModelSerializer[RepeatingItem]):
-    ending = serializers.ChoiceField(RepeatingItem.Ending.choices, allow_blank=True, read_only=True)
-
     class Meta:
         model = RepeatingItem
         fields = read_only_fields = ["id", "task", "period", "first_due_on", "until", "issued", "next_on", "ending"]
