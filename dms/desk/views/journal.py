@@ -18,7 +18,7 @@ from dms.documents.models import Document, Journal
 from dms.documents.next_step import next_steps
 from dms.documents.search.choices import facet_menus, filters_in_use
 from dms.documents.search.filters import ADDED, DocumentFilter
-from dms.documents.search.selectors import as_rows, filtered, filters_of, find
+from dms.documents.search.selectors import as_rows, filters_of, find, validated_filters
 from dms.documents.visibility import visible_to
 from dms.people.permissions import current_user
 from dms.web.paging import Page, ordered
@@ -79,9 +79,8 @@ def journal(request: HttpRequest) -> HttpResponse:
 @require_safe
 def printed_journal(request: HttpRequest) -> HttpResponse:
     """Oldest first, as on paper, unless another order was chosen. Drafts are no part of a journal."""
-    documents, table = filtered(request), _table(request, css="journal printed")
-    filters = filters_of(request)
-    filters.is_valid()
+    filters = validated_filters(filters_of(request))
+    documents, table = filters.qs, _table(request, css="journal printed")
     drafts = 0
     if filters.form.cleaned_data.get("state") != Document.State.DRAFT:
         drafts = documents.filter(state=Document.State.DRAFT).count()

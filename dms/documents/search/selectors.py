@@ -50,10 +50,10 @@ def filters_of(request: HttpRequest, *, blank_too: bool = False) -> DocumentFilt
 
 def filtered(request: HttpRequest) -> QuerySet[Document]:
     """Every visible document that the request's search and filters find, uncapped and unordered."""
-    return _valid(filters_of(request)).qs  # type: ignore[no-any-return]
+    return validated_filters(filters_of(request)).qs  # type: ignore[no-any-return]
 
 
-def _valid(filters: DocumentFilter) -> DocumentFilter:
+def validated_filters(filters: DocumentFilter) -> DocumentFilter:
     if not filters.is_valid():
         raise ValidationError(filters.errors.as_data())
     return filters
@@ -72,7 +72,7 @@ class Found:
 
 def find(filters: DocumentFilter, cursor: str | None, arranged: QuerySet[Document] | None = None) -> Found:
     """One page of documents. Each row of a search has a `snippet`. `arranged` is the same in an order of its own."""
-    asked = _valid(filters).form.cleaned_data
+    asked = validated_filters(filters).form.cleaned_data
     page = None if arranged is None else _rows_of(offset_page(arranged.values_list("id", flat=True), cursor))
     if not asked["q"]:
         return Found(page or _newest_first(filters.qs, cursor), partial(_for_counting, filters))
