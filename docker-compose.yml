@@ -20,6 +20,9 @@ x-dyak: &dyak
     DYAK_LDAP_URL: ${DYAK_LDAP_URL:-}
     DYAK_OIDC_URL: ${DYAK_OIDC_URL:-}
     DYAK_SSO_ROLES: ${DYAK_SSO_ROLES:-}
+    # No value: these are set only if .env has them, as an empty one would name no certificates at all.
+    LDAPTLS_CACERT:
+    REQUESTS_CA_BUNDLE:
     DYAK_METRICS_TOKEN: ${DYAK_METRICS_TOKEN:-}
     DYAK_BACKUP_FOLDER: ${DYAK_BACKUP_FOLDER:-}
     DYAK_BACKUP_KEEP: ${DYAK_BACKUP_KEEP:-}

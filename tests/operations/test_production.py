@@ -72,9 +72,15 @@ def test_behind_an_https_proxy_plain_and_oversized_requests_are_turned_away(tmp_
     assert (oversized.status_code, "at most 1 MB" in oversized.text) == (413, True)
 
 
-@pytest.mark.parametrize(("line", "add_ons"), [("", "recommender,rubrics"), ("DYAK_ADD_ONS=", "")])
-def test_compose_passes_the_choice_of_add_ons(tmp_path, line, add_ons):
-    (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in SECRETS.items()) + line)
+def environment_of_web(tmp_path, **variables):
+    (tmp_path / "env").write_text("".join(f"{name}={value}\n" for name, value in (SECRETS | variables).items()))
     command = [require_program("docker-compose"), "--env-file", tmp_path / "env", "config"]
     services = yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}))["services"]
-    assert services["web"]["environment"]["DYAK_ADD_ONS"] == add_ons
+    return services["web"]["environment"]
+
+
+def test_compose_passes_the_add_ons_and_the_offices_own_certificates(tmp_path):
+    chosen = {"DYAK_ADD_ONS": "", "LDAPTLS_CACERT": "/data/ca.pem", "REQUESTS_CA_BUNDLE": "/data/ca.pem"}
+    assert chosen.items() <= environment_of_web(tmp_path, **chosen).items()
+    by_default = environment_of_web(tmp_path)
+    assert [by_default.get(name) for name in chosen] == ["recommender,rubrics", None, None]
