@@ -189,6 +189,21 @@ def _part(kind):
     return lambda file: file.part.relate_to(Part(PackURI("/word/x.bin"), "application/x", b""), LINKS + kind)
 
 
+def _svg(body):
+    markup = f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink">{body}</svg>'
+    part = Part(PackURI("/word/media/emblem.svg"), "image/svg+xml", markup.encode())
+    return lambda file: file.part.relate_to(part, LINKS + "image")
+
+
+def _mail_merge(tag, value):
+    return lambda file: SubElement(SubElement(file.settings.element, qn("w:mailMerge")), qn(tag), {qn("w:val"): value})
+
+
+def test_an_svg_that_holds_all_its_parts_is_taken(office):
+    emblem = _svg('<path id="wing"/><use xlink:href="#wing"/><image href="data:image/png;base64,AAAA"/>')
+    assert upload(office, word_file(change=emblem)).status_code == 204
+
+
 @pytest.mark.parametrize(
     ("runs", "change", "cause"),
     [
@@ -202,6 +217,10 @@ def _part(kind):
         ([], lambda file: file.part.relate_to("emblem.png", LINKS + "image", is_external=True), "emblem.png"),
         ([], _element("{urn:schemas-microsoft-com:vml}imagedata", src="logo.png"), "logo.png"),
         ([], _element(qn("w:delInstrText"), "INCLUDETEXT a.txt"), "a.txt"),
+        ([], _svg('<image href="eagle.png"/>'), "eagle.png"),
+        ([], _svg('<use xlink:href="shapes.svg#wing"/>'), "shapes.svg"),
+        ([], _mail_merge("w:connectString", "Data Source=people.xlsx"), "people.xlsx"),
+        ([], _mail_merge("w:query", "SELECT * FROM people"), "FROM people"),
         (["x" * 6_000_000], None, "5 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

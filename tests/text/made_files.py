@@ -6,6 +6,7 @@ import zipfile
 from email.message import EmailMessage
 
 import pytest
+import xlwt
 from PIL import Image, ImageDraw, ImageFont
 
 from dms.text.files.extraction import extract
@@ -83,6 +84,12 @@ def xlsx(*cells):
         for cell in cells:
             workbook.add_worksheet().write(2, 1, cell)
     return buffer.getvalue()
+
+
+def xls(cell, objects):
+    book = xlwt.Workbook()
+    book.add_sheet("Лист").write(0, 0, cell)
+    return compound({"Workbook": book.get_biff_data(), **objects})
 
 
 def html(letterhead, body, cell):

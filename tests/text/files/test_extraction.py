@@ -172,3 +172,11 @@ def test_an_object_embedded_in_doc_or_rtf_is_named_unless_it_is_a_formula(stream
     for data in (made.doc(BODY, objects={"_1": {stream: b"object"}}), rtf):
         text, found = read(data)
         assert (BODY in text, found) == (True, gaps)
+
+
+@pytest.mark.parametrize(
+    ("stream", "gaps"), [("WordDocument", [("", Problem.EMBEDDED_OBJECT)]), ("Equation Native", [])]
+)
+def test_an_object_embedded_in_xls_is_named_unless_it_is_a_formula(stream, gaps):
+    text, found = read(made.xls(CELL, objects={"MBD0012AB34": {stream: b"object"}}))
+    assert (CELL in text, found) == (True, gaps)
