@@ -9,12 +9,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse, special
 
-from dms.text.words import words
 from recommender.learning.arrays import Array, Sparse
 from recommender.learning.cases import Case, Forecast, NotApplicable
 from recommender.learning.config import CONFIG
 from recommender.learning.features.categories import categories_of, category_code
-from recommender.learning.features.terms import term_of, text_of
+from recommender.learning.features.terms import lemma_terms
 from recommender.learning.network import Network
 
 LEVELS = np.array([0.1, 0.5, 0.9])
@@ -101,7 +100,7 @@ def _features(case: Case) -> dict[int, float]:
         categories += [
             ("term", round(np.log1p(max(case.days_allowed, 0)) * fineness) + fineness / 10) for fineness in (2, 6)
         ]
-    first_words = {-1 - term_of(word): 0.4 for word in words(text_of(case)[:400])[: CONFIG.durations.first_words]}
+    first_words = {-1 - term: 0.4 for term in lemma_terms(case, 400)[: CONFIG.durations.first_words]}
     return first_words | {category_code(*category): 1.0 for category in categories}
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
 
@@ -17,12 +17,15 @@ from recommender.learning import storage
 from recommender.learning.bundle import ModelBundle
 from recommender.learning.cases import RANKING_TASKS, Case, History, NotApplicable
 from recommender.learning.config import CONFIG
+from recommender.learning.features.terms import abridged
 from recommender.methods import METHODS, OWN_METHOD
 from recommender.models import ChosenMethod, ModelVersion
 
 
 def build_version(version: ModelVersion, progress: Progress) -> None:
-    cases = _newest_cases(version.held_out)
+    published = list(ChosenMethod.objects.all())
+    # The published methods read the old texts themselves.
+    cases = _newest_cases(version.held_out, _shortened if published else abridged)
     history, step = history_of(cases), _("Training")
     # A document has about three tasks.
     tasks = list(task_cases(cases[-CONFIG.durations.window // 2 :]).values())
@@ -33,7 +36,7 @@ def build_version(version: ModelVersion, progress: Progress) -> None:
     version.documents, version.newest_document = len(cases), max((case.id for case in cases), default=0)
     version.importances = {target: ranker.importances for target, ranker in bundle.rankers.items()}
     version.methods = dict.fromkeys([*RANKING_TASKS, *["days"] * ("document" in bundle.durations)], OWN_METHOD)
-    for chosen in ChosenMethod.objects.all():
+    for chosen in published:
         progress(0.9, chosen.method)
         try:
             _fit_published(chosen, history, version)
@@ -53,7 +56,11 @@ def _fit_published(chosen: ChosenMethod, history: History, version: ModelVersion
     )
 
 
-def _newest_cases(held_out: Sequence[int]) -> list[Case]:
+def _shortened(case: Case) -> Case:
+    return replace(case, text=case.text[: CONFIG.text.older_characters])
+
+
+def _newest_cases(held_out: Sequence[int], shrink: Callable[[Case], Case]) -> list[Case]:
     """Memory stays bounded in any archive: no more of it is kept than the learner will read."""
     config, documents = CONFIG.text, learnable().exclude(pk__in=held_out)
     newest = documents.order_by("-registered_at").values_list("registered_at", flat=True)
@@ -67,5 +74,5 @@ def _newest_cases(held_out: Sequence[int]) -> list[Case]:
         cases.append(replace(case, text=case.text[: config.max_characters]))
         if len(in_detail) > config.detailed_documents:
             older = in_detail.popleft()
-            cases[older] = replace(cases[older], text=cases[older].text[: config.older_characters])
+            cases[older] = shrink(cases[older])
     return cases[-config.max_documents :]

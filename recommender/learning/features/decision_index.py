@@ -165,7 +165,9 @@ class DecisionIndex:
 
 def _postings(keys: Array, rows: Array | None = None) -> Array:
     rows = np.arange(len(keys)) if rows is None else rows
-    return np.sort((keys << ROW_BITS | rows[:, None])[keys != 0])
+    postings = (keys << ROW_BITS | rows[:, None])[keys != 0]
+    postings.sort()
+    return postings
 
 
 def _bounds(postings: Array, keys: Array, horizons: Array) -> tuple[Array, Array]:

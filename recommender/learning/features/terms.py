@@ -1,7 +1,8 @@
 """Texts as weighted terms. Terms are hashed, so a model holds no word of any document and new words need no room."""
 
+from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import chain
 from typing import Self
@@ -26,7 +27,31 @@ def text_of(case: Case, characters: int = CONFIG.text.max_characters) -> str:
     return f"{case.summary[:characters]}\n{case.text[:characters]}".strip()
 
 
+@dataclass(frozen=True, slots=True)
+class AbridgedCase(Case):
+    """An old case with no text, but with all that training wants from it. A large history is mostly these."""
+
+    terms: Sequence[int] = ()
+    digest: int = 0
+
+
+def abridged(case: Case) -> AbridgedCase:
+    card = {field.name: getattr(case, field.name) for field in fields(Case) if field.name not in ("summary", "text")}
+    return AbridgedCase(**card, terms=array("i", lemma_terms(case)), digest=text_digest(case))
+
+
+def has_text(case: Case) -> bool:
+    return bool(case.summary or case.text) or isinstance(case, AbridgedCase)
+
+
+def lemma_terms(case: Case, characters: int = CONFIG.text.older_characters) -> Sequence[int]:
+    """Those of the beginning of its text, in order."""
+    return case.terms if isinstance(case, AbridgedCase) else list(map(term_of, words(text_of(case, characters))))
+
+
 def text_digest(case: Case) -> int:
+    if isinstance(case, AbridgedCase):
+        return case.digest
     return crc32(text_of(case, CONFIG.text.older_characters).encode(errors="replace"))
 
 
@@ -52,21 +77,26 @@ def _count_matrix(height: int, rows: Array, terms: Array) -> Sparse:
     return sparse.csr_array((counts.astype(np.float32), (cells % SIZE).astype(np.int32), starts), shape=(height, SIZE))
 
 
-def count_terms(texts: Sequence[str], *, detailed: bool = False) -> list[Sparse]:
-    """Counts of lemmas; when `detailed`, also of their pairs, of runs of letters and of the opening words."""
+def count_lemmas(cases: Sequence[Case]) -> Sparse:
+    """Of the beginning of each text."""
+    terms = list(map(lemma_terms, cases))
+    rows = np.repeat(np.arange(len(cases)), [len(one) for one in terms])
+    return _count_matrix(len(cases), rows, np.fromiter(chain.from_iterable(terms), np.int64, len(rows)))
+
+
+def count_terms(texts: Sequence[str]) -> list[Sparse]:
+    """Counts of lemmas, of their pairs, of runs of letters and of the opening words."""
     split = [words(text) for text in texts]
     flat = list(chain.from_iterable(split))
     rows, positions = ranges(np.zeros(len(texts), int), np.array([len(one) for one in split], int))
-    terms = np.fromiter(map(term_of, flat), np.int64, len(flat))
-    found = [(rows, terms)]
-    if detailed:
-        ngrams = list(map(letter_runs, map(lemma, flat)))
-        follows, opens = np.flatnonzero(positions), positions < CONFIG.text.opening_words
-        found += [
-            (rows[follows], cross(terms[follows - 1] + 1, terms[follows] + 1) >> 1),
-            (np.repeat(rows, np.fromiter(map(len, ngrams), int)), np.fromiter(chain.from_iterable(ngrams), np.int64)),
-            (rows[opens], terms[opens] * 31 + 7),
-        ]
+    terms, ngrams = np.fromiter(map(term_of, flat), np.int64, len(flat)), list(map(letter_runs, map(lemma, flat)))
+    follows, opens = np.flatnonzero(positions), positions < CONFIG.text.opening_words
+    found = [
+        (rows, terms),
+        (rows[follows], cross(terms[follows - 1] + 1, terms[follows] + 1) >> 1),
+        (np.repeat(rows, np.fromiter(map(len, ngrams), int)), np.fromiter(chain.from_iterable(ngrams), np.int64)),
+        (rows[opens], terms[opens] * 31 + 7),
+    ]
     return [_count_matrix(len(texts), *one) for one in found]
 
 

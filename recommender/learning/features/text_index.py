@@ -12,7 +12,16 @@ from recommender.learning.arrays import Array, Sparse, largest, places_in, produ
 from recommender.learning.cases import Case
 from recommender.learning.config import CONFIG
 from recommender.learning.features.key_words import key_words_of
-from recommender.learning.features.terms import SIZE, Vectorizer, count_terms, text_digest, text_of, top_terms
+from recommender.learning.features.terms import (
+    SIZE,
+    Vectorizer,
+    count_lemmas,
+    count_terms,
+    has_text,
+    text_digest,
+    text_of,
+    top_terms,
+)
 
 # A term in more than this share of texts is quicker to multiply as a dense column.
 DENSE_SHARE = 0.04
@@ -105,8 +114,10 @@ class TextIndex:
     def fit(cls, cases: Sequence[Case]) -> Self:
         config, cases = CONFIG.text, _with_text(cases)
         older, newest = cases[: -config.detailed_documents], cases[-config.detailed_documents :]
-        detailed = _count(newest, config.max_characters, detailed=True)
-        counts = sparse.vstack([*_count(older, config.older_characters, detailed=False), detailed[0]], format="csr")
+        detailed = _count(newest)
+        counts = sparse.vstack(
+            [*(count_lemmas(older[part]) for part in slices(len(older), 1000)), detailed[0]], format="csr"
+        )
         by_lemmas, in_detail = Vectorizer.fit([counts]), Vectorizer.fit(detailed)
         parts = [_indexed(by_lemmas, counts[part]) for part in slices(len(cases), 5000)]
         return cls(
@@ -119,7 +130,7 @@ class TextIndex:
     def encode(self, cases: Sequence[Case], *, as_queries: bool = True) -> TextBatch:
         """Documents that are only being learned from are not `as_queries`, and get no neighbours."""
         texts = [text_of(case) for case in cases]
-        counts = count_terms(texts, detailed=True)
+        counts = count_terms(texts)
         vectors = self.detailed.vectorizer.transform(counts)
         # A whole letter has a low cosine to every text of a history that holds only summaries.
         excess = (np.diff(counts[0].indptr) / self.usual_length).clip(1) if as_queries else np.ones(len(texts))
@@ -172,7 +183,7 @@ class TextIndex:
         removed, new = np.array([*stored.keys() - same]), [case for case in _with_text(cases) if case.id not in same]
         if not (len(removed) or new):
             return self
-        counts = _count(new, CONFIG.text.max_characters, detailed=True)
+        counts = _count(new)
         kept = (np.arange(len(self.digests)) < self.lemmas.trained.shape[1]) | ~np.isin(self.lemmas.ids, removed)
         return type(self)(
             self.lemmas.updated(removed, _ids(new), _indexed(self.lemmas.vectorizer, counts[0])),
@@ -183,7 +194,7 @@ class TextIndex:
 
 
 def _with_text(cases: Sequence[Case]) -> list[Case]:
-    return [case for case in cases if case.summary or case.text]
+    return list(filter(has_text, cases))
 
 
 def _key_words(texts: Sequence[str]) -> Array:
@@ -202,7 +213,7 @@ def _indexed(vectorizer: Vectorizer, counts: Sparse) -> Sparse:
     return top_terms(vectorizer.transform([counts]), CONFIG.text.indexed_terms)
 
 
-def _count(cases: Sequence[Case], characters: int, *, detailed: bool) -> list[Sparse]:
+def _count(cases: Sequence[Case]) -> list[Sparse]:
     parts = slices(len(cases), 1000) or [slice(0)]
-    counted = [count_terms([text_of(case, characters) for case in cases[part]], detailed=detailed) for part in parts]
+    counted = [count_terms([text_of(case) for case in cases[part]]) for part in parts]
     return [sparse.vstack(kind, format="csr") for kind in zip(*counted, strict=True)]
