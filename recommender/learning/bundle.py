@@ -56,10 +56,12 @@ class ModelBundle:
         bundle = cls(TextIndex.fit(cases), {}, {}, catalog)
         progress(0.2)
         texts = bundle.text_index.encode_own(cases)
-        for done, name in enumerate(targets):
+        # The last has the most decisions, and needs the room that the fitted rankers will take.
+        for done, name in enumerate(reversed(targets)):
             progress(0.4 + 0.5 * done / len(targets))
             descriptions = catalog.descriptions(TARGETS[name].task)
             bundle.rankers[name] = Ranker.fit(prepare_replay(name, cases, descriptions, bundle.text_index, texts))
+        bundle.rankers = {name: bundle.rankers[name] for name in targets}
         del texts
         progress(0.9)
         if "days" in tasks:

@@ -100,7 +100,7 @@ def _features(case: Case) -> dict[int, float]:
         categories += [
             ("term", round(np.log1p(max(case.days_allowed, 0)) * fineness) + fineness / 10) for fineness in (2, 6)
         ]
-    first_words = {-1 - term: 0.4 for term in lemma_terms(case, 400)[: CONFIG.durations.first_words]}
+    first_words = {-1 - term: 0.4 for term in lemma_terms(case, 400)[: CONFIG.durations.first_words].tolist()}
     return first_words | {category_code(*category): 1.0 for category in categories}
 
 

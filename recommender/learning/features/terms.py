@@ -1,6 +1,5 @@
 """Texts as weighted terms. Terms are hashed, so a model holds no word of any document and new words need no room."""
 
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
@@ -12,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
-from dms.text.words import lemma, words
+from dms.text.words import PieceMemory, lemma, words
 from recommender.learning.arrays import Array, Sparse, cross, ranges
 from recommender.learning.cases import Case
 from recommender.learning.config import CONFIG
@@ -31,22 +30,25 @@ def text_of(case: Case, characters: int = CONFIG.text.max_characters) -> str:
 class AbridgedCase(Case):
     """An old case with no text, but with all that training wants from it. A large history is mostly these."""
 
-    terms: Sequence[int] = ()
+    terms: bytes = b""
     digest: int = 0
 
 
 def abridged(case: Case) -> AbridgedCase:
     card = {field.name: getattr(case, field.name) for field in fields(Case) if field.name not in ("summary", "text")}
-    return AbridgedCase(**card, terms=array("i", lemma_terms(case)), digest=text_digest(case))
+    return AbridgedCase(**card, terms=lemma_terms(case).tobytes(), digest=text_digest(case))
 
 
 def has_text(case: Case) -> bool:
     return bool(case.summary or case.text) or isinstance(case, AbridgedCase)
 
 
-def lemma_terms(case: Case, characters: int = CONFIG.text.older_characters) -> Sequence[int]:
+def lemma_terms(case: Case, characters: int = CONFIG.text.older_characters) -> Array:
     """Those of the beginning of its text, in order."""
-    return case.terms if isinstance(case, AbridgedCase) else list(map(term_of, words(text_of(case, characters))))
+    pieces = text_of(case, characters).split()
+    return np.frombuffer(
+        case.terms if isinstance(case, AbridgedCase) else b"".join(map(_TERMS.__getitem__, pieces)), np.int32
+    )
 
 
 def text_digest(case: Case) -> int:
@@ -62,6 +64,9 @@ def hash_lemma(text: str) -> int:
 @lru_cache(maxsize=300_000)
 def term_of(word: str) -> int:
     return hash_lemma(lemma(word))
+
+
+_TERMS = PieceMemory(lambda piece: np.array(list(map(term_of, words(piece))), np.int32).tobytes())
 
 
 @lru_cache(maxsize=100_000)
@@ -81,7 +86,7 @@ def count_lemmas(cases: Sequence[Case]) -> Sparse:
     """Of the beginning of each text."""
     terms = list(map(lemma_terms, cases))
     rows = np.repeat(np.arange(len(cases)), [len(one) for one in terms])
-    return _count_matrix(len(cases), rows, np.fromiter(chain.from_iterable(terms), np.int64, len(rows)))
+    return _count_matrix(len(cases), rows, np.concatenate(terms))
 
 
 def count_terms(texts: Sequence[str]) -> list[Sparse]:
@@ -111,9 +116,13 @@ class Vectorizer:
         frequencies, documents = [document_frequency(one) for one in counts], counts[0].shape[0]
         frequency = np.minimum(np.sum(frequencies, axis=0), documents)
         idf = inverse_document_frequency(frequency, documents)
-        if len(counts) > 1:
-            idf[frequencies[NGRAMS] > CONFIG.text.max_ngram_df] = 0
+        idf[frequencies[NGRAMS] > CONFIG.text.max_ngram_df] = 0
         return cls(idf)
+
+    @classmethod
+    def fit_lemmas(cls, parts: Sequence[Sparse]) -> Self:
+        """On lemmas alone, counted in several parts."""
+        return cls(inverse_document_frequency(sum(map(document_frequency, parts)), sum(one.shape[0] for one in parts)))
 
     def transform(self, counts: Sequence[Sparse]) -> Sparse:
         weights = CONFIG.text.analyzer_weights if len(counts) > 1 else (1,)

@@ -46,7 +46,7 @@ class TextBatch:
         if np.array_equal(np.arange(len(self.key_words))[rows], np.arange(len(self.key_words))):
             return self
         nearest = self.neighbours[rows], self.neighbour_similarity[rows]
-        return TextBatch(self.key_words[rows], self.vectors[rows], self.similarity[rows], *nearest)
+        return TextBatch(self.key_words[rows], self.vectors[rows], self.similarity[rows].astype(np.float32), *nearest)
 
 
 @dataclass
@@ -115,14 +115,14 @@ class TextIndex:
         config, cases = CONFIG.text, _with_text(cases)
         older, newest = cases[: -config.detailed_documents], cases[-config.detailed_documents :]
         detailed = _count(newest)
-        counts = sparse.vstack(
-            [*(count_lemmas(older[part]) for part in slices(len(older), 1000)), detailed[0]], format="csr"
-        )
-        by_lemmas, in_detail = Vectorizer.fit([counts]), Vectorizer.fit(detailed)
-        parts = [_indexed(by_lemmas, counts[part]) for part in slices(len(cases), 5000)]
+        parts = [*(count_lemmas(older[part]) for part in slices(len(older), 2000)), detailed[0]]
+        by_lemmas, in_detail, nothing = Vectorizer.fit_lemmas(parts), Vectorizer.fit(detailed), detailed[0][:0]
+        # In place: these are the largest arrays of a training.
+        for number, counts in enumerate(parts):
+            parts[number] = _indexed(by_lemmas, counts).copy()
         return cls(
-            InvertedIndex(by_lemmas, _ids(cases), sparse.vstack([counts[:0], *parts]).T.tocsr(), counts[:0]),
-            InvertedIndex(in_detail, _ids(newest), in_detail.transform(detailed).T.tocsr(), counts[:0]),
+            InvertedIndex(by_lemmas, _ids(cases), sparse.vstack(parts).T.tocsr(), nothing),
+            InvertedIndex(in_detail, _ids(newest), in_detail.transform(detailed).T.tocsr(), nothing),
             _digests(cases),
             max(float(np.quantile(np.diff(detailed[0].indptr), 0.95)), 10) if cases else np.inf,
         )
@@ -149,11 +149,7 @@ class TextIndex:
         """
         index, count = self.detailed.trained, len(self.detailed.ids)
         vectors = sparse.vstack([index.T.tocsr(), sparse.csr_array((1, SIZE), dtype=np.float32)]).tocsr()
-        is_common = np.diff(index.indptr) > DENSE_SHARE * count
-        common, rare = vectors[:, np.flatnonzero(is_common)].toarray(), vectors[:, np.flatnonzero(~is_common)]
-        similarity, by_term = common @ common.T, rare.T.tocsr()
-        for part in slices(len(similarity), 500):
-            similarity[part] += (rare[part] @ by_term).toarray()
+        similarity = _all_pairs(vectors, np.diff(index.indptr) > DENSE_SHARE * count)
         first = len(self.lemmas.ids) - count
         stored = sparse.vstack([self.lemmas.trained[:, first:].T.tocsr(), vectors[-1:]]).tocsr()
         texts = [*map(text_of, _with_text(cases)[first:]), ""]
@@ -191,6 +187,15 @@ class TextIndex:
             np.concatenate([self.digests[kept], _digests(new)]),
             self.usual_length,
         )
+
+
+def _all_pairs(vectors: Sparse, is_common: Array) -> Array:
+    """The similarity of each row to each, at half precision, which halves the largest matrix of a training."""
+    common, rare = vectors[:, np.flatnonzero(is_common)].toarray(), vectors[:, np.flatnonzero(~is_common)]
+    similarity, by_term = np.empty((len(common), len(common)), np.float16), rare.T.tocsr()
+    for part in slices(len(common), 250):
+        similarity[part] = common[part] @ common.T + (rare[part] @ by_term).toarray()
+    return similarity
 
 
 def _with_text(cases: Sequence[Case]) -> list[Case]:

@@ -77,7 +77,7 @@ class KernelScorer(Scorer):
 
         gram = np.zeros((len(chosen), len(chosen)), np.float32)
         for part in slices(len(chosen), 64):
-            texts = replay.texts.similarity[support.text_columns[part]]
+            texts = replay.texts.similarity[support.text_columns[part]].astype(np.float32)
             gram[part, : part.stop] = support.kernel(
                 context.relevance, decisions.at[part], support.codes[part], texts, part.stop
             )
