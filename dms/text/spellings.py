@@ -46,7 +46,7 @@ LOOSE_SUFFIX = re.compile(rf"(?P<number>[0-9](?<![\w.,]\d)\d{{0,9}})[ \xa0](?P<l
 
 
 def date_term(day: date) -> str:
-    return f"{day:%d.%m}.{day.year}"
+    return f"{day.day:02}.{day.month:02}.{day.year}"
 
 
 def dates_in(text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -78,6 +78,10 @@ def separated(text: str) -> str:
 
 def terms_of(text: str) -> str:
     """The text as the index keeps it: its terms in order, then other spellings of its numbers, dates and names."""
+    return _SHORT_TEXTS[text]
+
+
+def _analysed(text: str) -> str:
     parts = " ".join(filter(None, map(_PIECES.__getitem__, tidied(text).split()))).split(ASIDE)
     found, others = "".join(parts[::2]), parts[1::2]
     for match, day in dates_in(text):
@@ -121,6 +125,8 @@ def halves_of(word: str) -> list[str]:
 
 
 _PIECES, _JOINED = PieceMemory(_terms_in), PieceMemory(_joined_terms)
+# The names of people, kinds and senders recur on card after card.
+_SHORT_TEXTS = PieceMemory(_analysed)
 
 
 def numbers_in(text: str) -> Iterator[re.Match[str]]:

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from dms.db.bulk import alongside, unsynced, vacuum
+from dms.db.bulk import alongside, insert, unsynced, vacuum
 from dms.db.transaction import change
 from dms.documents.models import Batch, CustomField, Document, Journal
 from dms.documents.search.index import prepare, store
@@ -146,7 +146,10 @@ class _Import:
 
     def _note_new_entries(self) -> None:
         made = self.directories.take_made()
-        NewEntry.objects.bulk_create(NewEntry(batch=self.batch, directory=label, entry_id=pk) for label, pk in made)
+        insert(
+            NewEntry,
+            [{"batch": self.batch and self.batch.pk, "directory": label, "entry_id": pk} for label, pk in made],
+        )
 
     def _create(self, rows: list[tuple[int, Row]], batch: Batch) -> Sequence[int]:
         validator = self.validator

@@ -11,7 +11,7 @@ from dms.exchange.readers.dates import DATE_INSIDE, parse_moment
 from dms.exchange.readers.rows import Row, set_completion
 from dms.exchange.report import ImportReport, quoted
 from dms.text.names import fold, one_line
-from dms.text.spellings import in_one_alphabet
+from dms.text.spellings import LATIN, in_one_alphabet
 
 RESTRICTED = r"(?<![а-я])д\.? ?с\.? ?п(?![а-я])|(?:для )?служ\w*\.? ?польз\w*"
 ACCESS_WORD = re.compile(
@@ -52,7 +52,8 @@ MIXED_WORD = re.compile(r"\b(?=\w*[a-z])\w+")
 
 def _plain(cell: str) -> str:
     """Without line breaks, double spaces and Latin look-alikes."""
-    return MIXED_WORD.sub(lambda word: in_one_alphabet(word[0]), one_line(cell).lower())
+    text = one_line(cell).lower()
+    return MIXED_WORD.sub(lambda word: in_one_alphabet(word[0]), text) if LATIN.search(text) else text
 
 
 def _access_word(*cells: str) -> re.Match[str] | None:
