@@ -23,7 +23,8 @@ SCREENSHOTS = os.environ.get("DYAK_TEST_SCREENSHOTS")
 # A panel that scrolls sideways hides as much as a page that does.
 OVERFLOWING = """[document.documentElement, ...document.querySelectorAll(".panel, .tabs")]
     .filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.className || "page")"""
-SERIOUS = """axe.run({resultTypes: ["violations"], runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]})
+SERIOUS = """axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],
+        resultTypes: ["violations"], selectors: false, preload: false})
     .then(({violations}) => violations.filter((one) => ["serious", "critical"].includes(one.impact))
     .map((one) => `${one.id} at ${one.nodes[0].html.slice(0, 120)}`))"""
 
@@ -39,7 +40,7 @@ def faults_on(page, name):
         yield from (f"{screen}: {finding}" for finding in page.evaluate(SERIOUS))
 
 
-def whole_pages(world):
+def whole_pages(world, as_admin):
     """(user, address) for each route that gives a page, with the first case that has what it needs."""
     clients, seen = {name: client_of(user) for name, user in world.users.items()}, set()
     for address, calls in TABLE.items():
@@ -50,14 +51,14 @@ def whole_pages(world):
         url = address.format_map(ids)
         if (route := resolve(urlsplit(url).path).route) not in seen:
             seen.add(route)
-            if b'<main id="main"' in clients[names[0]].get(url).getvalue():
+            if (names[0] == "admin") == as_admin and b'<main id="main"' in clients[names[0]].get(url).getvalue():
                 yield names[0], url
 
 
 @pytest.mark.parametrize(("world", "as_admin"), [("recommender", True), ("recommender", False)], indirect=["world"])
 def test_no_page_overflows_or_has_a_serious_fault_of_accessibility(world, as_admin, live_server, new_page):
     pages, faults = {}, defaultdict(list)
-    visits = [visit for visit in whole_pages(world) if (visit[0] == "admin") == as_admin]
+    visits = list(whole_pages(world, as_admin))
     for name, url in visits:
         if name not in pages:
             pages[name] = new_page(live_server.url, locale="ru-RU")

@@ -21,6 +21,9 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 HISTORY = Event._meta.db_table
 # What mere looking may write.
 TRACES = {"django_session", Viewing._meta.db_table, Notice._meta.db_table}
+# Every visit is rolled back, so parts can share a world, which is slow to build. Only one needs trained models.
+UNTRAINED = [part for part in PARTS if part != "recommender"]
+WALKS = [*(UNTRAINED[start::5] for start in range(5)), ["recommender"]]
 
 
 def cases_for(world, address):
@@ -127,9 +130,11 @@ def test_every_route_has_an_entry_and_every_entry_a_route():
     assert not entered - routes
 
 
-@pytest.mark.parametrize(("world", "part"), [(name, name) for name in PARTS], indirect=["world"], ids=PARTS)
-def test_everyone_gets_what_the_table_says_and_nothing_more(world, part):
-    faults = walk(world, PARTS[part])
+@pytest.mark.parametrize(
+    ("world", "parts"), [(one[0], one) for one in WALKS], indirect=["world"], ids=map("+".join, WALKS)
+)
+def test_everyone_gets_what_the_table_says_and_nothing_more(world, parts):
+    faults = [fault for part in parts for fault in walk(world, PARTS[part])]
     assert not faults, "\n".join(faults)
 
 
