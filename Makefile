@@ -4,6 +4,8 @@ PORT ?= 8000
 WORKERS ?= $(shell $(PYTHON) -c "import os; print(min(os.cpu_count() + 2, 12))")
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Tests start hundreds of processes, and with this set each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint sso messages lock image
 
