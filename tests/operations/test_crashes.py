@@ -8,7 +8,7 @@ import requests
 from filelock import FileLock
 
 from tests.installation import eventually, web_processes
-from tests.operations.traffic import RECOVERY_SECONDS, Traffic, everything_in
+from tests.operations.traffic import Traffic, everything_in
 from tests.rubrics.letters import CHANGES, letters, steady
 
 
@@ -19,6 +19,7 @@ def test_the_server_is_killed_during_registration_and_upload(installation):
     # What the embedded broker is left with when the kill falls between creating a message and writing it.
     (installation.home / "queue").mkdir(exist_ok=True)
     (installation.home / "queue" / "0_cut.files.msg").touch()
+    # This test alone waits out the real time-out of a lost job.
     traffic.check(installation, installation.serve().url)
 
 
@@ -36,6 +37,7 @@ def test_the_disk_refuses_writes_for_a_while(installation):
         assert not traffic.register(server.url)
     limit_files(usual)
     assert traffic.register(server.url)
+    installation.skip_job_timeout()
     traffic.check(installation, server.url)
     assert requests.get(f"{server.url}/health/").ok
 
@@ -76,14 +78,17 @@ def test_the_worker_is_killed_during_an_import(installation, tmp_path):
     with FileLock(installation.home / "import.lock", timeout=60):
         holder.kill()
 
-    url = installation.serve().url
+    # With no worker yet, nothing can finish the import before it is looked for.
+    url = installation.serve("--web-only").url
 
     def documents_seen():
         states = api.get(f"{url}/api/v1/documents/?facets=1").json()["facets"]["state"]
         return sum(state["count"] for state in states)
 
     assert documents_seen() == 0
-    assert eventually(documents_seen, RECOVERY_SECONDS) == 4000
+    installation.skip_job_timeout()
+    installation.serve()
+    assert eventually(documents_seen) == 4000
     installation.run("verify")
 
 
@@ -99,10 +104,11 @@ def test_the_worker_is_killed_during_training(installation, tmp_path):
     eventually(lambda: state_of(run, server.url) == "running")
     server.kill()
 
+    installation.skip_job_timeout()
     url = installation.serve().url
     offered = api.post(f"{url}/api/v1/suggestions/", json={"summary": "Не горит фонарь на столбе"}).json()
     assert offered["rubrics"][0]["name"] == "Свет"
-    eventually(lambda: state_of(run, url) == "done", RECOVERY_SECONDS)
+    eventually(lambda: state_of(run, url) == "done")
 
 
 # A request that dies after it has moved the documents, at the moment when it queues the retraining.

@@ -40,6 +40,7 @@ def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path
         own_redis.stop()
     assert traffic.register(first)
     own_redis.start()
+    office.skip_job_timeout()
     traffic.check(office, second)
 
     with traffic.flowing(first, second):
@@ -49,12 +50,14 @@ def test_two_web_processes_and_two_workers_outlive_redis_and_postgresql(tmp_path
     assert (refusal.status_code, refusal.json()) == (503, {"detail": "The database is not answering."})
     assert "The database is not answering." in office.attempt("pulse").stderr
     own_postgres.start()
+    office.skip_job_timeout()
     assert traffic.register(first)
     traffic.check(office, second)
 
     with traffic.flowing(first, second):
         worker.kill()
     office.start(*SERVICES["worker"]["command"])
+    office.skip_job_timeout()
     traffic.check(office, first)
 
 

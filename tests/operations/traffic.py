@@ -8,8 +8,6 @@ import requests
 
 from tests.installation import eventually
 
-RECOVERY_SECONDS = 60
-
 
 def everything_in(api, url):
     rows = []
@@ -65,7 +63,7 @@ class Traffic:
             answer = self.api.get(documents, params={"q": word})
             return [row["id"] for row in answer.json()["results"]] if answer.ok else []
 
-        eventually(lambda: all(found_by(word) == [pk] for pk, word in self.files.items()), RECOVERY_SECONDS)
+        eventually(lambda: all(found_by(word) == [pk] for pk, word in self.files.items()))
         stored = {row["id"]: row["number"] for row in everything_in(self.api, documents)}
         assert self.numbers.items() <= stored.items()
         assert set(stored.values()) == {f"01-12/{count + 1}" for count in range(len(stored))}

@@ -1,6 +1,5 @@
 """Letters to dispatch, and a mail server on loopback that can misbehave."""
 
-import socket
 from email import message_from_bytes, policy
 
 import pytest
@@ -10,6 +9,7 @@ from dms.desk.actions.cards import register_and_assign
 from dms.desk.actions.replies import prepare_reply
 from dms.documents.models import Document, Journal
 from dms.people.models import Correspondent
+from tests.installation import free_port
 
 
 def citizen(name="Петрова Анна Ивановна", **contacts):
@@ -56,9 +56,7 @@ def hang_up(server):
 
 @pytest.fixture
 def mailbox(settings, monkeypatch):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        settings.EMAIL_HOST, settings.EMAIL_PORT = free.getsockname()
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     monkeypatch.setattr("dms.outgoing.actions.emailing.can_make_pdf", lambda: False)
     server = Controller(Mailbox(), settings.EMAIL_HOST, settings.EMAIL_PORT, server_hostname="localhost")
     server.start()

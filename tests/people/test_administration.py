@@ -30,9 +30,11 @@ def test_a_double_click_adds_one_employee(office, browse):
     page.fill("[name=name]", "Ким В.С.")
     # With no content for an answer, the form stays on screen, as it does while a server is slow.
     page.route("**/party/add/", lambda route: (sent.append(route.request.method), route.fulfill(status=204)))
-    for _click in range(2):
-        page.evaluate("document.querySelector('main button.primary').click()")
-        page.wait_for_timeout(100)
+    click = "document.querySelector('main button.primary').click()"
+    with page.expect_response("**/party/add/"):
+        page.evaluate(click)
+    page.evaluate(click)
+    page.wait_for_timeout(100)
     assert sent == ["POST"]
 
 

@@ -87,7 +87,6 @@ def test_two_imports_at_once_take_turns(installation, tmp_path):
     for name in "ab":
         rows = (f"{name}{number},01.02.2026,Letter,Kind {number % 7},A > B,\n" for number in range(1200))
         (tmp_path / f"{name}.csv").write_text(HEAD + "".join(rows))
-    installation.run("migrate")
     for running in [installation.start("import", tmp_path / f"{name}.csv") for name in "ab"]:
         assert running.wait() == 0, running.log.read_text()
     installation.run("verify")

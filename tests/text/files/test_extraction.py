@@ -3,7 +3,6 @@ import io
 import struct
 import subprocess
 import sys
-import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from dms.text.files import archives, isolation
 from dms.text.files.isolation import extract_in_subprocess
 from dms.text.files.limits import DEEPEST_NESTING, MOST_CHARACTERS, MOST_PAGES
 from dms.text.files.results import ExtractedText, Gap, LongFile, Problem
+from tests.installation import eventually
 from tests.text import made_files as made
 from tests.text.made_files import read
 
@@ -144,9 +144,6 @@ def test_the_reading_process_keeps_to_its_limits(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It looks into /proc")
 def test_the_reading_process_ends_with_a_killed_worker(tmp_path):
-    def soon(condition):
-        return any(condition() or time.sleep(0.05) for _ in range(200))
-
     def has_ended(pid):
         with suppress(FileNotFoundError):
             return ") Z " in Path(f"/proc/{pid}/stat").read_text()
@@ -157,10 +154,9 @@ def test_the_reading_process_ends_with_a_killed_worker(tmp_path):
     script = f"from dms.text.files.isolation import *; extract_in_subprocess(Path({str(path)!r}), 'a.pdf')"
     with subprocess.Popen([sys.executable, "-c", script]) as worker:
         children = Path(f"/proc/{worker.pid}/task/{worker.pid}/children")
-        assert soon(children.read_text)
-        [reader] = children.read_text().split()
+        [reader] = eventually(children.read_text).split()
         worker.kill()
-    assert soon(lambda: has_ended(reader))
+    assert eventually(lambda: has_ended(reader), 30)
 
 
 @pytest.mark.parametrize(
