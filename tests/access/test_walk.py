@@ -8,6 +8,7 @@ import pytest
 from django.db.models import Q
 from django.urls import resolve
 
+from dms.documents import visibility
 from dms.documents.models import Viewing
 from dms.history.models import Event
 from dms.notices.models import Notice
@@ -139,6 +140,8 @@ def test_everyone_gets_what_the_table_says_and_nothing_more(world, parts):
 
 
 def test_the_walk_notices_when_everyone_takes_part_in_everything(world, monkeypatch):
+    # Without its cache, which has sound queries from earlier tests and would keep broken ones for later ones.
+    monkeypatch.setattr(visibility, "_visible", visibility._visible.__wrapped__)
     monkeypatch.setattr("dms.documents.visibility._has_participant", lambda parties: Q(pk__isnull=False))
     export, history = "/export/journal.xlsx?restricted=1", "/documents/{document}/history/"
     faults = "\n".join(walk(world, {address: TABLE[address] for address in (export, history)}))
