@@ -10,6 +10,6 @@ class Schema(AutoSchema):
     def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
         """DRF drops `allow_blank` from a read-only choice, though its column may be blank."""
         if isinstance(field, ChoiceField) and field.read_only and isinstance(field.parent, ModelSerializer):
-            columns = field.parent.Meta.model._meta.fields
-            field.allow_blank |= any(column.name == field.source and column.blank for column in columns)
+            model: Any = field.parent.Meta.model
+            field.allow_blank |= any(column.name == field.source and column.blank for column in model._meta.fields)
         return super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
