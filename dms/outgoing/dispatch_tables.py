@@ -83,7 +83,8 @@ def bulk_preview(user: User, letters: Iterable[Document]) -> Table:
     def way(letter: Document) -> list[str] | str:
         if not can_dispatch(user, letter):
             return gettext("It does not await your dispatch")
-        return [str(one) if one.address else f"{one}: {gettext('no address')}" for one in usual_sendings(letter)]
+        lacking = gettext("no address")
+        return [str(one) if one.address else f"{one}: {lacking}" for one in usual_sendings(letter)]
 
     def closes(letter: Document) -> list[str]:
         outcomes = dispatch_outcomes(user, letter) if can_dispatch(user, letter) else []

@@ -42,7 +42,7 @@ class FigureTable(Table):
         if total.last_year:
             columns += [
                 Column("last_year", _("A year earlier"), "last_year.total", link=self.last_year_link, css="numeric"),
-                Column("change", _("Change"), lambda row: row.total - row.last_year.total, css="numeric"),
+                Column("change", _("Change over the year"), lambda row: row.total - row.last_year.total, css="numeric"),
             ]
         super().__init__(rows, request, footer=[total], columns=columns)
 

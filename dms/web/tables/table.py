@@ -128,7 +128,8 @@ class Table:
         openings = [
             f'<td class="col-{one.name} {one.css}" data-label="{escape(str(one.label))}">' for one in self.shown
         ]
-        box = f'<input type="checkbox" form="selected" name="ids" aria-label="{_("Select")}" value='
+        label = _("Select")
+        box = f'<input type="checkbox" form="selected" name="ids" aria-label="{label}" value='
         lines = []
         for row in rows:
             cells = [f"{td}{one.render(row, context)}</td>" for td, one in zip(openings, self.shown, strict=True)]
