@@ -7,10 +7,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from dms.appeals.models import Decision, Ground
+from dms.db.prepared import prepared
 from dms.db.transaction import Conflict
 from dms.documents.models import Document, Journal
 from dms.documents.permissions import can_manage, can_set_results, is_complained_of, require_impartial, require_in_force
-from dms.documents.visibility import can_see, kept_journals
+from dms.documents.visibility import can_see, is_journal_clerk, kept_journals
 from dms.people.models import Role, User
 from dms.people.permissions import require_role
 from dms.resolutions.deadlines import is_appeal
@@ -63,9 +64,14 @@ def require_receptionist(actor: User) -> None:
         raise PermissionDenied(_("You do not keep a journal of appeals."))
 
 
+_appeal_journals = prepared(Journal.objects.filter(type=Journal.Type.APPEALS).values_list("id", flat=True).all)
+
+
 def can_report(user: User) -> bool:
     """Make the federal report, and map rubrics to the national classifier for it."""
-    return user.role == Role.ADMIN or (user.role == Role.CLERK and reception_journals(user).exists())
+    return user.role == Role.ADMIN or (
+        user.role == Role.CLERK and any(is_journal_clerk(user, pk) for pk in _appeal_journals())
+    )
 
 
 def require_reporter(actor: User) -> User:

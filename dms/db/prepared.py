@@ -1,5 +1,6 @@
 """Small queries that nearly every request makes. The ORM builds each once; after that only its values change."""
 
+import json
 import re
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
@@ -41,11 +42,15 @@ def prepared(build: Callable[..., QuerySet[Any, T]]) -> Callable[..., list[T]]:
         values = []
         for parameter, piece in zip(parameters, pieces, strict=True):
             value = arguments[parameter.position] if isinstance(parameter, _Argument) else parameter
-            if isinstance(value, Collection) and not isinstance(value, str):
-                sql += (",".join(f"{pk:d}" for pk in value) or "NULL") + piece
-            else:
+            if isinstance(value, str) or not isinstance(value, Collection):
                 sql += "%s" + piece
                 values.append(value)
+            elif compiler.connection.vendor == "sqlite":
+                # The text stays the same, so SQLite need not parse and plan it again.
+                sql += "SELECT value FROM json_each(%s)" + piece
+                values.append(json.dumps(list(value)))
+            else:
+                sql += (",".join(f"{pk:d}" for pk in value) or "NULL") + piece
         # Copies, as threads share the template. Django makes the rows as usual, but finds their SQL ready.
         rows, compiler = rows.all(), copy(compiler)
         compiler.connection, compiler.as_sql = connections[DEFAULT_DB_ALIAS], lambda: (sql, values)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -27,6 +29,7 @@ from dms.documents.models import (
     Urgency,
 )
 from dms.documents.models.cards import LONGEST_SUMMARY
+from dms.documents.visibility import visible_among
 from dms.people.actions.directories import save_entry
 from dms.people.models import Correspondent, Party, User
 from dms.people.selectors import attach_parties
@@ -126,9 +129,16 @@ def attach_filings(documents: Sequence[Document]) -> None:
         set_prefetched(document, "filings", (one for one in filings if one.document_id == document.pk))
 
 
-def whole_card(documents: QuerySet[Document], pk: int) -> Document:
-    """The document with everything that `read_card` reads, in a fixed number of queries; or a 404."""
-    if not (found := documents.filter(pk=pk).exists() and _cards(pk)):
+def visible_card(user: AbstractBaseUser | AnonymousUser, pk: int) -> Document:
+    """`whole_card`, or a 404 that does not tell whether it exists."""
+    if not (pk <= BigIntegerField.MAX_BIGINT and visible_among(user, {pk})):
+        raise Http404
+    return whole_card(pk)
+
+
+def whole_card(pk: int) -> Document:
+    """The document with everything that `read_card` reads, in a fixed number of queries."""
+    if not (found := _cards(pk)):
         raise Http404
     [document] = found
     attach_filings(found)

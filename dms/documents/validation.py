@@ -32,7 +32,7 @@ def require_as_signed(document: Document, card: Card) -> None:
     """Before `card` is laid over the document: it may repeat what was signed, and may not alter it."""
     if not document.signed_at:
         return
-    stored: Mapping[str, object] = read_card(whole_card(Document.objects.all(), document.pk))
+    stored: Mapping[str, object] = read_card(whole_card(document.pk))
     altered = [name for name, value in card.items() if name in AS_SIGNED and _plain(value) != _plain(stored[name])]
     if card.get("journal", document.journal).type != document.journal.type:
         altered.append("journal")

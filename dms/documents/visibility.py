@@ -1,8 +1,8 @@
 """Who sees which documents. Every list, count, file, report and example starts from `visible_to`."""
 
-from collections.abc import Set
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Set
+from functools import cache, lru_cache, partial
+from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -15,6 +15,9 @@ from dms.documents.models import Access, Batch, Document, Journal, Participant
 from dms.people.models import Correspondent, Role, User, operator
 from dms.people.permissions import own_parties, subordinates, substituted_parties
 
+T = TypeVar("T")
+
+KEPT = 1000
 FEW_PARTIES = 4
 REGISTERED = ~Q(state=Document.State.DRAFT)
 ORDINARY = Q(access=Access.ORDINARY)
@@ -25,20 +28,40 @@ PARTICIPANTS = Participant._meta.db_table
 
 def visible_to(user: AbstractBaseUser | AnonymousUser, *, counting: bool = False) -> QuerySet[Document]:
     """`counting` asks for the same documents in a way that suits reading them all, rather than a page of them."""
+    return _query_of(user, counting).all()
+
+
+def prepared_on_visible(build: Callable[..., QuerySet[Any, T]]) -> Callable[..., list[T]]:
+    """As `prepared`, for a query on `visible_to`. The function is given the documents, and called with the user."""
+
+    @lru_cache(KEPT)
+    def for_viewers_of(documents: QuerySet[Document]) -> Callable[..., list[T]]:
+        return prepared(partial(build, documents))
+
+    def fetch(user: AbstractBaseUser | AnonymousUser, *arguments: Any) -> list[T]:
+        documents = _query_of(user, False)
+        return [] if documents.query.is_empty() else for_viewers_of(documents)(*arguments)
+
+    return fetch
+
+
+def _query_of(user: AbstractBaseUser | AnonymousUser, counting: bool) -> QuerySet[Document]:
+    """The same object for all who see alike. It must be copied before it is read."""
     if not isinstance(user, User) or not user.is_active:
         return Document.objects.none()
     if user.is_operator:
         return _published()
     own, absent = own_parties(user), substituted_parties(user)
     related = absent | subordinates(own | absent) if user.role == Role.MANAGER else absent
-    return _visible(_by_role(user), frozenset(own), frozenset(absent), frozenset(related), counting).all()
+    return _visible(_by_role(user), frozenset(own), frozenset(absent), frozenset(related), counting)
 
 
+@cache
 def _published() -> QuerySet[Document]:
     return Document.objects.exclude(batch__in=RawSQL(UNPUBLISHED, []))
 
 
-@lru_cache(1000)
+@lru_cache(KEPT)
 def _visible(by_role: Q, own: Set[int], absent: Set[int], related: Set[int], counting: bool) -> QuerySet[Document]:
     """The query is kept, never its answer."""
     # With nothing seen by role, a count is quickest from the participants; a page, by looking up each newest row.
@@ -100,8 +123,13 @@ def visible_document(user: AbstractBaseUser | AnonymousUser, pk: int) -> Documen
     return get_object_or_404(visible_to(user).select_related("journal"), pk=pk)
 
 
+@prepared_on_visible
+def visible_among(documents: QuerySet[Document], ids: Set[int]) -> QuerySet[Document, int]:
+    return documents.filter(pk__in=ids).values_list("id", flat=True)
+
+
 def can_see(user: User, document: Document) -> bool:
-    return visible_to(user).filter(pk=document.pk).exists()
+    return bool(visible_among(user, {document.pk}))
 
 
 def learnable() -> QuerySet[Document]:

@@ -1,4 +1,6 @@
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -6,7 +8,7 @@ from django.utils import timezone
 from dms.documents.card import Card
 from dms.documents.models import Document, Journal
 from dms.documents.selectors import possible_duplicates
-from dms.documents.visibility import visible_to
+from dms.documents.visibility import prepared_on_visible, visible_to
 from dms.files.models import Attachment
 from dms.inbox.models import Item, ItemFile
 from dms.inbox.permissions import require_inbox_clerk
@@ -18,7 +20,23 @@ MOST_DUPLICATES = 5
 def visible_items(user: User) -> QuerySet[Item]:
     """An item that is on a card is seen only by those who see the card."""
     require_inbox_clerk(user)
-    return Item.objects.filter(Q(document=None) | Exists(visible_to(user).filter(pk=OuterRef("document"))))
+    return _items_beside(visible_to(user))
+
+
+def _items_beside(visible: QuerySet[Document]) -> QuerySet[Item]:
+    return Item.objects.filter(Q(document=None) | Exists(visible.filter(pk=OuterRef("document"))))
+
+
+def open_count(user: User) -> int:
+    """For the menu of every page."""
+    require_inbox_clerk(user)
+    return sum(_open_by_state(user))
+
+
+@prepared_on_visible
+def _open_by_state(visible: QuerySet[Document]) -> QuerySet[Any, int]:
+    by_state = _items_beside(visible).filter(state__in=Item.OPEN).order_by().values("state")
+    return by_state.annotate(count=Count("*")).values_list("count", flat=True)
 
 
 def visible_item(user: User, pk: int) -> Item:

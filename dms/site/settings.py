@@ -138,6 +138,7 @@ if EMBEDDED_DATABASE:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": WRITE_LOCK_SECONDS,
+                "cached_statements": 400,
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
             },
         }

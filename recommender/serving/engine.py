@@ -4,6 +4,7 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from time import monotonic
 from typing import Any, Self
 
 from dms.documents.visibility import learnable
@@ -24,6 +25,8 @@ from recommender.models import ModelVersion
 MOST_NEWS = 1000
 # An import that doubles a small history outdates the reranker too. Fitting it again takes a few seconds at this size.
 FEWEST_REFITTED, MOST_REFITTED = 100, 2000
+# Beside so long a history one more decision says little, and a busy office would spend its time on reading them in.
+LONG_HISTORY, SECONDS_BETWEEN_NEWS = 20_000, 2
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Engine:
     # The published models that answer a task instead of Dyak's own.
     published: dict[str, Any]
     catalog_stamp: object = None
+    # By `time.monotonic`: until then the news waits.
+    rests_until: float = 0
 
     @classmethod
     def load(cls, version: ModelVersion) -> Self:
@@ -50,7 +55,7 @@ class Engine:
         cursor, stamp = latest_cursor(), catalog_stamp()
         if stamp != self.catalog_stamp:
             self = replace(self, bundle=self.bundle.with_catalog(office_catalog()), catalog_stamp=stamp)
-        if cursor == self.cursor and not also:
+        if (cursor == self.cursor or monotonic() < self.rests_until) and not also:
             return self
         bundle = self.bundle
         events = Event.objects.filter(id__gt=self.cursor, id__lte=cursor).exclude(document_id=None).order_by("-id")
@@ -62,7 +67,8 @@ class Engine:
             return replace(self, cursor=cursor, documents=len(history.cases), bundle=bundle)
         if changed:
             bundle = bundle.updated(changed, list(cases_of(learnable().filter(pk__in=changed))))
-        return replace(self, cursor=cursor, bundle=bundle)
+        rest = SECONDS_BETWEEN_NEWS if self.documents >= LONG_HISTORY else 0
+        return replace(self, cursor=cursor, bundle=bundle, rests_until=monotonic() + rest)
 
     def rank(
         self, task: Task, cases: Sequence[Case], texts: TextBatch | None = None, barred: Collection[int] = ()

@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from dms.db.bulk import among
 from dms.db.prepared import prepared
 from dms.documents.search.selectors import opening
-from dms.documents.visibility import learnable, visible_to
+from dms.documents.visibility import learnable, visible_among
 from dms.people.models import User
 from dms.people.permissions import substitutions_on
 from recommender.learning import explanations
@@ -106,9 +105,9 @@ class Suggester:
         """For the only card, why each first choice was made. Its precedents are those that the viewer may see."""
         found = {task: self._reasons(task) for task in tasks if self.rankings(task)[0]}
         ids = {pk for one in found.values() for pk in one["documents"]}
-        allowed = visible_to(viewer).filter(among(ids)).values_list("id", flat=True)
         cards = {
-            pk: {"id": pk, "number": number, "summary": one or start} for pk, number, one, start in _cards(set(allowed))
+            pk: {"id": pk, "number": number, "summary": one or start}
+            for pk, number, one, start in _cards(visible_among(viewer, ids))
         }
         names = topic_names()
         for one in found.values():

@@ -12,8 +12,7 @@ from dms.appeals.forms.cards import ReceptionForm
 from dms.appeals.models import Reception
 from dms.appeals.permissions import require_receptionist
 from dms.documents.actions.access import log_access
-from dms.documents.card import whole_card
-from dms.documents.visibility import visible_to
+from dms.documents.card import visible_card
 from dms.people.permissions import current_user
 from dms.people.selectors import office_details
 from dms.web.forms import posted, refusals_shown_on
@@ -37,7 +36,7 @@ def new_reception(request: HttpRequest) -> HttpResponse:
 
 def reception_card(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
-    appeal = whole_card(visible_to(user), pk)
+    appeal = visible_card(user, pk)
     reception = get_object_or_404(Reception, document=appeal)
     log_access(user, appeal, "card")
     context = {"title": _("Card of personal reception"), "appeal": appeal, "reception": reception}

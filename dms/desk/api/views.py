@@ -17,7 +17,7 @@ from dms.desk.api import serializers
 from dms.documents.actions.access import grant_access, log_access
 from dms.documents.actions.corrections import set_results
 from dms.documents.actions.registration import delete_draft, save_draft
-from dms.documents.card import whole_card
+from dms.documents.card import visible_card
 from dms.documents.models import Document
 from dms.documents.search.api import DocumentList
 from dms.documents.visibility import can_see, visible_document, visible_to
@@ -32,7 +32,7 @@ CREATED: dict[str, Any] = {"responses": {201: serializers.DocumentSerializer}, "
 
 def card_response(request: Request, pk: int, status: int = 200) -> Response:
     user = current_user(request)
-    document = whole_card(visible_to(user), pk)
+    document = visible_card(user, pk)
     log_access(user, document, "card")
     return Response(serializers.DocumentSerializer(document, context={"user": user}).data, status)
 

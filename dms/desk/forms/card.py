@@ -86,7 +86,7 @@ class CardForm(forms.Form):
                 label=label, required=False, max_length=LONGEST_SUMMARY, widget=one_line
             )
         if document:
-            current = whole_card(Document.objects.all(), document.pk)
+            current = whole_card(document.pk)
             card = read_card(current)
             stored: dict[str, Any] = {name: value for name, value in card.items() if name in self.fields}
             stored |= {name: card["custom"].get(label, "") for name, label in self.custom.items()}

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from dms.desk.history import history_of
 from dms.desk.selectors import removable_parties
 from dms.documents.actions.access import log_access
-from dms.documents.card import CARD_FIELDS, as_text, in_words, read_card, whole_card
+from dms.documents.card import CARD_FIELDS, as_text, in_words, read_card, visible_card
 from dms.documents.models import Journal
 from dms.documents.next_step import next_steps
 from dms.documents.permissions import (
@@ -17,7 +17,7 @@ from dms.documents.permissions import (
     can_reregister,
 )
 from dms.documents.selectors import duplicates_of, earlier_appeals, links_of
-from dms.documents.visibility import visible_document, visible_to
+from dms.documents.visibility import visible_document
 from dms.files.selectors import current_files
 from dms.people.permissions import current_user
 
@@ -26,7 +26,7 @@ VIEWINGS_SHOWN = 50
 
 def card(request: HttpRequest, pk: int) -> HttpResponse:
     user = current_user(request)
-    document = whole_card(visible_to(user), pk)
+    document = visible_card(user, pk)
     log_access(user, document, "card")
     links, in_force = links_of(user, document), document.in_force
     known = {document, *(end.other for end in links)}

@@ -13,13 +13,12 @@ from dms.desk.actions import saved_views
 from dms.desk.journal_table import JournalTable
 from dms.desk.models import SavedView
 from dms.documents.actions.access import log_access
-from dms.documents.card import whole_card
+from dms.documents.card import visible_card
 from dms.documents.models import Document, Journal
 from dms.documents.next_step import next_steps
 from dms.documents.search.choices import facet_menus, filters_in_use
 from dms.documents.search.filters import ADDED, DocumentFilter
 from dms.documents.search.selectors import as_rows, filters_of, find, validated_filters
-from dms.documents.visibility import visible_to
 from dms.people.permissions import current_user
 from dms.web.paging import Page, ordered
 from dms.web.tables.table import MOST_PRINTED
@@ -104,7 +103,7 @@ def printed_journal(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    document = whole_card(visible_to(request.user), pk)
+    document = visible_card(request.user, pk)
     log_access(current_user(request), document, "card")
     steps = next_steps(current_user(request), document)
     return render(request, "desk/preview.html", {"document": document, "steps": steps})

@@ -34,7 +34,7 @@ def required_reason(reason: str) -> str:
 
 
 def _stored_card(document: Document) -> dict[str, Any]:
-    return dict(read_card(whole_card(Document.objects.all(), document.pk)))
+    return dict(read_card(whole_card(document.pk)))
 
 
 @change()

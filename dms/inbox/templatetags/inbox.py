@@ -1,7 +1,7 @@
 from django import template
 
 from dms.inbox.permissions import can_stamp, can_use_inbox
-from dms.inbox.selectors import open_items
+from dms.inbox.selectors import open_count
 from dms.people.models import User
 
 register = template.Library()
@@ -11,4 +11,4 @@ register.simple_tag(can_use_inbox)
 
 @register.simple_tag
 def inbox_count(user: User) -> int:
-    return open_items(user).count()
+    return open_count(user)

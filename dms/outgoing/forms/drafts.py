@@ -34,7 +34,7 @@ class DraftForm(forms.Form):
             data = data.copy()
             data["correspondent"] = ""
         if draft:
-            initial = {**read_card(whole_card(Document.objects.all(), draft.pk)), "version": draft.version}
+            initial = {**read_card(whole_card(draft.pk)), "version": draft.version}
         super().__init__(data, initial=initial)
         self.goes_out = journal.type == Journal.Type.OUTGOING
         recipient = "correspondent" if self.goes_out else "addressees"

@@ -2,10 +2,11 @@
 
 from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 
+from dms.db.bulk import among
 from dms.db.prepared import prepared
 from dms.documents.actions.access import log_access
 from dms.documents.models import Document, Journal, Link
-from dms.documents.visibility import kept_journals, visible_to
+from dms.documents.visibility import kept_journals, prepared_on_visible, visible_to
 from dms.outgoing.models import Round, Signature, Visa
 from dms.outgoing.permissions import decidable_visas
 from dms.people.models import Role, User
@@ -93,9 +94,14 @@ def to_sign(user: User) -> QuerySet[Document]:
 
 def to_register(user: User) -> QuerySet[Document]:
     """Signed drafts in the journals that this clerk keeps."""
-    if user.role != Role.CLERK:
+    if user.role != Role.CLERK or not (signed := _signed_drafts(user)):
         return Document.objects.none()
-    return visible_to(user).filter(state=Document.State.DRAFT, signed_at__isnull=False, journal__in=kept_journals(user))
+    return Document.objects.filter(among(signed), journal__in=kept_journals(user))
+
+
+@prepared_on_visible
+def _signed_drafts(visible: QuerySet[Document]) -> QuerySet[Document, int]:
+    return visible.filter(state=Document.State.DRAFT, signed_at__isnull=False).values_list("id", flat=True)
 
 
 def own_drafts(user: User) -> QuerySet[Document]:

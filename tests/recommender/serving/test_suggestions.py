@@ -9,6 +9,7 @@ from django.utils import timezone
 from dms.desk.actions.cards import register_and_assign
 from dms.documents.actions.registration import register_document
 from dms.documents.models import Document, Journal, Rubric
+from dms.history.selectors import latest_cursor
 from dms.jobs.runner import run_now
 from dms.people.actions.directories import save_entry
 from dms.people.models import Party, Substitution
@@ -21,7 +22,7 @@ from recommender.data.documents import case_of, office_history
 from recommender.learning.bundle import fit
 from recommender.learning.cases import Case
 from recommender.selectors import acceptance_rates
-from recommender.serving.suggestions import suggest
+from recommender.serving.suggestions import serving_engine, suggest
 from rubrics.thesaurus.actions import set_word
 from tests.conftest import client_of
 from tests.recommender.invented import LIGHT, ROAD, import_history, train
@@ -259,3 +260,16 @@ def test_evaluate_ranks_exactly_as_the_office_is_served(office, task):
     served = [[(one["id"], one["probability"]) for one in answer[f"{task}s"]] for answer in suggest(asked)]
     scored = fit(task, office_history())(asked)
     assert served == [[(pk, pytest.approx(one, abs=1e-4)) for pk, one in ranking[:5]] for ranking in scored]
+
+
+def test_a_long_history_takes_in_its_news_at_intervals_but_its_directories_at_once(trained, monkeypatch):
+    monkeypatch.setattr("recommender.serving.engine.LONG_HISTORY", 0)
+    clock = [0]
+    monkeypatch.setattr("recommender.serving.engine.monotonic", lambda: clock[0])
+    register_document(trained.clerk, {"summary": LIGHT})
+    cursor = serving_engine().cursor
+    register_document(trained.clerk, {"summary": ROAD})
+    rubric = save_entry(trained.admin, Rubric(name="Животные"))
+    assert (serving_engine().cursor, serving_engine().bundle.catalog.offers("rubric", rubric.pk)) == (cursor, True)
+    clock[0] += 2
+    assert serving_engine().cursor == latest_cursor()
