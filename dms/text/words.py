@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -86,6 +86,16 @@ def lemmas_of_forms(word: str) -> list[str]:
                 if lemma(form) not in found and any(one[2] == normal for one in _likely_parses(form)):
                     found[lemma(form)] = None
     return list(found)
+
+
+def unabridged(guess: str) -> str:
+    """The longer reading of a lemma that would be dropped as too short: "яма" for "ям"."""
+    return max(lemmas_of_forms(guess), key=len) if len(guess) == 2 else guess
+
+
+def in_every_form(by_lemma: Mapping[str, T]) -> dict[str, T]:
+    """Each value also under the other lemmas that its word's forms are read as."""
+    return {form: value for word, value in by_lemma.items() for form in lemmas_of_forms(word)} | dict(by_lemma)
 
 
 _LEMMAS = PieceMemory(lambda piece: tuple(map(lemma, words(piece))))

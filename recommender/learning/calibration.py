@@ -23,13 +23,16 @@ def apply(weights: Array, shares: Array, multilabel_rate: Array) -> Array:
 
 
 def fit(shares: Array, multilabel_rate: Array, right: Array) -> Array:
-    first, decay = np.argsort(-shares)[:, : CONFIG.reranker.calibrated_ranks], CONFIG.reranker.calibration_decay
+    first, decay = (
+        np.argsort(-shares)[:, : CONFIG.reranker.calibrated_ranks],
+        np.array(CONFIG.reranker.calibration_decay),
+    )
     terms = _terms(np.take_along_axis(shares, first, 1), multilabel_rate).reshape(-1, len(PRIOR))
     hits = np.take_along_axis(right, first, 1).ravel()
 
     def loss(weights: Array) -> tuple[float, Array]:
         logits, moved = terms @ weights, weights - PRIOR
-        value = np.logaddexp(0, logits).sum() - logits @ hits + decay * moved @ moved
+        value = np.logaddexp(0, logits).sum() - logits @ hits + (decay * moved) @ moved
         return value, (scipy.special.expit(logits) - hits) @ terms + 2 * decay * moved
 
     return np.asarray(scipy.optimize.minimize(loss, PRIOR, jac=True, bounds=BOUNDS).x)

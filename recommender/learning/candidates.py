@@ -11,7 +11,7 @@ from recommender.learning.config import CONFIG
 from recommender.learning.queries import Context, Queries
 from recommender.learning.scorers.base import Scores
 
-BY_QUERY = ("labels", "mask", "features", "familiarity", "multilabel_rate")
+BY_QUERY = ("labels", "mask", "features", "base_rates", "familiarity", "multilabel_rate")
 
 
 @dataclass
@@ -21,6 +21,8 @@ class Candidates:
     mask: Array
     # By query, candidate and feature.
     features: Array
+    # By query and candidate: its share of all decisions.
+    base_rates: Array
     # By query; see `Scores`. Familiarity has a column for each scorer that gives it.
     familiarity: Array
     multilabel_rate: Array
@@ -40,12 +42,14 @@ class Candidates:
         for column, (_, feature) in enumerate(named):
             features[:, :, column] = feature.values
         names = [f"{scorer}.{feature.name}" for scorer, feature in named]
-        priors = CONFIG.priors.rubric if context.target.task == "rubric" else CONFIG.priors.other
+        priors = CONFIG.priors.executor if context.target.task == "executor" else CONFIG.priors.subject
         rates = [one.multilabel_rate for one in scores.values() if one.multilabel_rate is not None]
+        uses = context.index.usage(labels, queries.horizons)[0]
         return cls(
             labels=labels,
-            mask=(retrieval > 0) | (context.index.usage(labels, queries.horizons)[0] > 0),
+            mask=(retrieval > 0) | (uses > 0),
             features=features,
+            base_rates=(uses / (queries.horizons[:, None] + 1)).astype(np.float32),
             familiarity=np.column_stack([one.familiarity for one in scores.values() if one.familiarity is not None]),
             multilabel_rate=np.mean(rates, axis=0),
             names=names,

@@ -17,7 +17,7 @@ class TextConfig:
     # A run of letters in more texts than this says little, and comparing by it takes most of the time.
     max_ngram_df: int = 400
     # A text n times as long as nearly all that were trained on has its similarity multiplied by this power of n.
-    length_boost: float = 0.45
+    length_boost: float = 0.55
     neighbours: int = 60
     indexed_terms: int = 80
     query_terms: int = 40
@@ -79,37 +79,48 @@ class CountsConfig:
 
 
 @dataclass(frozen=True)
+class WordVectorsConfig:
+    # A lemma is the mean of this many of its forms. Vectors are whitened over this many of the commonest forms.
+    forms: int = 4
+    common_words: int = 20_000
+
+
+@dataclass(frozen=True)
 class KeyWordsConfig:
     count: int = 64
     # The first word of a text counts this much extra, and the extra fades over so many words.
     opening_boost: float = 3.0
-    opening_words: int = 25
-    tf_power: float = 0.8
+    opening_words: int = 40
+    verbs: float = 0.3
     # The frequency in general Russian at which a word counts half.
-    smoothing: float = 3e-5
+    smoothing: float = 1e-4
 
 
 @dataclass(frozen=True)
 class EmbeddingsConfig:
     # With more decisions than this the office's own words say it all.
     max_samples: int = 1000
-    alpha: float = 1.5
+    alpha: float = 1.0
+    # A lower score may be chance, and does not make a candidate.
+    min_score: float = 0.1
 
 
 @dataclass(frozen=True)
 class NamesConfig:
-    # As for a text's key words.
-    smoothing: float = 3e-4
-    idf_power: float = 0.75
-    # The most that a similar spelling can be worth, beside the same word.
-    spelling: float = 0.5
-    saturation: float = 0.75
-    match_power: float = 0.35
-    # A name that fits worse does not make a candidate.
-    min_match: float = 0.33
-    retrieval: float = 1.0
-    # From matches to the probabilities by name alone, and on how many decisions these are added up.
-    temperature: float = 14.0
+    # The weights of a name's words are their IDF among the names to this power, scaled to one in this norm.
+    idf_power: float = 2.0
+    norm: float = 1.3
+    # Added to a word's total similarity to the names' words, by whose root its similarities are divided.
+    spread: float = 0.1
+    # Matches far below this count alike.
+    floor: float = 0.003
+    # The weight of a match in choosing candidates, which falls once there are this many decisions.
+    retrieval: float = 6.0
+    fading: int = 200
+    # A single word of a name reaches this by chance about once in a hundred texts.
+    min_executor_match: float = 0.12
+    # From log matches to the probabilities by name alone, and on how many decisions these are added up.
+    sharpness: float = 1.3
     sample: int = 500
 
 
@@ -138,7 +149,8 @@ class RerankerConfig:
     # With this many questions the learning rate is halved: a few should move the priors only a little.
     few_samples: int = 100
     calibrated_ranks: int = 3
-    calibration_decay: float = 15.0
+    # How firmly each of the calibration's weights is held to its prior.
+    calibration_decay: tuple[float, ...] = (80, 3, 15, 15, 5)
     # A card less familiar than both this and that quantile of the replay has its probabilities scaled down.
     familiar: float = 0.3
     novelty_quantile: float = 0.02
@@ -152,38 +164,46 @@ class RerankerConfig:
 class PriorsConfig:
     """The reranker's weights in an office with no history, which its own history then moves. Any other is zero.
 
-    They are a conditional logit fitted to short stretches of public journals. None of those has addressees.
+    They are a conditional logit fitted to short stretches of public journals, with directories both short and long,
+    complete and not. None of those journals has addressees.
     """
 
-    rubric: Mapping[str, float] = field(
+    # For kinds and rubrics.
+    subject: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -3.0,
-            "kernel.log_score": 1.7,
-            "kernel.siblings": 2.0,
-            "embeddings.log_score": 1.7,
-            "neighbours.votes[broad]": 1.0,
-            "counts.share_25[any]": -1.1,
-            "popularity.idle": -0.5,
-            "popularity.trend": 0.3,
-            "names.match": 0.5,
-            "names.match_if_new": 2.0,
-            "names.margin": 0.8,
-            "names.exposure": -1.9,
+            "bias": -0.15,
+            "kernel.log_score": 2.1,
+            "kernel.log_score_if_alone": 1.15,
+            "kernel.siblings": 2.85,
+            "embeddings.log_score": 2.0,
+            "neighbours.votes[sharp]": 0.7,
+            "counts.share_150[any]": -1.25,
+            "popularity.labels": -2.55,
+            "popularity.novelty": -2.6,
+            "names.lift": 1.55,
+            "names.lift_if_new": 0.2,
+            "names.exposure": -1.5,
         }
     )
-    other: Mapping[str, float] = field(
+    executor: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -2.9,
-            "kernel.log_score": 2.7,
-            "kernel.score": 0.2,
-            "embeddings.log_score": 0.5,
-            "neighbours.votes[broad]": 0.5,
-            "popularity.uses": -0.6,
-            "popularity.trend": 0.5,
-            "names.match": -0.4,
-            "names.exposure": -0.4,
-            "names.match_if_new": 2.7,
-            "names.margin": 0.7,
+            "bias": -3.45,
+            "kernel.log_score": 1.3,
+            "kernel.log_score_if_alone": 0.85,
+            "kernel.siblings": 1.1,
+            "embeddings.log_score": 1.05,
+            "neighbours.votes[sharp]": 0.65,
+            "counts.share_150[rubric]": 0.2,
+            "counts.max_share[25]": 2.15,
+            "counts.max_share[150]": -1.9,
+            "popularity.uses": 0.75,
+            "popularity.labels": -0.4,
+            "popularity.novelty": -0.55,
+            "popularity.trend": 0.4,
+            "names.match": 0.25,
+            "names.lift": 0.7,
+            "names.lift_if_new": 1.65,
+            "names.exposure": -1.05,
             "roles.is[addressee]": 1.0,
         }
     )
@@ -206,19 +226,24 @@ class DurationsConfig:
     min_finished: int = 10
     min_tested: int = 20
     test_share: float = 0.2
-    intervals: int = 24
-    max_features: int = 3000
+    intervals: int = 16
+    max_features: int = 6000
     min_count: int = 5
     first_words: int = 30
+    # Each pair among this many of a card's values is an input too, on this scale.
+    crossed_values: int = 10
+    cross_scale: float = 0.3
     hidden: int = 32
     epochs: int = 6
     learning_rate: float = 0.01
-    weight_decay: float = 10.0
-    # A history shorter than this gives too few steps, and has its epochs multiplied.
+    weight_decay: float = 20.0
+    # A history shorter than this gives too few steps, and has its epochs multiplied and a lighter decay.
     small_history: int = 2000
     small_history_repeats: int = 4
-    # A case's weight halves over this share of the history.
-    half_life: float = 0.25
+    small_decay: float = 10.0
+    # A case's weight halves over this share of the history, or over this many cases if that is more.
+    half_life: float = 0.1
+    min_half_life: int = 300
 
 
 @dataclass(frozen=True)
@@ -228,6 +253,7 @@ class Config:
     kernel: KernelConfig = KernelConfig()
     logistic: LogisticConfig = LogisticConfig()
     counts: CountsConfig = CountsConfig()
+    word_vectors: WordVectorsConfig = WordVectorsConfig()
     key_words: KeyWordsConfig = KeyWordsConfig()
     embeddings: EmbeddingsConfig = EmbeddingsConfig()
     names: NamesConfig = NamesConfig()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,8 @@ from recommender.learning.features.terms import lemma_terms
 from recommender.learning.network import Network
 
 LEVELS = np.array([0.1, 0.5, 0.9])
+# The first two are nearly constant and the last has too many values: their pairs would crowd out the useful ones.
+UNCROSSED = ("journal", "access", "correspondent")
 
 
 @dataclass(frozen=True)
@@ -92,16 +95,19 @@ def of_documents(cases: Sequence[Case]) -> list[Case]:
 
 
 def _features(case: Case) -> dict[int, float]:
-    hour, weekday = int(case.at % 1 * 24), int(case.at) % 7
+    config, hour, weekday = CONFIG.durations, int(case.at % 1 * 24), int(case.at) % 7
     categories = [(name, value) for name, values in categories_of(case).items() for value in values]
-    categories += [("hour", hour), ("weekday", weekday), ("time of week", (weekday, hour // 4))]
+    crossed = sorted(category_code(*one) for one in categories if one[0] not in UNCROSSED)[: config.crossed_values]
+    pairs = {first << 30 ^ second: config.cross_scale for first, second in combinations(crossed, 2)}
+    categories += [("hour", hour), ("part of day", hour // 3), ("weekday", weekday)]
+    categories += [("time of week", (weekday, hour // 4)), ("filled", tuple(sorted(case.fields)))]
     categories += [("executor", case.above[-1]), ("level", len(case.above))] if case.above else [("level", 0)]
     if case.days_allowed is not None:
         categories += [
             ("term", round(np.log1p(max(case.days_allowed, 0)) * fineness) + fineness / 10) for fineness in (2, 6)
         ]
-    first_words = {-1 - term: 0.4 for term in lemma_terms(case, 400)[: CONFIG.durations.first_words].tolist()}
-    return first_words | {category_code(*category): 1.0 for category in categories}
+    first_words = {-1 - term: 0.4 for term in lemma_terms(case, 400)[: config.first_words].tolist()}
+    return first_words | pairs | {category_code(*category): 1.0 for category in categories}
 
 
 def _matrix(rows: Sequence[dict[int, float]], columns: dict[int, int]) -> Sparse:
@@ -142,31 +148,33 @@ class _Dataset:
 
     def model(self, stop: int, epochs: int) -> DurationModel:
         """Trained on what was known when case number `stop` came in."""
-        days, finished = self.days[:stop], self.finished[:stop]
+        config, days, finished = CONFIG.durations, self.days[:stop], self.finished[:stop]
         if stop < len(self.at):
             age = (self.at[stop] - self.at[:stop]).clip(0)
             days, finished = np.minimum(days, age), finished & (days <= age)
-        if finished.sum() < CONFIG.durations.min_finished:
+        if finished.sum() < config.min_finished:
             raise NotApplicable("too few completed documents")
         logged = np.log1p(days)
         quantiles = np.r_[
-            np.quantile(logged[finished], [*np.linspace(0, 1, CONFIG.durations.intervals + 1), 0.98, 0.99]),
+            np.quantile(logged[finished], [*np.linspace(0, 1, config.intervals + 1), 0.98, 0.99]),
             logged.max(),
         ]
         edges = np.unique(np.r_[0, max(quantiles.min() - 0.01, 0), quantiles + 0.001])
         ends = np.searchsorted(edges, logged, "right")[:, None] - 1
         spans = np.arange(len(edges) - 1)
         ended = (ends == spans) & finished[:, None]
-        weights = 0.5 ** ((stop - np.arange(stop)) / (CONFIG.durations.half_life * stop))
+        weights = 0.5 ** ((stop - np.arange(stop)) / max(config.half_life * stop, config.min_half_life))
         exposed = (((spans < ends) | ended) * (weights / weights.mean())[:, None]).astype(np.float32)
         usual = special.logit(((ended * exposed).sum(0) + 0.01) / (exposed.sum(0) + 0.02))
 
         def gradient(batch: Array, outputs: Array) -> Array:
             return np.asarray((special.expit(outputs) - ended[batch]) * exposed[batch] / len(batch))
 
-        network = Network.starting_at(np.zeros((len(self.features), 1)), usual, CONFIG.durations.hidden, 0.05, 0)
-        epochs *= CONFIG.durations.small_history_repeats if stop < CONFIG.durations.small_history else 1
-        network.fit(self.inputs.__getitem__, np.arange(stop), gradient, replace(CONFIG.durations, epochs=epochs))
+        network = Network.starting_at(np.zeros((len(self.features), 1)), usual, config.hidden, 0.05, 0)
+        training = replace(config, epochs=epochs)
+        if stop < config.small_history:
+            training = replace(config, epochs=epochs * config.small_history_repeats, weight_decay=config.small_decay)
+        network.fit(self.inputs.__getitem__, np.arange(stop), gradient, training)
         return DurationModel(np.r_[edges, edges[-1] + 0.3], self.features, network, 1)
 
 

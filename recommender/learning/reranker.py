@@ -82,7 +82,8 @@ class Reranker:
         if self.networks:
             # The replay says nothing of a card stranger than any in it, however sure the networks are.
             trust = (candidates.familiarity / self.min_familiarity).max(1) ** 2
-            found *= trust.clip(CONFIG.reranker.min_trust, 1)[:, None]
+            # What is chosen whatever the card says stays likely.
+            found = candidates.base_rates.clip(found * trust.clip(CONFIG.reranker.min_trust, 1)[:, None], found)
         return np.asarray(found)
 
     def without_each_topic(self, candidates: Candidates) -> Iterator[tuple[str, Array]]:

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from dms.text.stop_words import STOP_WORDS
-from dms.text.words import WORD, lemmas, lemmas_of_forms
+from dms.text.words import WORD, in_every_form, lemmas, lemmas_of_forms
 from recommender.learning.arrays import Array
 from recommender.learning.cases import Case, Ranking, Task
 from recommender.learning.catalog import Catalog
@@ -38,17 +38,13 @@ def _forms(word: str) -> set[str]:
     return {word, *lemmas_of_forms(word)}
 
 
-def _in_every_form(weights: Mapping[str, float]) -> dict[str, float]:
-    return {form: weight for word, weight in weights.items() for form in _forms(word)} | dict(weights)
-
-
 def keyword_floors(case: Case, catalog: Catalog, index: DecisionIndex, texts: TextIndex) -> dict[int, float]:
     """The least probability of each rubric whose key words or pinned words are in the text."""
     if not (catalog.keywords or catalog.word_weights):
         return {}
     config, text, floors = CONFIG.rules, set(lemmas(text_of(case))), {}
     for rubric in {*catalog.keywords, *catalog.word_weights}:
-        weights = _in_every_form(catalog.word_weights.get(rubric, {}))
+        weights = in_every_form(catalog.word_weights.get(rubric, {}))
         phrases = key_phrases(catalog.keywords.get(rubric, ""))
         present = (one for one in phrases if all(_forms(word) & text for word in one))
         if found := [phrase for phrase in present if all(weights.get(word, 1) for word in phrase)]:
@@ -75,7 +71,7 @@ def _record(rubric: int, phrases: list[frozenset[str]], index: DecisionIndex, te
 
 def without_banned_words(case: Case, catalog: Catalog) -> dict[int, Case]:
     """For each rubric that bans a word of this card, the card without such words."""
-    weights = {pk: _in_every_form(one) for pk, one in catalog.word_weights.items()}
+    weights = {pk: in_every_form(one) for pk, one in catalog.word_weights.items()}
     bans = {pk: {word for word, weight in one.items() if not weight} for pk, one in weights.items()}
     text = set(lemmas(text_of(case))) if any(bans.values()) else set()
     return {

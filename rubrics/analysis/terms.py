@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from dms.text.stop_words import STOP_WORDS
-from dms.text.words import lemma, words
+from dms.text.words import lemma, unabridged, words
 
 # A subject shows well before this many characters, and the parser's time grows with them.
 READ_CHARACTERS = 6000
@@ -18,7 +18,8 @@ VERB_OR_ADJECTIVE = re.compile(r"((?<!ос)ть|ться|ти|чь|[ыио]й)$"
 @lru_cache(maxsize=300_000)
 def _term(word: str) -> str:
     found = lemma(word) if word.isalpha() else ""
-    return found if len(found) >= SHORTEST_TERM and found not in STOP_WORDS else ""
+    found = "" if found in STOP_WORDS else unabridged(found)
+    return found if len(found) >= SHORTEST_TERM else ""
 
 
 def terms(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from dms.documents.models import Document, Rubric
 from dms.documents.visibility import visible_to
 from dms.people.models import User
+from dms.text.words import in_every_form
 from rubrics.analysis.syntax import ROLES
 from rubrics.analysis.terms import terms
 from rubrics.models import Reading, Review, SetWord, Thesaurus
@@ -45,9 +46,9 @@ def manual_weights() -> dict[int, dict[str, float]]:
     """Every weight that comes from people, by rubric."""
     weights: dict[int, dict[str, float]] = defaultdict(dict)
     for pk, keywords in Rubric.objects.exclude(keywords="").order_by("id").values_list("id", "keywords"):
-        weights[pk] = dict.fromkeys(terms(keywords), KEY_WORD_WEIGHT)
+        weights[pk] = in_every_form(dict.fromkeys(terms(keywords), KEY_WORD_WEIGHT))
     for pk, words in set_weights().items():
-        weights[pk] |= words
+        weights[pk] |= in_every_form(words)
     return weights
 
 

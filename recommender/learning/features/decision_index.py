@@ -110,6 +110,18 @@ class DecisionIndex:
     def _by_document(self) -> Array:
         return _postings(self.decisions.document[:, None])
 
+    @cached_property
+    def _debuts(self) -> list[Array]:
+        """The rows at which labels were chosen for the first time, and those for the second."""
+        labels, rows = self._by_label[1:] >> ROW_BITS, self._by_label[1:] & ROW_MASK
+        earlier_uses = np.arange(len(labels)) - np.searchsorted(labels, labels)
+        return [np.sort(rows[earlier_uses == count]) for count in (0, 1)]
+
+    def variety(self, horizons: Array) -> tuple[Array, Array]:
+        """How many labels have been chosen at all, and how many just once."""
+        used, repeated = (np.searchsorted(rows, horizons) for rows in self._debuts)
+        return used, used - repeated
+
     def labels_of(self, ids: Array) -> Array:
         """-1 for an id that has none."""
         table = np.full(self.ids.max(initial=0) + 2, -1)

@@ -95,7 +95,7 @@ class KernelScorer(Scorer):
             known = np.arange(len(chosen)) < queries.horizons[:, None] - replay.first
             predicted = context.zeros(queries)
             predicted[:, labels] = (projected * known) @ whitened
-            return self._scores(context, predicted, similarity * known)
+            return self._scores(context, queries, predicted, similarity * known)
 
         return self, answer
 
@@ -104,9 +104,9 @@ class KernelScorer(Scorer):
         weights, predicted = similarity[:, trained:] @ self.inverse, context.zeros(queries)
         predicted[:, self.labels] = similarity[:, :trained] @ self.dual_coef - weights @ self.fitted
         np.add.at(predicted.T, self.support.labels[trained:], weights.T)
-        return self._scores(context, predicted, similarity)
+        return self._scores(context, queries, predicted, similarity)
 
-    def _scores(self, context: Context, predicted: Array, similarity: Array) -> Scores:
+    def _scores(self, context: Context, queries: Queries, predicted: Array, similarity: Array) -> Scores:
         rows, closest = largest(similarity, CONFIG.kernel.neighbours)
         nearest = closest.max(1, initial=0)
         weight, asking = closest / (nearest[:, None] + 1e-6), np.repeat(np.arange(len(rows)), rows.shape[1])
@@ -118,6 +118,9 @@ class KernelScorer(Scorer):
             listed = pick(predicted, labels)
             yield Feature("score", "card", listed * 3)
             yield Feature("log_score", "card", log_share(listed.clip(0)))
+            # With no text, or one in another language, it has to speak for the word vectors too.
+            unread = np.array([[1 - text.known] for text in queries.texts.key_words])
+            yield Feature("log_score_if_alone", "card", log_share(listed.clip(0)) * unread)
             yield Feature("best", "card", listed.max(1, keepdims=True) * 2)
             yield Feature("siblings", "card", pick(context.names.of_siblings(predicted), labels).clip(-1, 1) * 3)
 

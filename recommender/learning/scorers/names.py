@@ -53,21 +53,37 @@ class NameScorer(Scorer):
         return replace(self, expected_uses=self._expected(context) + _by_name_alone(context, sample).sum(0))
 
 
+def _log_matches(matches: Array) -> Array:
+    """Zero where a name has nothing in common with the text."""
+    return np.asarray(np.log1p(matches / CONFIG.names.floor))
+
+
+def _log_probabilities(matches: Array, key_words: Array) -> Array:
+    """By name alone. A whole letter is surer evidence than a few words."""
+    sharpness = CONFIG.names.sharpness * np.sqrt([[text.weights.sum()] for text in key_words])
+    return special.log_softmax(_log_matches(matches) * sharpness, axis=1) if matches.size else matches
+
+
 def _by_name_alone(context: Context, key_words: Array) -> Array:
-    matches = context.names.match(key_words)
-    return special.softmax(matches * CONFIG.names.temperature, axis=1) if matches.size else matches
+    return np.exp(_log_probabilities(context.names.match(key_words), key_words))
 
 
 def _scores(context: Context, queries: Queries, expected_uses: Array) -> Scores:
-    matches, smoothed = context.names.match(queries.texts.key_words), expected_uses + 0.1
+    config, key_words = CONFIG.names, queries.texts.key_words
+    matches, smoothed = context.names.match(key_words), expected_uses + 0.1
     exposure = np.broadcast_to(np.log(smoothed / smoothed.mean(1, keepdims=True)), matches.shape)
 
     def features(labels: Array) -> Iterator[Feature]:
-        # Zero for the usual unrelated name.
-        match, uses = pick(matches, labels).clip(0.3) * 5 - 2, context.index.usage(labels, queries.horizons)[0]
-        yield Feature("match", "name", match)
-        yield Feature("match_if_new", "name", match / np.sqrt(1 + uses))
-        yield Feature("margin", "name", match - match.max(1, keepdims=True))
+        # Zero where all the names fit alike.
+        lift = (pick(_log_probabilities(matches, key_words), labels) + np.log(matches.shape[1])) / 2.6
+        yield Feature("match", "name", _log_matches(pick(matches, labels)) / 2)
+        yield Feature("lift", "name", lift)
+        yield Feature("lift_if_new", "name", lift / np.sqrt(1 + context.index.usage(labels, queries.horizons)[0]))
         yield Feature("exposure", "name", pick(exposure, labels).clip(-2) / 2)
 
-    return Scores(features, (matches - CONFIG.names.min_match).clip(0) * CONFIG.names.retrieval)
+    retrieval = matches * config.retrieval / np.sqrt(1 + queries.horizons[:, None] / config.fading)
+    if context.target.task == "executor":
+        return Scores(features, retrieval * (matches > config.min_executor_match))
+    # Unlike an employee, any kind or rubric is a fair guess for any text.
+    has_words = [bool(text.words) for text in key_words]
+    return Scores(features, retrieval + 1e-6 * np.outer(has_words, list(map(bool, context.descriptions))))

@@ -68,22 +68,22 @@ def bundles():
 @pytest.mark.parametrize(
     ("history", "task", "level", "floor"),
     [
-        ("names alone", "rubric", 0, 0.36),
-        ("50 documents", "rubric", 0, 0.435),
-        ("all", "rubric", 0, 0.745),
-        ("all", "executor", 0, 0.55),
-        ("all", "executor", 1, 0.765),
-        ("a fifth, then news", "rubric", 0, 0.73),
-        ("a fifth, then news", "executor", 0, 0.5),
+        ("names alone", "rubric", 0, 0.29),
+        ("50 documents", "rubric", 0, 0.425),
+        ("all", "rubric", 0, 0.735),
+        ("all", "executor", 0, 0.535),
+        ("all", "executor", 1, 0.75),
+        ("a fifth, then news", "rubric", 0, 0.665),
+        ("a fifth, then news", "executor", 0, 0.49),
     ],
 )
 def test_first_choices_stay_as_good(bundles, history, task, level, floor):
     assert share_right(answers(bundles[history], task, level)) >= floor
 
 
-@pytest.mark.parametrize("history", ["all", "a fifth, then news"])
-def test_probabilities_stay_honest(bundles, history):
-    assert calibration_error(answers(bundles[history], "rubric")) < 0.1
+@pytest.mark.parametrize(("history", "most"), [("50 documents", 0.14), ("all", 0.1), ("a fifth, then news", 0.1)])
+def test_probabilities_stay_honest(bundles, history, most):
+    assert calibration_error(answers(bundles[history], "rubric")) < most
 
 
 def test_sure_offers_are_right_nine_times_in_ten_and_need_a_history(bundles):

@@ -84,7 +84,8 @@ def test_key_words_fade_when_clerks_file_such_letters_elsewhere(bundle):
 def test_a_pinned_word_brings_its_rubric_and_a_banned_one_does_not(bundle):
     assert offers(bundle, "Попугай", word_weights={3: {"попугай": 1}})[3] == pytest.approx(0.7)
     banned = {1: dict.fromkeys(["фонарь", "темно", "лампа"], 0)}
-    assert offers(bundle, LIGHT)[1] > 0.6 > 0.2 > offers(bundle, LIGHT, word_weights=banned).get(1, 0)
+    # What is left of the text says nothing, and a third of all letters go there.
+    assert offers(bundle, LIGHT)[1] > 0.6 > 1 / 3 > offers(bundle, LIGHT, word_weights=banned).get(1, 0)
     assert offers(bundle, ROAD, word_weights=banned) == offers(bundle, ROAD)
     assert offers(bundle, "Собака", keywords={4: "собака"}, word_weights={4: {"собака": 0}}).get(4, 0) < 0.2
 

@@ -72,7 +72,9 @@ def test_the_kernels_replay_equals_a_regression_fitted_on_the_past_alone():
         assert replayed[row] == pytest.approx(asked[row, :known] @ coef, abs=1e-3)
 
 
-@pytest.mark.parametrize(("target", "priors"), [("rubric", CONFIG.priors.rubric), ("executor", CONFIG.priors.other)])
+@pytest.mark.parametrize(
+    ("target", "priors"), [("rubric", CONFIG.priors.subject), ("executor", CONFIG.priors.executor)]
+)
 def test_every_feature_has_a_name_of_its_own_and_every_prior_a_feature(target, priors):
     names = build_training_set(replay_of(target, cases(30)))[1][0].names
     assert len(set(names)) == len(names)

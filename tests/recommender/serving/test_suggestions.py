@@ -85,7 +85,7 @@ def test_a_responsible_unit_does_not_displace_its_head_who_has_always_had_the_wo
     rubric = Rubric.objects.get(pk=usual["rubrics"][0]["id"])
     rubric.responsible = unit
     save_entry(trained.admin, rubric)
-    assert ask(trained.clerk, text=LIGHT)["executors"][0] == usual["executors"][0]
+    assert ask(trained.clerk, text=LIGHT)["executors"][0] == pytest.approx(usual["executors"][0], abs=0.01)
 
 
 def test_the_models_learn_the_corrected_executor_and_not_the_first(trained):

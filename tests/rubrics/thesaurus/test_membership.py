@@ -4,6 +4,7 @@ from dms.documents.actions.corrections import correct_document
 from dms.documents.actions.registration import register_document
 from dms.documents.models import Rubric
 from dms.jobs.runner import run_now
+from dms.text.words import lemma
 from rubrics.models import Reading, ReviewRules
 from rubrics.schedule import reading_is_due
 from rubrics.thesaurus import jobs
@@ -94,6 +95,16 @@ def test_words_are_pinned_banned_and_released_and_outlive_a_review(office, admin
 
     assert "word" in admin.put(f"{words}/два слова вместе попугай/", {"weight": 1}, format="json").json()
     assert client_of(office.clerk).put(f"{words}/лампа/", {"weight": 1}, format="json").status_code == 403
+
+
+@pytest.mark.parametrize(("one", "other"), [("ямы", "яме"), ("белки", "белка")])
+def test_a_typed_word_counts_in_the_forms_that_are_read_as_another_lemma(office, admin, one, other):
+    assert lemma(one) != lemma(other)
+    documents = [letter(office, word) for word in (one, other)]
+    admin.put(f"/api/v1/rubrics/{Rubric.objects.get(name='Свет').pk}/words/{one}/", {"weight": 0.9}, format="json")
+    admin.post("/api/v1/rubrics/", {"name": "Новая", "keywords": other}, format="json")
+    for document in documents:
+        assert {"Свет", "Новая"} <= nearest(admin, document).keys()
 
 
 def test_a_rubric_starts_from_key_words_alone(office, admin):
