@@ -1,6 +1,7 @@
 """Filling the card of a letter in the inbox, with what the model is sure of and nothing else."""
 
 from collections import Counter
+from typing import Any
 
 from django.utils import timezone
 
@@ -38,6 +39,6 @@ def sure_choices(card: Card) -> dict[str, list[int]]:
     return found
 
 
-def _usual_clerks(journal: object) -> list[dict[str, object]]:
+def _usual_clerks(journal: Any) -> list[dict[str, object]]:
     newest = learnable().filter(journal=journal).order_by("-registered_at").values_list(*CLERK_FIELDS)[:NEWEST_CARDS]
     return [dict(zip(CLERK_FIELDS, ids, strict=True)) for ids, _ in Counter(newest).most_common(CLERKS)] or [{}]
