@@ -82,7 +82,9 @@ def find(filters: DocumentFilter, cursor: str | None, arranged: QuerySet[Documen
     capped, hits = len(hits) > MOST_RANKED, hits[:MOST_RANKED]
     counted = partial(Document.objects.filter, among(hits))
     if page is None and asked["sort"] == "newest":
-        page = _newest_first(filters.qs if capped else counted(), cursor)
+        page = _newest_first(counted(), cursor)
+        if capped and not page.next_cursor:
+            page = _newest_first(filters.qs, cursor)
     elif page is None:
         page = _best_first(filters, query, hits, capped, cursor)
     highlighter = Highlighter(query)

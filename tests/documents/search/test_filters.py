@@ -146,9 +146,12 @@ def test_rubric_counts_follow_every_way_of_filing(office, register, ask):
     assert counts() == {"R1": 2, "R2": 2}
 
 
+@pytest.mark.parametrize("tried", [1, 5])
 @pytest.mark.parametrize("days_old", [range(12, 0, -1), range(12), [0, *range(11, 0, -1)]])
-def test_the_newest_hits_are_found_whether_or_not_ids_follow_dates(register, monkeypatch, days_old):
-    monkeypatch.setattr(matching, "RECENT_HITS", 5)
+def test_the_newest_hits_are_found_whether_or_not_ids_follow_dates(register, monkeypatch, days_old, tried):
+    monkeypatch.setattr(matching, "RECENT_HITS", dict.fromkeys(matching.RECENT_HITS, tried))
+    monkeypatch.setattr(matching, "SPANNED_SHARES", (0, 2))
+    monkeypatch.setattr(matching, "MANY_HITS", 0)
     ages = {register(summary="Течёт кровля").pk: days for days in days_old}
     for pk, days in ages.items():
         Document.objects.filter(pk=pk).update(registered_at=timezone.now() - timedelta(days))
