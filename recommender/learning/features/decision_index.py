@@ -177,7 +177,7 @@ class DecisionIndex:
 
 def _postings(keys: Array, rows: Array | None = None) -> Array:
     rows = np.arange(len(keys)) if rows is None else rows
-    postings = (keys << ROW_BITS | rows[:, None])[keys != 0]
+    postings: Array = (keys << ROW_BITS | rows[:, None])[keys != 0]
     postings.sort()
     return postings
 

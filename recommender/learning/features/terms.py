@@ -122,7 +122,8 @@ class Vectorizer:
     @classmethod
     def fit_lemmas(cls, parts: Sequence[Sparse]) -> Self:
         """On lemmas alone, counted in several parts."""
-        return cls(inverse_document_frequency(sum(map(document_frequency, parts)), sum(one.shape[0] for one in parts)))
+        frequency = sum(map(document_frequency, parts), np.zeros(SIZE, int))
+        return cls(inverse_document_frequency(frequency, sum(one.shape[0] for one in parts)))
 
     def transform(self, counts: Sequence[Sparse]) -> Sparse:
         weights = CONFIG.text.analyzer_weights if len(counts) > 1 else (1,)
