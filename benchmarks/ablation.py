@@ -29,8 +29,8 @@ NOISE = "(another seed)"
 def training_sets(cases, catalog):
     text_index = TextIndex.fit(cases)
     texts = text_index.encode_own(cases)
-    for name, target in TARGETS.items():
-        replay = prepare_replay(name, cases, catalog.descriptions(target.task), text_index, texts)
+    for name in TARGETS:
+        replay = prepare_replay(name, cases, catalog, text_index, texts)
         labels = replay.context.index.labels
         if name != "kind" and len(replay) > SHORT / 2 and np.bincount(labels).max() < MOST_ONE_SIDED * len(labels):
             yield build_training_set(replay)[1]

@@ -59,8 +59,7 @@ class ModelBundle:
         # The last has the most decisions, and needs the room that the fitted rankers will take.
         for done, name in enumerate(reversed(targets)):
             progress(0.4 + 0.5 * done / len(targets))
-            descriptions = catalog.descriptions(TARGETS[name].task)
-            bundle.rankers[name] = Ranker.fit(prepare_replay(name, cases, descriptions, bundle.text_index, texts))
+            bundle.rankers[name] = Ranker.fit(prepare_replay(name, cases, catalog, bundle.text_index, texts))
         bundle.rankers = {name: bundle.rankers[name] for name in targets}
         del texts
         progress(0.9)
@@ -75,7 +74,7 @@ class ModelBundle:
         text_index = self.text_index.updated(changed, cases)
         texts = text_index.encode(cases, as_queries=False)
         rankers = {
-            name: ranker.updated(changed, cases, texts, text_index, self.catalog.descriptions(TARGETS[name].task))
+            name: ranker.updated(changed, cases, texts, text_index, self.catalog)
             for name, ranker in self.rankers.items()
         }
         return replace(self, text_index=text_index, rankers=rankers)
@@ -83,7 +82,7 @@ class ModelBundle:
     def with_catalog(self, catalog: Catalog) -> Self:
         if catalog == self.catalog:
             return self
-        rankers = {name: one.described(catalog.descriptions(TARGETS[name].task)) for name, one in self.rankers.items()}
+        rankers = {name: one.described(catalog) for name, one in self.rankers.items()}
         return replace(self, rankers=rankers, catalog=catalog)
 
     def ranker_for(self, task: Task, case: Case) -> Ranker:

@@ -101,6 +101,8 @@ class EmbeddingsConfig:
     # With more decisions than this the office's own words say it all.
     max_samples: int = 1000
     alpha: float = 1.0
+    # Of the names of a card's rubrics, beside its text.
+    rubric_weight: float = 0.8
     # A lower score may be chance, and does not make a candidate.
     min_score: float = 0.1
 
@@ -187,23 +189,19 @@ class PriorsConfig:
     )
     executor: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -3.45,
-            "kernel.log_score": 1.3,
-            "kernel.log_score_if_alone": 0.85,
-            "kernel.siblings": 1.1,
-            "embeddings.log_score": 1.05,
-            "neighbours.votes[sharp]": 0.65,
-            "counts.share_150[rubric]": 0.2,
-            "counts.max_share[25]": 2.15,
-            "counts.max_share[150]": -1.9,
-            "popularity.uses": 0.75,
-            "popularity.labels": -0.4,
-            "popularity.novelty": -0.55,
-            "popularity.trend": 0.4,
-            "names.match": 0.25,
-            "names.lift": 0.7,
-            "names.lift_if_new": 1.65,
-            "names.exposure": -1.05,
+            "bias": -3.2,
+            "kernel.log_score": 1.2,
+            "kernel.log_score_if_alone": 1.55,
+            "kernel.siblings": 1.4,
+            "embeddings.log_score": 1.5,
+            "neighbours.votes[sharp]": 0.55,
+            "popularity.uses": -0.5,
+            "popularity.labels": -0.3,
+            "popularity.novelty": -0.35,
+            "popularity.trend": 0.55,
+            "names.lift": 0.45,
+            "names.lift_if_new": 1.6,
+            "names.exposure": -0.75,
             "roles.is[addressee]": 1.0,
         }
     )

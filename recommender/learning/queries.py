@@ -1,7 +1,7 @@
 """What scorers are asked, and what they look the answers up in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,8 @@ class Context:
     index: DecisionIndex
     # What the directory says of each label.
     descriptions: list[str]
+    # By id. Like the catalog that they come from, they are not stored.
+    rubric_names: Mapping[int, str] = field(default_factory=dict, metadata={"stored": False})
 
     @property
     def target(self) -> Target:

@@ -1,6 +1,6 @@
 """The model of one choice: scorers find candidates and give features, and the reranker weighs them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
@@ -10,6 +10,7 @@ import numpy as np
 from recommender.learning.arrays import Array, largest, slices
 from recommender.learning.candidates import Candidates
 from recommender.learning.cases import Case, NotApplicable, Ranking
+from recommender.learning.catalog import Catalog
 from recommender.learning.config import CONFIG
 from recommender.learning.features.categories import Schema
 from recommender.learning.features.decision_index import DecisionIndex, Samples
@@ -61,8 +62,8 @@ class Ranker:
         rows = zip(ids.tolist(), probabilities.tolist(), strict=True)
         return [[offer for offer in zip(*row, strict=True) if offer[1] > 0] for row in rows]
 
-    def described(self, descriptions: Mapping[int, str]) -> Self:
-        return replace(self, context=_described(self.context, descriptions))
+    def described(self, catalog: Catalog) -> Self:
+        return replace(self, context=_described(self.context, catalog))
 
     def updated(
         self,
@@ -70,7 +71,7 @@ class Ranker:
         cases: Sequence[Case],
         texts: TextBatch,
         text_index: TextIndex,
-        descriptions: Mapping[int, str],
+        catalog: Catalog,
     ) -> Self:
         """With the decisions on `cases`, whose texts are `texts`, as all that now stand on the `changed` documents."""
         context, standing = self.context, Samples.of(self.context.target, cases)
@@ -81,7 +82,7 @@ class Ranker:
         if len(new) or is_gone.any():
             keys = context.schema.keys(context.schema.codes(new.cases, new.chains))
             index = context.index.updated(touched[is_gone], new.decisions, keys)
-            context = _described(replace(context, index=index), descriptions)
+            context = _described(replace(context, index=index), catalog)
         new, row_of = new[-CONFIG.kernel.max_updates :], {case.id: row for row, case in enumerate(cases)}
         queries = context.queries(new.cases, new.chains, texts[np.array([row_of[case.id] for case in new.cases], int)])
         update = Update(known[is_gone], new.decisions, queries, text_index)
@@ -90,7 +91,7 @@ class Ranker:
 
 
 def prepare_replay(
-    target: str, cases: Sequence[Case], descriptions: Mapping[int, str], text_index: TextIndex, texts: TextBatch
+    target: str, cases: Sequence[Case], catalog: Catalog, text_index: TextIndex, texts: TextBatch
 ) -> Replay:
     """Index the decisions on `cases`, and choose the questions. `texts` is `text_index.encode_own(cases)`."""
     samples = Samples.of(TARGETS[target], cases)[-CONFIG.counts.max_decisions :]
@@ -103,7 +104,7 @@ def prepare_replay(
     relevance, noise = fit_relevance(similarity, codes[newest], chosen[newest])
     schema = schema.with_crosses(relevance[1:])
     context = Context(target, schema, relevance, noise, DecisionIndex.of(samples.decisions, schema.keys(codes)), [])
-    return Replay.of(_described(context, descriptions), samples, codes, text_rows, texts, first)
+    return Replay.of(_described(context, catalog), samples, codes, text_rows, texts, first)
 
 
 def build_training_set(replay: Replay) -> tuple[dict[str, Scorer], tuple[Candidates, Array] | None]:
@@ -125,7 +126,9 @@ def build_training_set(replay: Replay) -> tuple[dict[str, Scorer], tuple[Candida
     return scorers, (candidates, replay.is_right(candidates.labels) & candidates.mask)
 
 
-def _described(context: Context, descriptions: Mapping[int, str]) -> Context:
+def _described(context: Context, catalog: Catalog) -> Context:
     """What the directory lists can be a candidate before anyone has chosen it, except below the first level."""
+    descriptions = catalog.descriptions(context.target.task)
     index = context.index if context.target.below_first else context.index.with_labels(descriptions)
-    return replace(context, index=index, descriptions=[descriptions.get(pk, "") for pk in index.ids.tolist()])
+    by_label = [descriptions.get(pk, "") for pk in index.ids.tolist()]
+    return replace(context, index=index, descriptions=by_label, rubric_names=catalog.names.get("rubric", {}))

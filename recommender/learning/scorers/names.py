@@ -53,15 +53,11 @@ class NameScorer(Scorer):
         return replace(self, expected_uses=self._expected(context) + _by_name_alone(context, sample).sum(0))
 
 
-def _log_matches(matches: Array) -> Array:
-    """Zero where a name has nothing in common with the text."""
-    return np.asarray(np.log1p(matches / CONFIG.names.floor))
-
-
 def _log_probabilities(matches: Array, key_words: Array) -> Array:
     """By name alone. A whole letter is surer evidence than a few words."""
-    sharpness = CONFIG.names.sharpness * np.sqrt([[text.weights.sum()] for text in key_words])
-    return special.log_softmax(_log_matches(matches) * sharpness, axis=1) if matches.size else matches
+    sharpness = CONFIG.names.sharpness * np.sqrt([text.weights.sum() for text in key_words])[:, None]
+    logits = np.log(matches + CONFIG.names.floor) * sharpness
+    return special.log_softmax(logits, axis=1) if matches.size else matches
 
 
 def _by_name_alone(context: Context, key_words: Array) -> Array:
@@ -76,7 +72,6 @@ def _scores(context: Context, queries: Queries, expected_uses: Array) -> Scores:
     def features(labels: Array) -> Iterator[Feature]:
         # Zero where all the names fit alike.
         lift = (pick(_log_probabilities(matches, key_words), labels) + np.log(matches.shape[1])) / 2.6
-        yield Feature("match", "name", _log_matches(pick(matches, labels)) / 2)
         yield Feature("lift", "name", lift)
         yield Feature("lift_if_new", "name", lift / np.sqrt(1 + context.index.usage(labels, queries.horizons)[0]))
         yield Feature("exposure", "name", pick(exposure, labels).clip(-2) / 2)

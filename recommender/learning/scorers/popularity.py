@@ -6,7 +6,6 @@ import numpy as np
 
 from recommender.learning.arrays import Array
 from recommender.learning.config import CONFIG
-from recommender.learning.features.decision_index import DecisionIndex
 from recommender.learning.queries import Context, Queries
 from recommender.learning.scorers.base import Feature, Scorer, Scores
 
@@ -27,15 +26,17 @@ class PopularityScorer(Scorer):
             seen, expected = index.usage(labels, horizons, window)[0], uses * window / horizons.clip(window)[:, None]
             yield Feature("trend", "habit", 2 * np.log((seen + smoothing) / (expected + smoothing)))
             yield Feature("labels", "habit", np.full((1, 1), np.log(len(index.ids)) / 2))
-            yield Feature("novelty", "habit", np.log(_novelty(index, horizons)[:, None] + 0.01) / 2 + 1)
+            yield Feature("novelty", "habit", np.log(_novelty(context, horizons)[:, None] + 0.01) / 2 + 1)
 
         return Scores(features)
 
 
-def _novelty(index: DecisionIndex, horizons: Array) -> Array:
+def _novelty(context: Context, horizons: Array) -> Array:
     """The chance that the answer is not even in the directory.
 
     By Good and Turing, a new answer is as likely as those seen once. Labels not yet used may cover it.
     """
-    used, once = index.variety(horizons)
-    return np.asarray((once - (len(index.ids) - used)).clip(0) / (horizons + 1))
+    used, once = context.index.variety(horizons)
+    # An executor first used later in a replay is seldom a candidate before that, and so covers nothing.
+    spare = len(context.index.ids) - (len(context.index.uses) if context.target.task == "executor" else used)
+    return np.asarray((once - spare).clip(0) / (horizons + 1))

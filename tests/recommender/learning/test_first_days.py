@@ -48,6 +48,14 @@ def test_the_only_kind_is_likely(documents):
     assert probability > 0.8
 
 
+def test_a_rubric_not_met_yet_goes_to_the_executor_of_its_likes():
+    names = {1: "Ремонт дорог", 2: "Работа больниц", 3: "Содержание автомобильных трасс", 4: "Работа поликлиник"}
+    history = [Case(n + 1, n, text="Прошу помочь", rubrics=(n % 2 + 1,), chains=((n % 2 + 11,),)) for n in range(20)]
+    bundle = ModelBundle.fit(History(history, Catalog({"rubric": names})), tasks=["executor"])
+    rankings = bundle.rank("executor", [Case(at=20, text="Прошу помочь", rubrics=(pk,)) for pk in (3, 4)])
+    assert [ranking[0][0] for ranking in rankings] == [11, 12]
+
+
 def test_an_unknown_word_is_like_those_spelled_like_it_and_means_nothing():
     word, misspelled, other = vectors_of(["зюкабрянство", "зюкабрянства", "хрумзоплетка"])
     assert word @ misspelled > 0.6 > 0.2 > abs(word @ other)

@@ -10,6 +10,7 @@ from dms.text.tfidf import document_frequency, inverse_document_frequency, tfidf
 from recommender.learning import storage
 from recommender.learning.bundle import ModelBundle
 from recommender.learning.cases import Case, History
+from recommender.learning.catalog import Catalog
 from recommender.learning.config import CONFIG
 from recommender.learning.features.text_index import TextIndex
 from recommender.learning.ranker import build_training_set, prepare_replay
@@ -19,9 +20,9 @@ from recommender.learning.scorers.kernel import KernelScorer
 from tests.recommender.invented import cases
 
 
-def replay_of(target, history, descriptions=()):
+def replay_of(target, history):
     text_index = TextIndex.fit(history)
-    return prepare_replay(target, history, dict(descriptions), text_index, text_index.encode_own(history))
+    return prepare_replay(target, history, Catalog(), text_index, text_index.encode_own(history))
 
 
 def test_tfidf_is_scikit_learns():
