@@ -38,13 +38,11 @@ def classifier_entries() -> QuerySet[Rubric]:
 
 def unmapped_rubrics() -> list[Rubric]:
     """Those without a national code that an appeal is filed under, or may be."""
-    in_appeals = Filing.objects.filter(rubric=OuterRef("pk"), document__journal__type=Journal.Type.APPEALS)
+    appeals = learnable().filter(journal__in=list(Journal.objects.filter(type=Journal.Type.APPEALS)))
+    used = set(Filing.objects.filter(document__in=appeals).order_by().values_list("rubric", flat=True).distinct())
     rubrics = Rubric.objects.select_related("maps_to", "parent").order_by("key", "id")
-    rubrics = rubrics.annotate(
-        is_used=Exists(in_appeals.filter(Exists(learnable().filter(pk=OuterRef("document"))))),
-        is_section=Exists(Rubric.objects.filter(parent=OuterRef("pk"))),
-    )
-    wanted = [one for one in rubrics if one.is_used or not (one.retired or one.is_section or one.locked)]
+    rubrics = rubrics.annotate(is_section=Exists(Rubric.objects.filter(parent=OuterRef("pk"))))
+    wanted = [one for one in rubrics if one.pk in used or not (one.retired or one.is_section or one.locked)]
     return [one for one in wanted if not national_code(one)]
 
 

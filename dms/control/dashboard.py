@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Window
+from django.db.models import Count, F, Window
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -93,7 +93,11 @@ def panels_for(user: User) -> list[Panel]:
         panel = Panel(kind, name)
         rows, panel.own_page = panel.worklist.rows(viewer), panel.worklist.own_page(user)
         # Only ids are sorted and counted; the few rows shown are read afterwards.
-        first = list(ordered(rows, panel.worklist.order).values_list("id", Window(Count("id")))[:PREVIEW_ROWS])
+        # "+ 0" keeps PostgreSQL from walking the whole table in the order of its ids.
+        by = "position" if panel.worklist.order == "id" else panel.worklist.order
+        first = list(
+            ordered(rows.alias(position=F("id") + 0), by).values_list("id", Window(Count("id")))[:PREVIEW_ROWS]
+        )
         if first:
             shown = ordered(rows.model.objects.filter(pk__in=[pk for pk, _size in first]), panel.worklist.order)
             panel.count, panel.table = first[0][1], panel.table_class(shown)

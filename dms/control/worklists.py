@@ -38,8 +38,9 @@ class Viewer:
     @cached_property
     def own_tasks(self) -> QuerySet[Task]:
         """Clerks and heads mostly have none, and then one query spares six."""
-        own = self.tasks.filter(self.permissions.appointed(), state__in=Task.UNFINISHED)
-        return own if own.exists() else Task.objects.none()
+        own = Task.objects.filter(self.permissions.appointed(), state__in=Task.UNFINISHED)
+        # Looking for just one, PostgreSQL would start with the oldest tasks, and these are the newest.
+        return own.filter(self.permissions.sees()) if own.count() else Task.objects.none()
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def _reaches_nobody() -> Q:
     # A substitute sees no closed card, and may be the one whom a complaint is about.
     substitutes = substitutions_on().filter(absent=OuterRef("appointed"), substitute__in=reachable_parties())
     covered = Q(Exists(substitutes), document__access=Access.ORDINARY, document__subject=None)
-    return ~Q(Exists(passed_on)) & out_of_reach("appointed") & ~covered
+    return Q(state=Task.State.OPEN) & ~Q(Exists(passed_on)) & out_of_reach("appointed") & ~covered
 
 
 def _ownerless(viewer: Viewer) -> QuerySet[Task]:

@@ -41,16 +41,22 @@ def page_of(
 
 def sorted_page(rows: QuerySet[M], cursor: str | None, order: str, size: int | None = None) -> Page[M]:
     """In the order of any field, falling after "-". One that may be null or lies elsewhere is paged by offset."""
-    by, rising = order.lstrip("-"), not order.startswith("-")
-    if any(field.name == by and not (field.null or field.is_relation) for field in rows.model._meta.fields):
-        return page_of(rows, cursor, by, rising=rising, size=size or PAGE_SIZE)
+    if _is_always_filled(rows, by := order.lstrip("-")):
+        return page_of(rows, cursor, by, rising=not order.startswith("-"), size=size or PAGE_SIZE)
     return offset_page(ordered(rows, order), cursor, size)
 
 
 def ordered(rows: QuerySet[M], order: str) -> QuerySet[M]:
+    by = order.lstrip("-")
+    # Asked where to put nulls, PostgreSQL sorts every row rather than read an index backwards.
+    nulls_last = None if _is_always_filled(rows, by) else True
     if order.startswith("-"):
-        return rows.order_by(F(order[1:]).desc(nulls_last=True), "-pk")
-    return rows.order_by(F(order).asc(nulls_last=True), "pk")
+        return rows.order_by(F(by).desc(nulls_last=nulls_last), "-pk")
+    return rows.order_by(F(by).asc(nulls_last=nulls_last), "pk")
+
+
+def _is_always_filled(rows: QuerySet[M], name: str) -> bool:
+    return any(field.name == name and not (field.null or field.is_relation) for field in rows.model._meta.fields)
 
 
 def offset_page(rows: Sequence[T] | QuerySet[Any], cursor: str | None, size: int | None = None) -> Page[T]:

@@ -65,7 +65,7 @@ def export_journal(
 def count_exported(documents: QuerySet[Document]) -> dict[str, int]:
     """How the documents of a list divide into those that an export holds, holds on request, and never holds."""
     is_draft, is_ordinary = Q(state=Document.State.DRAFT), Q(access=Access.ORDINARY)
-    return Document.objects.filter(pk__in=documents.order_by().values("id")).aggregate(
+    return documents.aggregate(
         listed=Count("id"),
         ordinary=Count("id", filter=~is_draft & is_ordinary),
         restricted=Count("id", filter=~is_draft & ~is_ordinary),
