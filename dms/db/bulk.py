@@ -21,9 +21,13 @@ logger = logging.getLogger(__name__)
 BULK_PRAGMAS = {"synchronous": 1, "wal_autocheckpoint": 10_000, "cache_size": -64_000}
 
 
+def listed(ids: Iterable[Any]) -> RawSQL:
+    """For `__in`. Written out, which also gets round SQLite's limit on the number of parameters."""
+    return RawSQL(",".join(f"{pk:d}" for pk in {0, *ids}), [])
+
+
 def among(ids: Iterable[Any]) -> Q:
-    """Written out, which also gets round SQLite's limit on the number of parameters."""
-    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in {0, *ids}), []))
+    return Q(pk__in=listed(ids))
 
 
 def reserve_ids(model: Any, count: int) -> Sequence[int]:

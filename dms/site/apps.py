@@ -1,3 +1,5 @@
+import gc
+
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 from django.db.backends.signals import connection_created
@@ -9,6 +11,8 @@ class SiteConfig(AppConfig):
     name = "dms.site"
 
     def ready(self) -> None:
+        # By default every page of rows sets off several collections, and they find nothing.
+        gc.set_threshold(5000)
         connection_created.connect(prepare_connection)
 
 

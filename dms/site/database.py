@@ -88,6 +88,8 @@ def prepare_database(*, migrate: bool) -> None:
             _upgrade_embedded()
         else:
             call_command("migrate", verbosity=0, skip_checks=True)
+        if applied:
+            print(_("The database has been upgraded."), file=sys.stderr)
 
 
 def _upgrade_embedded() -> None:

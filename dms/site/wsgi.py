@@ -19,5 +19,3 @@ get_resolver().reverse_dict  # noqa: B018
 serving_started.send_robust(None)
 # What is loaded now stays for good, and a full collection would stop a request to walk all of it.
 gc.freeze()
-# By default a page of rows sets off several collections, and they find nothing.
-gc.set_threshold(10_000)

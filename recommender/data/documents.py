@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from dms.db.bulk import listed
 from dms.documents.models import Document, FieldValue, Filing, Participant, Urgency
 from dms.documents.visibility import learnable
 from dms.resolutions.models import Extension, Task
@@ -42,12 +43,14 @@ def cases_of(documents: QuerySet[Document]) -> Iterator[Case]:
     cards = documents.order_by("registered_at", "id").values_list(*columns).iterator(CHUNK)
     for chunk in batched(cards, CHUNK):
         ids = [card[0] for card in chunk]
-        rubrics = _grouped(Filing.objects.filter(document__in=ids).values_list("document", "rubric"))
+        rubrics = _grouped(Filing.objects.filter(document__in=listed(ids)).values_list("document", "rubric"))
         # A journal's default addressee says nothing about the letter.
-        addressed = Participant.objects.filter(document__in=ids, reason=Participant.Reason.ADDRESSEE, by_default=False)
+        addressed = Participant.objects.filter(
+            document__in=listed(ids), reason=Participant.Reason.ADDRESSEE, by_default=False
+        )
         addressees = _grouped(addressed.values_list("document", "party"))
         custom, chains, texts = custom_keys(ids), _chains(ids), stored_texts(ids)
-        first_due = _first_due(Extension.objects.filter(document__in=ids, task=None), "document")
+        first_due = _first_due(Extension.objects.filter(document__in=listed(ids), task=None), "document")
         for pk, registered, completed, due_on, state, summary, kind, *values in chunk:
             yield build_case(
                 registered,
@@ -76,7 +79,7 @@ def task_cases(cards: Sequence[Case]) -> dict[int, Case]:
     by_id, found = {card.id: card for card in cards}, {}
     columns = ("id", "document", "level", "appointed", "state", "created_at", "completed_at", "due_on")
     for chunk in batched(by_id, CHUNK):
-        first_due = _first_due(Extension.objects.filter(document__in=chunk), "task")
+        first_due = _first_due(Extension.objects.filter(document__in=listed(chunk)), "task")
         for pk, document, level, appointed, state, created, completed, due_on in _work(chunk).values_list(*columns):
             found[pk] = replace(
                 by_id[document],
@@ -96,7 +99,7 @@ def _first_due(extensions: QuerySet[Extension], of: str) -> dict[int, date]:
 
 
 def _work(ids: list[int]) -> QuerySet[Task]:
-    return Task.objects.filter(document__in=ids).exclude(state__in=MISTAKEN).exclude(role=Task.Role.INFORMATION)
+    return Task.objects.filter(document__in=listed(ids)).exclude(state__in=MISTAKEN).exclude(role=Task.Role.INFORMATION)
 
 
 def _grouped(pairs: Any) -> defaultdict[int, list[Any]]:
@@ -109,7 +112,7 @@ def _grouped(pairs: Any) -> defaultdict[int, list[Any]]:
 def custom_keys(ids: list[int]) -> defaultdict[int, dict[int, str]]:
     """By document and custom field, the key of each value that is known at registration."""
     keys: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    values = FieldValue.objects.filter(document__in=ids, field__filled_later=False)
+    values = FieldValue.objects.filter(document__in=listed(ids), field__filled_later=False)
     for pk, field, key in values.values_list("document", "field", "key"):
         keys[pk][field] = key
     return keys

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from dms.db.bulk import among
 from dms.documents.models import Document
 from dms.files.texts import texts_of
 
@@ -28,6 +29,6 @@ def file_texts(ids: Collection[int]) -> defaultdict[int, list[str]]:
 
 def stored_texts(ids: Collection[int]) -> dict[int, str]:
     """`text_for_learning` of each of a batch of documents, without its summary. It does not check visibility."""
-    typed = {pk: text or "" for pk, text in Document.objects.filter(pk__in=ids).values_list("id", "body__text")}
+    typed = {pk: text or "" for pk, text in Document.objects.filter(among(ids)).values_list("id", "body__text")}
     files = file_texts([pk for pk, text in typed.items() if len(text) <= LONGEST_NOTE])
     return {pk: text_for_learning(text, files[pk]) for pk, text in typed.items()}

@@ -87,7 +87,7 @@ def prepare(ids: Sequence[int]) -> dict[int, str]:
         return " | ".join([*map(terms_of, filter(None, texts)), *analysed])
 
     texts, analysed = _collect(SOURCES, ids), _long_terms(ids)
-    rows = Document.objects.filter(pk__in=ids).values_list("id", "number", "summary", "correspondent__name")
+    rows = Document.objects.filter(among(ids)).values_list("id", "number", "summary", "correspondent__name")
     return {
         pk: f" {own_number_term(number)} {joined([number, *head])}{HEAD_END}{joined(texts[pk], analysed[pk])} "
         for pk, number, *head in rows
@@ -102,7 +102,7 @@ def store(prepared: dict[int, str]) -> None:
 
 def unindex(ids: Sequence[int]) -> None:
     for batch in batched(ids, BATCH):
-        Entry.objects.filter(pk__in=batch).delete()
+        Entry.objects.filter(among(batch)).delete()
 
 
 def reindex(ids: Sequence[int]) -> None:

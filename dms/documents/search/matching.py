@@ -11,7 +11,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In, LessThan, Regex
 from psycopg2.extensions import BYTES, register_type
 
-from dms.db.bulk import among
+from dms.db.bulk import among, listed
 from dms.db.prepared import prepared
 from dms.db.request_cache import request_cached
 from dms.documents.models import Document
@@ -105,8 +105,8 @@ def entry_starts(ids: Iterable[int], size: int) -> dict[int, bytes]:
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             register_type(BYTES, cursor.cursor)
-        start, listed = ENTRY_START[connection.vendor].format(size=size), ",".join(f"{pk:d}" for pk in {0, *ids})
-        cursor.execute(f"SELECT id, {start} FROM search_index WHERE id IN ({listed})")
+        start = ENTRY_START[connection.vendor].format(size=size)
+        cursor.execute(f"SELECT id, {start} FROM search_index WHERE id IN ({listed(ids).sql})")
         return {pk: terms[:size] for pk, terms in cursor.fetchall()}
 
 
