@@ -167,7 +167,8 @@ class PriorsConfig:
     """The reranker's weights in an office with no history, which its own history then moves. Any other is zero.
 
     They are a conditional logit fitted to short stretches of public journals, with directories both short and long,
-    complete and not. None of those journals has addressees.
+    complete and not. The executors' are scaled to be honest about the next few dozen letters: in an office, later
+    decisions keep coming in. None of those journals has addressees.
     """
 
     # For kinds and rubrics.
@@ -189,19 +190,20 @@ class PriorsConfig:
     )
     executor: Mapping[str, float] = field(
         default_factory=lambda: {
-            "bias": -3.2,
-            "kernel.log_score": 1.2,
-            "kernel.log_score_if_alone": 1.55,
-            "kernel.siblings": 1.4,
-            "embeddings.log_score": 1.5,
-            "neighbours.votes[sharp]": 0.55,
-            "popularity.uses": -0.5,
-            "popularity.labels": -0.3,
-            "popularity.novelty": -0.35,
-            "popularity.trend": 0.55,
-            "names.lift": 0.45,
-            "names.lift_if_new": 1.6,
-            "names.exposure": -0.75,
+            "bias": -1.9,
+            "kernel.log_score": 1.4,
+            "kernel.log_score_if_alone": 1.8,
+            "kernel.siblings": 1.65,
+            "embeddings.log_score": 1.75,
+            "neighbours.votes[sharp]": 0.65,
+            "popularity.uses": -0.6,
+            "popularity.young": -1.75,
+            "popularity.labels": -0.35,
+            "popularity.novelty": -0.5,
+            "popularity.trend": 0.65,
+            "names.lift": 0.55,
+            "names.lift_if_new": 1.85,
+            "names.exposure": -0.9,
             "roles.is[addressee]": 1.0,
         }
     )
