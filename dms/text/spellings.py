@@ -43,6 +43,14 @@ INNER_DASH = re.compile(rf"(?<=\d)-(?={LETTER})|(?<={LETTER})-(?=\d)")
 # Letters typed apart from their number: "ОГ 3", "Вх. № 8/26"; "123 н", "59 ФЗ".
 LOOSE_PREFIX = re.compile(rf"\b(?P<letters>{LETTER}{{1,4}})(?=[.\s№])\.?\s?(?:№\s?)?(?P<number>\d[\w/-]{{0,30}})")
 LOOSE_SUFFIX = re.compile(rf"(?P<number>[0-9](?<![\w.,]\d)\d{{0,9}})[ \xa0](?P<letters>{LETTER}{{1,3}})\b")
+# No spelling above reaches further than this before its first digit, or after any.
+REACH_BEFORE, REACH_AFTER = 10, 32
+NEAR_DIGITS = re.compile(rf"[0-9](?:[^0-9]{{0,{REACH_BEFORE + REACH_AFTER}}}+[0-9])*+.{{0,{REACH_AFTER}}}", re.DOTALL)
+
+
+def around_digits(text: str) -> str:
+    """The parts of a text that may hold a date, a sum or a number, so that the patterns need not read the rest."""
+    return " | ".join(text[max(near.start() - REACH_BEFORE, 0) : near.end()] for near in NEAR_DIGITS.finditer(text))
 
 
 def date_term(day: date) -> str:

@@ -9,6 +9,7 @@ from dms.text.spellings import (
     LATIN_TWINS,
     NUMBER_SIGN,
     RUSSIAN_TWINS,
+    around_digits,
     dates_in,
     glued,
     in_one_alphabet,
@@ -84,12 +85,13 @@ def terms_of(text: str) -> str:
 def _analysed(text: str) -> str:
     parts = " ".join(filter(None, map(_PIECES.__getitem__, tidied(text).split()))).split(ASIDE)
     found, others = "".join(parts[::2]), parts[1::2]
-    for match, day in dates_in(text):
+    numeric = around_digits(text)
+    for match, day in dates_in(numeric):
         # Run on to a word, as in “от05.03.2026”, it was no number of its own.
-        if match[0] != day or text[match.start() - 1 : match.start()].isalpha():
+        if match[0] != day or numeric[match.start() - 1 : match.start()].isalpha():
             others += [day, *runs_of(day, 2)]
-    others += [digits for _, digits in sums_in(text)]
-    others += dict.fromkeys(_JOINED[whole] for _, whole in chain(prefixed_in(text), suffixed_in(text)))
+    others += [digits for _, digits in sums_in(numeric)]
+    others += dict.fromkeys(_JOINED[whole] for _, whole in chain(prefixed_in(numeric), suffixed_in(numeric)))
     others += dict.fromkeys(map(term, initials_in(text)))
     return " ".join([found, "|", *others]) if others else found
 
