@@ -8,6 +8,7 @@ from django.conf import settings
 from waitress.adjustments import Adjustments
 from waitress.server import create_server
 
+from dms.site.turns import TakingTurns
 from dms.web.threads import spare_threads
 
 CONNECTIONS = 2000
@@ -27,7 +28,8 @@ def listen(host: str, port: int) -> list[socket.socket]:
 def serve(application: Any, sockets: list[socket.socket]) -> None:
     _allow_open_files()
     server = create_server(
-        application,
+        # A request to PostgreSQL spends much of its time waiting, which another can use.
+        TakingTurns(application) if settings.EMBEDDED_DATABASE else application,
         sockets=sockets,
         threads=settings.WEB_THREADS,
         connection_limit=CONNECTIONS,
