@@ -226,6 +226,8 @@ class DurationsConfig:
     min_finished: int = 10
     min_tested: int = 20
     test_share: float = 0.2
+    # How far the card counts where it helps, but does not explain most of the error.
+    usual_trust: float = 0.75
     intervals: int = 16
     max_features: int = 6000
     min_count: int = 5

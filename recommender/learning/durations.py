@@ -19,7 +19,7 @@ from recommender.learning.network import Network
 
 LEVELS = np.array([0.1, 0.5, 0.9])
 # The first two are nearly constant and the last has too many values: their pairs would crowd out the useful ones.
-UNCROSSED = ("journal", "access", "correspondent")
+UNCROSSED = {"journal", "access", "correspondent"}
 
 
 @dataclass(frozen=True)
@@ -97,10 +97,11 @@ def of_documents(cases: Sequence[Case]) -> list[Case]:
 def _features(case: Case) -> dict[int, float]:
     config, hour, weekday = CONFIG.durations, int(case.at % 1 * 24), int(case.at) % 7
     categories = [(name, value) for name, values in categories_of(case).items() for value in values]
+    categories.append(("filled", tuple(sorted(case.fields.keys() - UNCROSSED))))
     crossed = sorted(category_code(*one) for one in categories if one[0] not in UNCROSSED)[: config.crossed_values]
     pairs = {first << 30 ^ second: config.cross_scale for first, second in combinations(crossed, 2)}
     categories += [("hour", hour), ("part of day", hour // 3), ("weekday", weekday)]
-    categories += [("time of week", (weekday, hour // 4)), ("filled", tuple(sorted(case.fields)))]
+    categories += [("time of week", (weekday, hour // 4))]
     categories += [("executor", case.above[-1]), ("level", len(case.above))] if case.above else [("level", 0)]
     if case.days_allowed is not None:
         categories += [
@@ -130,7 +131,7 @@ class _Dataset:
         at, finished = np.array([case.at for case in cases]), np.array([case.days is not None for case in cases])
         days = np.array([case.days or 0 for case in cases], float)
         # A forecast is also asked for before anyone has the work or a deadline is set.
-        bare = np.random.default_rng(0).random((len(cases), 2)) < (0.6, 0.3)
+        bare = np.random.default_rng(0).random((len(cases), 2)) < (0.8, 0.3)
         rows = [
             _features(
                 replace(
@@ -180,11 +181,12 @@ class _Dataset:
 
 def _backtest(sample: _Dataset) -> float:
     """The trust in the card that would have forecast the newest cases best; none on too little evidence."""
-    stop = int(len(sample.at) * (1 - CONFIG.durations.test_share))
-    if sample.finished[stop:].sum() < CONFIG.durations.min_tested:
+    config = CONFIG.durations
+    stop = int(len(sample.at) * (1 - config.test_share))
+    if sample.finished[stop:].sum() < config.min_tested:
         return 0
     try:
-        model = sample.model(stop, CONFIG.durations.epochs)
+        model = sample.model(stop, config.epochs)
     except NotApplicable:
         return 0
     # Forecast and fact are both cut at the case's age, so that open work counts as fairly as finished work.
@@ -194,4 +196,5 @@ def _backtest(sample: _Dataset) -> float:
         middle = [np.interp(0.5, done, model.edges) for done in replace(model, trust=trust).done(sample.inputs[stop:])]
         return float(np.abs(np.minimum(middle, age) - truth).mean())
 
-    return min((0, 0.5, 1), key=error)
+    # Habits drift, so only a card that explains most of the error is trusted in full.
+    return 1 if error(1) < error(0) / 2 else min((0, config.usual_trust), key=error)
