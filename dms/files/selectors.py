@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from dms.db.prepared import prepared
 from dms.db.relations import relations_to
+from dms.db.request_cache import request_cached
 from dms.documents.models import Document
 from dms.documents.visibility import visible_to
 from dms.files.models import Attachment, Content, Upload
@@ -19,6 +20,7 @@ def files_of(document: Document) -> QuerySet[Attachment]:
     return Attachment.objects.filter(document=document, removed=False).select_related("content", "added_by__party")
 
 
+@request_cached
 @prepared
 def current_files(document: Document) -> QuerySet[Attachment]:
     """Called with the id of a card that is already found visible."""

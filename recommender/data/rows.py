@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from dms.db.prepared import prepared
 from dms.documents.card import value_key
 from dms.documents.models import CustomField, Journal, Kind, Rubric, Urgency
 from dms.exchange.readers.rows import Row
@@ -18,6 +19,8 @@ DIRECTORIES: dict[str, Any] = {"journal": Journal, "urgency": Urgency, "correspo
 DIRECTORIES |= dict.fromkeys(["registrar", "operator", "department"], Party)
 UNKNOWN = 0
 
+_incoming_journals = prepared(Journal.objects.filter(type="incoming").values_list("id", flat=True).all)
+
 
 class RowReader:
     """Looks each name up once. A name that the office does not know says nothing."""
@@ -25,7 +28,7 @@ class RowReader:
     def __init__(self) -> None:
         self.id_of = cache(self._id_of)
         # Where import would put a row that names no journal.
-        self.incoming = Journal.objects.filter(type="incoming").order_by("id").values_list("id", flat=True).first()
+        self.incoming = min(_incoming_journals(), default=None)
 
     @staticmethod
     def _id_of(model: Any, name: str) -> int:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from django.utils import timezone
+
 from dms.db.prepared import prepared
 from dms.documents.search.selectors import opening
 from dms.documents.visibility import learnable, visible_among
@@ -25,6 +27,7 @@ MOST_PRECEDENTS = 3
 
 Offer = dict[str, Any]
 
+_substitutions = prepared(lambda day: substitutions_on(day).values_list("absent", "substitute"))
 _cards = prepared(lambda ids: learnable().filter(pk__in=ids).values_list("id", "number", "summary", opening()))
 
 
@@ -74,7 +77,7 @@ class Suggester:
 
     @cached_property
     def _substitutes(self) -> dict[int, int]:
-        pairs = substitutions_on().values_list("absent", "substitute")
+        pairs = _substitutions(timezone.localdate().isoformat())
         return {absent: one for absent, one in pairs if self.bundle.catalog.offers("executor", one)}
 
     def is_unsure(self, task: Task, row: int = 0) -> bool:

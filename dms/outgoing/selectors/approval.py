@@ -4,6 +4,7 @@ from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 
 from dms.db.bulk import among
 from dms.db.prepared import prepared
+from dms.db.request_cache import request_cached
 from dms.documents.actions.access import log_access
 from dms.documents.models import Document, Journal, Link
 from dms.documents.visibility import kept_journals, prepared_on_visible, visible_to
@@ -67,13 +68,14 @@ def tasks_accepted_with(user: User, draft: Document) -> QuerySet[Task]:
     return reported.filter(permissions.reviews(), permissions.sees()).select_related("appointed")
 
 
+@request_cached
 @prepared
-def _any_waiting(parties: set[int]) -> QuerySet[Visa, int]:
+def _any_waiting(parties: frozenset[int]) -> QuerySet[Visa, int]:
     return Visa.objects.filter(party__in=parties, waiting=True).order_by().values_list("id", flat=True)[:1]
 
 
 def _awaiting(user: User, *, signs: bool) -> QuerySet[Document]:
-    if not _any_waiting(own_parties(user) | substituted_parties(user)):
+    if not _any_waiting(frozenset(own_parties(user) | substituted_parties(user))):
         return Document.objects.none()
     # Whoever can decide a visa sees its draft, so this needs no `visible_to`; the menu of every page asks.
     return Document.objects.filter(pk__in=decidable_visas(user).filter(signs=signs).values("round__document"))
