@@ -23,6 +23,7 @@ x-dyak: &dyak
     # No value: these are set only if .env has them, as an empty one would name no certificates at all.
     LDAPTLS_CACERT:
     REQUESTS_CA_BUNDLE:
+    SSL_CERT_FILE:
     DYAK_METRICS_TOKEN: ${DYAK_METRICS_TOKEN:-}
     DYAK_BACKUP_FOLDER: ${DYAK_BACKUP_FOLDER:-}
     DYAK_BACKUP_KEEP: ${DYAK_BACKUP_KEEP:-}

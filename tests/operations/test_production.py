@@ -83,7 +83,8 @@ def environment_of_web(tmp_path, **variables):
 
 
 def test_compose_passes_the_add_ons_and_the_offices_own_certificates(tmp_path):
-    chosen = {"DYAK_ADD_ONS": "", "LDAPTLS_CACERT": "/data/ca.pem", "REQUESTS_CA_BUNDLE": "/data/ca.pem"}
+    certificates = dict.fromkeys(["LDAPTLS_CACERT", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"], "/data/ca.pem")
+    chosen = {"DYAK_ADD_ONS": ""} | certificates
     assert chosen.items() <= environment_of_web(tmp_path, **chosen).items()
     by_default = environment_of_web(tmp_path)
-    assert [by_default.get(name) for name in chosen] == ["recommender,rubrics", None, None]
+    assert [by_default.get(name) for name in chosen] == ["recommender,rubrics", None, None, None]
