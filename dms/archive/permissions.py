@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from dms.archive.models import Act, FileErasure
 from dms.documents.models import Document
 from dms.documents.permissions import can_manage, is_complained_of
+from dms.documents.visibility import can_see
 from dms.people.models import Role, User
 
 FINISHED = (Document.State.COMPLETED, Document.State.ARCHIVED, Document.State.ANNULLED)
-NEW_LOGIN_DAYS = 7
+NEW_LOGIN_PERIOD = timedelta(days=7)
 
 
 def keeps_archive(user: User) -> bool:
@@ -53,21 +54,36 @@ def can_confirm(user: User, erasure: FileErasure) -> bool:
     return is_other and can_guard(user, erasure.document)
 
 
-def new_login_obstacle(*logins: User) -> str:
-    """Why these cannot decide together yet. An admin can sign in with a login that they have just handed out."""
-    for login in logins:
-        settled_at = login.handed_out_at and login.handed_out_at + timedelta(NEW_LOGIN_DAYS)
-        if settled_at and settled_at > timezone.now():
+def can_take_part(user: User, decision: Act | FileErasure) -> bool:
+    if isinstance(decision, Act):
+        return can_read_acts(user)
+    return can_guard(user, decision.document) and can_see(user, decision.document)
+
+
+def new_login_obstacle(user: User, decision: Act | FileErasure) -> str:
+    """Why this user cannot give the second decision yet. An admin can sign in with a login that they just handed out.
+
+    Such a login waits only if a colleague can act instead, so no office is left unable to erase.
+    """
+    pair = [user, decision.prepared_by if isinstance(decision, Act) else decision.asked_by]
+    since = timezone.now() - NEW_LOGIN_PERIOD
+    settled = User.objects.filter(is_active=True).exclude(handed_out_at__gt=since)
+    for login in pair:
+        if not login.handed_out_at or login.handed_out_at <= since:
+            continue
+        colleagues = settled.filter(role=login.role).exclude(party__in=[one.party_id for one in pair]).order_by("id")
+        if colleague := next((one for one in colleagues if can_take_part(one, decision)), None):
             message = _(
                 "The login “%(login)s” was recently made or changed by an administrator, "
-                "so it counts as a second person only from %(time)s."
+                "so it counts as a second person only from %(time)s. %(colleague)s can take its part at once."
             )
-            return message % {"login": login.username, "time": f"{timezone.localtime(settled_at):%d.%m.%Y %H:%M}"}
+            time = f"{timezone.localtime(login.handed_out_at + NEW_LOGIN_PERIOD):%d.%m.%Y %H:%M}"
+            return message % {"login": login.username, "time": time, "colleague": colleague}
     return ""
 
 
-def require_settled_logins(*logins: User) -> None:
-    if obstacle := new_login_obstacle(*logins):
+def require_settled_logins(actor: User, decision: Act | FileErasure) -> None:
+    if obstacle := new_login_obstacle(actor, decision):
         raise PermissionDenied(obstacle)
 
 

@@ -37,6 +37,7 @@ def test_a_login_that_an_admin_has_just_handed_out_is_no_second_person(office, h
     one, other = (attach(office, finished(office), name, name) for name in ("паспорт.txt", "полис.txt"))
     case, login = due_case(office, finished(office)), hand_out(office)
     change_password(login, "another")
+    add_user(operator(), "settled", Role.CLERK)
     act, asked = prepare_act(login, [case]), ask_erasure(login, one, "Чужой файл")
     decisions = [
         (approve_act, office.admin, act),
@@ -50,6 +51,27 @@ def test_a_login_that_an_admin_has_just_handed_out_is_no_second_person(office, h
     with time_machine.travel(timezone.now() + timedelta(days=7, minutes=1)):
         for decide, user, waiting in decisions:
             decide(user, waiting)
+
+
+@pytest.mark.parametrize("hand_out", [made, reset])
+def test_an_office_with_no_other_clerk_erases_and_destroys_at_once(office, hand_out):
+    file, case = attach(office, finished(office), "паспорт.txt", "серия"), due_case(office, finished(office))
+    login = hand_out(office)
+    User.objects.filter(role=Role.CLERK).update(handed_out_at=timezone.now())
+    # These two could not take its part.
+    User.objects.filter(pk=add_user(operator(), "left", Role.CLERK).pk).update(is_active=False)
+    User.objects.create(username="admin-as-clerk", role=Role.CLERK, party=office.admin.party)
+    assert confirm_erasure(office.admin, ask_erasure(login, file, "Чужой файл")).confirmed_at
+    assert approve_act(office.admin, prepare_act(login, [case])).approved_at
+
+
+def test_a_new_login_waits_only_for_a_colleague_who_keeps_that_journal(office):
+    file = attach(office, finished(office), "паспорт.txt", "серия")
+    asked = ask_erasure(made(office), file, "Чужой файл")
+    with pytest.raises(PermissionDenied, match=f"{office.clerk} can take its part"):
+        confirm_erasure(office.admin, asked)
+    User.objects.filter(pk=office.clerk.pk).update(keeps_every_journal=False)
+    assert confirm_erasure(office.admin, asked).confirmed_at
 
 
 def test_a_login_from_the_command_line_counts_at_once_and_other_clerks_hear_of_its_request(office):

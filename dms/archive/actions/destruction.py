@@ -81,7 +81,7 @@ def approve_act(actor: User, act: Act) -> Act:
     if not can_approve(actor, act):
         raise PermissionDenied(_("An act is approved by the head or an administrator, and not by its own author."))
     act = _still_a_draft(act)
-    require_settled_logins(actor, act.prepared_by)
+    require_settled_logins(actor, act)
     _require_destroyable(act, list(act.cases.all()))
     this_year = Act.objects.filter(approved_at__year=timezone.localdate().year)
     act.number = (this_year.aggregate(last=Max("number"))["last"] or 0) + 1

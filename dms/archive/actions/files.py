@@ -9,12 +9,11 @@ from dms.archive.actions.filing import checked_reason, require_guard
 from dms.archive.apps import ERASE
 from dms.archive.erasure.files import erase_file
 from dms.archive.models import FileErasure, Hold, Placement
-from dms.archive.permissions import can_confirm, can_guard, require, require_settled_logins
+from dms.archive.permissions import can_confirm, can_take_part, require, require_settled_logins
 from dms.archive.selectors import held_documents
 from dms.db.transaction import Conflict, change
 from dms.documents.models import Document
 from dms.documents.signals import draft_changed
-from dms.documents.visibility import can_see
 from dms.files.models import Attachment
 from dms.history.actions import Action
 from dms.jobs.queue import enqueue
@@ -46,10 +45,7 @@ def ask_erasure(actor: User, file: Attachment, reason: str) -> FileErasure:
     event = ASKED.record(actor, stored.document_id, erasure=erasure.pk, note=erasure.reason)
     # All who can call it off, and not only those who can confirm it.
     keepers = User.objects.filter(is_active=True, role__in=[Role.CLERK, Role.ADMIN])
-    notify(
-        [user.party_id for user in keepers if can_guard(user, stored.document) and can_see(user, stored.document)],
-        event,
-    )
+    notify([user.party_id for user in keepers if can_take_part(user, erasure)], event)
     return erasure
 
 
@@ -75,7 +71,7 @@ def confirm_erasure(actor: User, erasure: FileErasure) -> FileErasure:
     assert file is not None
     if not can_confirm(actor, erasure):
         raise PermissionDenied(_("A file is erased by two different people: a clerk and an administrator."))
-    require_settled_logins(actor, erasure.asked_by)
+    require_settled_logins(actor, erasure)
     _require_not_held(document)
     erase_file(file)
     erasure.file, erasure.confirmed_by, erasure.confirmed_at = None, actor, timezone.now()

@@ -68,7 +68,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     context["documents"] = sum(row.extent.documents for row in rows)
     if found.state == Act.State.DRAFT:
         context["preview"], context["can_approve"] = preview_act(user, found), can_approve(user, found)
-        context["too_early"] = new_login_obstacle(user, found.prepared_by)
+        context["too_early"] = new_login_obstacle(user, found)
         context["blocked"] = [row for row in rows if row.obstacle]
     else:
         context["cleaning"] = Cleanup.objects.exists()
@@ -116,7 +116,7 @@ def erasure(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if found.file:
         context |= {"files": files_to_erase(found.file), "preview": preview_file(found.file)}
-        context["too_early"] = new_login_obstacle(user, found.asked_by)
+        context["too_early"] = new_login_obstacle(user, found)
         context |= {"can_confirm": can_confirm(user, found), "can_decline": can_guard(user, found.document)}
     return render(request, "archive/erasure.html", context)
 
