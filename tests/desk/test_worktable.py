@@ -13,7 +13,7 @@ from dms.documents.models import Document, Journal, Viewing
 from dms.resolutions.actions.assignments import Item, write_resolution
 from dms.resolutions.models import Task
 from tests.browser import choose
-from tests.conftest import client_of
+from tests.conftest import PASSWORD, client_of
 
 
 def letters(office, count, **card):
@@ -195,3 +195,31 @@ def test_a_large_journal_is_counted_when_a_menu_is_opened(office, browse, monkey
         page.click(pressed)
         expect(page.locator("#total")).to_have_text("Documents: 5")
     expect(page.locator(".facets[open] a")).to_have_text("In progress 5")
+
+
+def test_a_count_that_fails_says_so_and_can_be_asked_for_again(office, browse, monkeypatch):
+    monkeypatch.setattr("dms.documents.search.choices.MOST_COUNTED_UNASKED", 1)
+    letters(office, 2)
+    page = browse(office.clerk)
+    page.goto("/documents/")
+    page.route("**/documents/", lambda route: route.fulfill(status=503), times=1)
+    page.click(".facets summary >> text=State")
+    expect(page.locator(".facets[open]")).to_contain_text("The count failed")
+    page.press("#total", "Enter")
+    expect(page.locator("#total")).to_have_text("Documents: 2")
+    expect(page.locator("#total")).to_be_focused()
+
+
+def test_an_ended_session_is_announced_and_no_menu_shows_the_sign_in_page(office, browse):
+    letters(office, 1)
+    page = browse(office.clerk)
+    page.goto("/documents/?state=open&q=")
+    page.context.clear_cookies()
+    page.click(".export summary")
+    expect(page.locator("#signed-out")).to_be_in_viewport()
+    expect(page.locator("[name=password]")).to_have_count(0)
+    page.click("text=Sign in again")
+    page.fill("[name=username]", office.clerk.username)
+    page.fill("[name=password]", PASSWORD)
+    page.click("button.primary")
+    page.wait_for_url("**/documents/?state=open&q=")

@@ -14,6 +14,12 @@ filtersButton.addEventListener("click", () => showFilters(filters.hidden));
 // A filter that was typed but not picked holds the search back, and must be on screen to say so.
 filters.addEventListener("invalid", () => showFilters(true), true);
 
+// In a large journal the menus wait for the count. Its answer replaces these notes, so any left mean a failure.
+const count = document.querySelector("button#total");
+const noteInMenus = (text) => document.querySelectorAll(".facets p[data-uncounted]").forEach((note) => (note.textContent = text));
+count?.addEventListener("htmx:beforeRequest", () => noteInMenus(count.dataset.counting));
+count?.addEventListener("htmx:afterRequest", () => noteInMenus(count.dataset.failed));
+
 const preview = document.getElementById("preview");
 const rowOf = (element) => element.closest?.(".journal > tbody > tr");
 let previewed = null;

@@ -54,6 +54,13 @@ document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
 });
 
+// Once the session has ended, a part of a page is answered with the whole page for signing in.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const notice = document.getElementById("signed-out");
+  if (!notice || new URL(detail.xhr.responseURL).pathname !== notice.querySelector("a").pathname) return;
+  detail.shouldSwap = notice.hidden = false;
+});
+
 const DOUBLE_CLICK = 1500;
 let lastSent = null;
 
