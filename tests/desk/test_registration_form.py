@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
@@ -172,3 +173,15 @@ def test_a_complaint_with_two_files_of_one_name_outlives_the_session(office, bro
         ("скан (2).txt", 1),
         ("скан.txt", 1),
     ]
+
+
+def test_typing_outlives_signing_in_again_from_the_notice(office, browse):
+    page = browse(office.clerk)
+    page.goto("/documents/new/")
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    page.fill("#id_text", "Помогите, у нас вторую неделю нет воды.")
+    page.click("#signed-out a")
+    page.fill("[name=username]", "clerk")
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("#id_text")).to_have_value("Помогите, у нас вторую неделю нет воды.")

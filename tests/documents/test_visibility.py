@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
@@ -69,6 +70,18 @@ def test_a_limited_clerk_keeps_only_their_journals(staff):
     assert register_and_assign(limited, {"summary": "Жалоба"}).journal == appeals
     with pytest.raises(PermissionDenied):
         register_and_assign(limited, {"summary": "Письмо", "journal": Journal.objects.get(type="incoming")})
+
+
+def test_a_kept_query_outlives_no_right(staff):
+    appeals = Journal.objects.get(type="appeals")
+    document = register_and_assign(staff.clerk, {"summary": "Жалоба", "journal": appeals}, [staff.executor.party])
+    before, losers = who_sees(document), {"substitute", "limited_clerk", "admin", "other_clerk"}
+    assert losers < before
+    appeals.keepers.clear()
+    User.objects.filter(username="admin").update(role=Role.EXECUTOR)
+    User.objects.filter(username="other_clerk").update(is_active=False)
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        assert who_sees(document) == before - losers
 
 
 def test_a_draft_has_not_reached_its_addressee(staff):

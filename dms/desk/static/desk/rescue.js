@@ -24,12 +24,15 @@
     field.tomselect.setValue(value.map((option) => option.id));
   }
 
-  form.addEventListener("submit", () => {
+  function keep() {
     const typed = fields().filter((field) => !["csrfmiddlewaretoken", "uploads"].includes(field.name));
     const values = Object.fromEntries(typed.map((field) => [field.name, valueOf(field)]));
     // The files themselves wait on the server, under their owner's name.
     sessionStorage.setItem(KEY, JSON.stringify({ owner, values, uploads: uploads.innerHTML }));
-  });
+  }
+
+  form.addEventListener("submit", keep);
+  document.querySelector("#signed-out a").addEventListener("click", keep);
 
   // After the pickers are made, which also waits for this event.
   htmx.onLoad((root) => {
