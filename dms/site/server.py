@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from waitress.adjustments import Adjustments
 from waitress.server import create_server
 
@@ -28,8 +29,8 @@ def listen(host: str, port: int) -> list[socket.socket]:
 def serve(application: Any, sockets: list[socket.socket]) -> None:
     _allow_open_files()
     server = create_server(
-        # A request to PostgreSQL spends much of its time waiting, which another can use.
-        TakingTurns(application) if settings.EMBEDDED_DATABASE else application,
+        # While one request waits for another machine, the next can use this one.
+        TakingTurns(application) if _database_is_here() else application,
         sockets=sockets,
         threads=settings.WEB_THREADS,
         connection_limit=CONNECTIONS,
@@ -40,6 +41,11 @@ def serve(application: Any, sockets: list[socket.socket]) -> None:
     )
     spare_threads.resize = server.task_dispatcher.set_thread_count
     server.run()
+
+
+def _database_is_here() -> bool:
+    host = connection.settings_dict["HOST"]
+    return host in ("", "localhost", "127.0.0.1", "::1") or host.startswith("/")
 
 
 def _allow_open_files() -> None:
