@@ -10,8 +10,8 @@ import json
 import statistics
 import sys
 import time
-from collections import Counter
-from itertools import cycle, islice
+from collections import Counter, defaultdict
+from itertools import cycle, islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +23,7 @@ from benchmarks.processes import cpu_seconds, memory
 from tests.installation import ROOT, Installation, eventually
 
 PARTS = ("train", "requests", "crowd", "retraining", "connections", "import", "idle")
-REPEATS = 45
+REPEATS, PASSES = 45, 3
 IMPORTED_ROWS = 15_000
 SETTLING_SECONDS = 8
 DOCUMENTS = "/api/v1/documents/"
@@ -83,15 +83,15 @@ class Workload:
 
 
 async def each_request(port: int, pid: int, kinds: dict[str, list[bytes]]) -> None:
-    """The second pass is timed. The CPU time is the web server's, without PostgreSQL's."""
-    connection = Connection(port)
-    for name, choices in kinds.items():
-        for _pass in range(2):
-            cpu = cpu_seconds(pid)
-            times = [await connection.send(data) for data in islice(cycle(choices), REPEATS)]
+    """The best pass counts, as a machine's speed drifts. The CPU time is the web server's, without PostgreSQL's."""
+    connection, passes = Connection(port), defaultdict(list)
+    for _pass, (name, choices) in product(range(PASSES), kinds.items()):
+        cpu = cpu_seconds(pid)
+        times = [await connection.send(data) for data in islice(cycle(choices), REPEATS)]
         assert None not in times, f"{name} failed"
-        cpu = (cpu_seconds(pid) - cpu) / REPEATS * 1000
-        print(f"{name:<28}median {statistics.median(times):6.1f} ms   mean CPU {cpu:6.1f} ms", flush=True)
+        passes[name].append((statistics.median(times), (cpu_seconds(pid) - cpu) / REPEATS * 1000))
+    for name, figures in passes.items():
+        print("{:<28}median {:6.1f} ms   mean CPU {:6.1f} ms".format(name, *min(figures)), flush=True)
     connection.close()
 
 
