@@ -16,7 +16,7 @@ TASK_NAMES = {"kind": _("Kind"), "rubric": _("Rubric"), "executor": _("Executor"
 # With this add-on switched off, drafts and tasks must still be deletable. Rows left behind are never read.
 UNCHECKED: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "related_name": "+"}
 # The number goes up whenever files written before can no longer be read.
-MODEL_FILE = "bundle-7.npz"
+MODEL_FILE = "bundle-8.npz"
 
 
 class ModelVersion(models.Model):

@@ -10,7 +10,7 @@ from typing import Any
 from recommender.evaluation.metrics import forecast_figures, ranking_figures
 from recommender.evaluation.replay import SCORED, STEPS, Answer, periods, questions, replay
 from recommender.learning.cases import History, NotApplicable
-from recommender.methods import EVERY_METHOD, Method
+from recommender.methods import EVERY_METHOD, Method, method_title
 
 
 @dataclass
@@ -62,7 +62,7 @@ def compare(
     ]
 
     def report(run: int, share: float) -> None:
-        progress((run + share) / len(runs), runs[run][0].name)
+        progress((run + share) / len(runs), method_title(runs[run][0].name))
 
     for run, (method, scored) in enumerate(runs):
         fit = partial(resolve_name(method.fit), **dict(method.options))

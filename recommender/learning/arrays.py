@@ -59,11 +59,6 @@ def unit_rows(matrix: Array) -> Array:
     return np.asarray(matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-9))
 
 
-def widened(matrix: Array, width: int) -> Array:
-    """With columns of zeros added."""
-    return np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
-
-
 def places_in(known: Array, wanted: Array, missing: int) -> Array:
     """The position in `known` of each of the `wanted` numbers."""
     if not len(known):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from recommender.learning.config import CONFIG
 from recommender.learning.queries import Context, Queries
 from recommender.learning.scorers.base import Scores
 
-BY_QUERY = ("labels", "mask", "features", "base_rates", "familiarity", "multilabel_rate")
+BY_QUERY = ("labels", "mask", "features", "base_rates", "familiarity", "multilabel_rate", "name_fit")
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Candidates:
     # By query; see `Scores`. Familiarity has a column for each scorer that gives it.
     familiarity: Array
     multilabel_rate: Array
+    name_fit: Array
     # By feature; see `Feature`. A name begins with its scorer's: `counts.share_25[rubric]`.
     names: list[str]
     topics: list[str]
@@ -52,6 +54,7 @@ class Candidates:
             base_rates=(uses / (queries.horizons[:, None] + 1)).astype(np.float32),
             familiarity=np.column_stack([one.familiarity for one in scores.values() if one.familiarity is not None]),
             multilabel_rate=np.mean(rates, axis=0),
+            name_fit=np.ones(len(queries)) * prod(one.name_fit for one in scores.values()),
             names=names,
             topics=[feature.topic for _, feature in named],
             priors=np.array([priors.get(name, 0) for name in names], np.float32),

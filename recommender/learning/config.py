@@ -121,6 +121,10 @@ class NamesConfig:
     fading: int = 200
     # A single word of a name reaches this by chance about once in a hundred texts.
     min_executor_match: float = 0.12
+    # Until there is a replay to learn from, probabilities are cut if no name matches this well:
+    # less so the longer the list, and not at all from this many names.
+    clear_match: float = 0.1
+    long_list: int = 100
     # From log matches to the probabilities by name alone, and on how many decisions these are added up.
     sharpness: float = 1.3
     sample: int = 500
@@ -246,6 +250,8 @@ class DurationsConfig:
     # A case's weight halves over this share of the history, or over this many cases if that is more.
     half_life: float = 0.1
     min_half_life: int = 300
+    # A small history younger than this has not seen its slow work end, and allows it this many days.
+    unseen_days: float = 60
 
 
 @dataclass(frozen=True)

@@ -176,7 +176,9 @@ class _Dataset:
         if stop < config.small_history:
             training = replace(config, epochs=epochs * config.small_history_repeats, weight_decay=config.small_decay)
         network.fit(self.inputs.__getitem__, np.arange(stop), gradient, training)
-        return DurationModel(np.r_[edges, edges[-1] + 0.3], self.features, network, 1)
+        is_young = len(self.at) < config.small_history and np.ptp(self.at) < config.unseen_days
+        end = max(edges[-1] + 0.3, np.log1p(config.unseen_days) if is_young else 0)
+        return DurationModel(np.r_[edges, end], self.features, network, 1)
 
 
 def _backtest(sample: _Dataset) -> float:

@@ -82,9 +82,12 @@ class Reranker:
         if self.networks:
             # The replay says nothing of a card stranger than any in it, however sure the networks are.
             trust = (candidates.familiarity / self.min_familiarity).max(1) ** 2
-            # What is chosen whatever the card says stays likely.
-            found = candidates.base_rates.clip(found * trust.clip(CONFIG.reranker.min_trust, 1)[:, None], found)
-        return np.asarray(found)
+        else:
+            # The priors only compare the candidates, and among a few one stands out by chance.
+            trust = np.maximum((candidates.familiarity.max(1) / CONFIG.reranker.familiar) ** 2, candidates.name_fit)
+        trust = trust.clip(CONFIG.reranker.min_trust, 1)
+        # What is chosen whatever the card says stays likely.
+        return np.asarray(candidates.base_rates.clip(found * trust[:, None], found))
 
     def without_each_topic(self, candidates: Candidates) -> Iterator[tuple[str, Array]]:
         """The shares if a topic's features said the same of every candidate."""

@@ -32,6 +32,8 @@ class Scores:
     # For each query: how similar the nearest known card is, and how often such cards had several answers.
     familiarity: Array | None = None
     multilabel_rate: Array | None = None
+    # For each query: below one where even the best name in the directory may fit the text by mere chance.
+    name_fit: Array | float = 1
 
 
 @dataclass

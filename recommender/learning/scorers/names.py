@@ -81,4 +81,12 @@ def _scores(context: Context, queries: Queries, expected_uses: Array) -> Scores:
         return Scores(features, retrieval * (matches > config.min_executor_match))
     # Unlike an employee, any kind or rubric is a fair guess for any text.
     has_words = [bool(text.words) for text in key_words]
-    return Scores(features, retrieval + 1e-6 * np.outer(has_words, list(map(bool, context.descriptions))))
+    retrieval = retrieval + 1e-6 * np.outer(has_words, list(map(bool, context.descriptions)))
+    return Scores(features, retrieval, name_fit=_name_fit(context, matches))
+
+
+def _name_fit(context: Context, matches: Array) -> Array:
+    config, names = CONFIG.names, max(matches.shape[1], 1)
+    # A long list spreads the probability by itself. A card may fit no rubric, but it is of one of the kinds.
+    least = max(names / config.long_list, 1 / names if context.target.task == "kind" else 0)
+    return np.asarray(((matches.max(1, initial=0) / config.clear_match) ** 2).clip(least))

@@ -115,6 +115,12 @@ def test_comparison_puts_the_best_first_and_accounts_for_everything_else():
     assert shares[-1] < 1
 
 
+def test_progress_names_a_method_by_its_title():
+    method, steps = METHODS["most-frequent"], set()
+    compare(routine_history(), [method], progress=lambda share, step: steps.add(step))
+    assert steps == {str(method.title)} != {method.name}
+
+
 def test_bands_are_scored_apart_without_the_rarest_executors():
     workloads = {1: 9, 2: 10, 3: 30, 4: 100, 5: 120}
     cases = [Case(kind=party, chains=((party,),)) for party, tasks in workloads.items() for _ in range(tasks)]

@@ -25,6 +25,18 @@ def test_open_work_lengthens_the_forecast_and_the_risk_grows_with_waiting():
     assert curve.risk(8, elapsed=6) > curve.risk(8) > 0.2
 
 
+def test_five_days_of_history_allow_for_work_that_takes_weeks():
+    rng = random.Random(0)
+    work = [Case(id=n, at=n / 40, days=rng.lognormvariate(1.5, 1.3)) for n in range(1200)]
+    [(low, _, high)] = DurationModel.fit(as_of(work[:200], 5))([Case(at=5)])
+    assert 0.72 < np.mean([low <= case.days <= high for case in work[200:]]) < 0.92
+
+
+def test_five_days_of_quick_work_give_a_short_forecast():
+    work = [Case(id=n, at=n / 40, days=0.1 + n % 9 / 10) for n in range(200)]
+    assert DurationModel.fit(as_of(work, 5))([Case(at=5)])[0][2] < 1
+
+
 def test_a_curve_passes_through_three_given_percentiles():
     assert Curve.through((2, 5, 30)).forecast() == pytest.approx((2, 5, 30), rel=0.01)
     assert Curve.through((0, 0, 0)).risk(1) < 0.01

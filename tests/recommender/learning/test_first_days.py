@@ -40,6 +40,25 @@ def test_names_alone_find_the_rubric_and_say_so_on_a_list_of_any_length(count):
     assert probability.mean() > 0.75
 
 
+@pytest.mark.parametrize("count", [1, 2, 4, 6])
+def test_a_letter_on_none_of_the_listed_subjects_has_no_likely_rubric(count):
+    names = dict(enumerate(list(LETTERS)[:count], start=1))
+    asked = [Case(text=text) for texts in list(LETTERS.values())[count:] for text in texts]
+    bundle = ModelBundle.fit(History([], Catalog({"rubric": names})), tasks=["rubric"])
+    probability = np.array([ranking[0][1] for ranking in bundle.rank("rubric", asked)])
+    assert probability.mean() < 0.4
+    assert (probability < 0.5).mean() > 0.7
+
+
+@pytest.mark.parametrize("names", [["1", "0003.0009"], ["Об этом", "Все"], ["Roads", "Health"]])
+@pytest.mark.parametrize("task", ["kind", "rubric"])
+def test_names_that_say_nothing_of_a_text_are_not_likely(task, names):
+    bundle = ModelBundle.fit(History([], Catalog({task: dict(enumerate(names, start=1))})), tasks=[task])
+    rankings = bundle.rank(task, [Case(text=text) for text in ("", "123", "и в на", "Прошу починить крышу")])
+    assert [len(ranking) for ranking in rankings] == [0, 0, 0, 2]
+    assert 0 < rankings[-1][0][1] < 0.5
+
+
 @pytest.mark.parametrize("documents", [0, 3, 30])
 def test_the_only_kind_is_likely(documents):
     history = [Case(n + 1, n, text="Прошу помочь", kind=1) for n in range(documents)]
