@@ -10,7 +10,7 @@ from dms.jobs.runner import run_queued
 from recommender.evaluation import actions, jobs, panels, selectors
 from recommender.evaluation.apps import EVALUATE
 from recommender.evaluation.models import Evaluation
-from recommender.methods import METHODS
+from recommender.methods import METHODS, method_title
 from recommender.selectors import Rate
 from tests.conftest import client_of
 
@@ -113,7 +113,7 @@ def test_acceptance_is_charted_by_month():
 
 def test_an_interrupted_comparison_keeps_the_rows_that_were_ready(office, journal, few_methods):
     def stop_at_the_last(share, method):
-        if method == "median":
+        if method == method_title("median"):
             raise TimeoutError
 
     journal()
