@@ -52,37 +52,44 @@ def _compact_sqlite() -> bool:
 
 def _compact_postgresql() -> bool:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
-        [first_later] = cursor.fetchone()
-
-        def older_writes_have_ended() -> bool:
-            """One in any database of the server makes VACUUM keep the rows deleted since it began."""
-            cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [first_later])
-            return bool(cursor.fetchone()[0])
-
-        if not _soon(older_writes_have_ended):
-            return False
-        cursor.execute("SELECT clock_timestamp()")
-        [started] = cursor.fetchone()
-
-        def older_reads_have_ended() -> bool:
-            cursor.execute(
-                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
-                "AND backend_type = 'client backend' AND backend_xmin IS NOT NULL "
-                "AND coalesce(xact_start < %s, true)",
-                [started],
-            )
-            return cursor.fetchone() is None
-
-        if not _soon(older_reads_have_ended):
+        if not _older_transactions_end(cursor):
             return False
         # A plain VACUUM would free the space and leave the bytes. ANALYZE replaces the planner's samples of values.
         for table in connection.introspection.table_names(cursor):
             cursor.execute(f"VACUUM (FULL, ANALYZE) {connection.ops.quote_name(table)}")
         _forget_samples_of_emptied_tables(cursor)
-        # The former samples. Unless Dyak's login owns the database, the server passes over this with a warning.
+        # The former samples have only now been deleted.
+        if not _older_transactions_end(cursor):
+            return False
+        # Unless Dyak's login owns the database, the server passes over this with a warning.
         cursor.execute("VACUUM FULL pg_catalog.pg_statistic")
     return True
+
+
+def _older_transactions_end(cursor: CursorWrapper) -> bool:
+    """Wait for them. VACUUM keeps the rows deleted since one began, even if it writes to another database."""
+    cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
+    [first_later] = cursor.fetchone()
+
+    def writes_have_ended() -> bool:
+        cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [first_later])
+        return bool(cursor.fetchone()[0])
+
+    if not _soon(writes_have_ended):
+        return False
+    cursor.execute("SELECT clock_timestamp()")
+    [started] = cursor.fetchone()
+
+    def reads_have_ended() -> bool:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
+            "AND (backend_type = 'client backend' OR query LIKE 'autovacuum:%%ANALYZE%%') "
+            "AND backend_xmin IS NOT NULL AND coalesce(xact_start < %s, true)",
+            [started],
+        )
+        return cursor.fetchone() is None
+
+    return _soon(reads_have_ended)
 
 
 def _forget_samples_of_emptied_tables(cursor: CursorWrapper) -> None:
