@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
 
+from dms.db.bulk import listed
+
 T = TypeVar("T")
 
 PLACEHOLDER = re.compile("(?<!%)%s")
@@ -50,7 +52,7 @@ def prepared(build: Callable[..., QuerySet[Any, T]]) -> Callable[..., list[T]]:
                 sql += "SELECT value FROM json_each(%s)" + piece
                 values.append(json.dumps(list(value)))
             else:
-                sql += (",".join(f"{pk:d}" for pk in value) or "NULL") + piece
+                sql += listed(value).sql + piece
         # Copies, as threads share the template. Django makes the rows as usual, but finds their SQL ready.
         rows, compiler = rows.all(), copy(compiler)
         compiler.connection, compiler.as_sql = connections[DEFAULT_DB_ALIAS], lambda: (sql, values)

@@ -168,9 +168,7 @@ def kept_journals(user: User) -> QuerySet[Journal]:
 
 
 def is_journal_clerk(user: User, journal_id: int) -> bool:
-    if user.role != Role.CLERK or _keeps_every_journal(user):
-        return _keeps_every_journal(user)
-    return journal_id in _journal_ids(user.pk)
+    return _keeps_every_journal(user) or (user.role == Role.CLERK and journal_id in _journal_ids(user.pk))
 
 
 @prepared

@@ -9,7 +9,7 @@ from dms.db.prepared import prepared
 from dms.db.relations import relations_to
 from dms.db.request_cache import request_cached
 from dms.documents.models import Document
-from dms.documents.visibility import visible_to
+from dms.documents.visibility import can_see
 from dms.files.models import Attachment, Content, Upload
 from dms.people.models import User
 from dms.people.permissions import current_user
@@ -30,7 +30,7 @@ def current_files(document: Document) -> QuerySet[Attachment]:
 def visible_file(user: User, pk: int, **where: int) -> Attachment:
     files = Attachment.objects.select_related("content", "document", "added_by__party")
     attachment = get_object_or_404(files, pk=pk, removed=False, **where)
-    if not visible_to(user).filter(pk=attachment.document_id).exists():
+    if not can_see(user, attachment.document):
         raise Http404("No Attachment matches the given query.")
     return attachment
 

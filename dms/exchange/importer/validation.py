@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from dms.documents.models import Access, CustomField, Document, Journal
 from dms.documents.models.cards import LONGEST_SUMMARY, LONGEST_TEXT
-from dms.documents.visibility import visible_to
+from dms.documents.visibility import visible_among, visible_to
 from dms.exchange import limits
 from dms.exchange.importer.directories import Directories
 from dms.exchange.importer.preview import Preview, participants_of
@@ -219,7 +219,7 @@ class Validator:
         text = _("Rows for “%(new)s” have already been imported into “%(old)s”. To move them, undo that import first.")
         choices = {"same": _("They are the same documents: leave them there"), "new": _("Add them again")}
         # A card hidden from the actor follows the answer, but never prompts the question.
-        report = self.report if visible_to(self.actor).filter(pk=card["id"]).exists() else ImportReport()
+        report = self.report if visible_among(self.actor, {card["id"]}) else ImportReport()
         if report.ask(self.options, "{old} / {new}".format(**names), row.place, text % names, choices) != "same":
             return NEW
         cards.remove(card)
@@ -246,7 +246,7 @@ class Validator:
         other_day = timezone.localdate(holder["registered_at"]) != row.values["registered_at"].date()
         unlike = other_day and holder["summary"] != row.values.get("summary", holder["summary"])
         differs = unlike or bool(holder["external_id"] and row.values.get("external_id"))
-        return differs and visible_to(self.actor).filter(pk=holder["id"]).exists()
+        return differs and bool(visible_among(self.actor, {holder["id"]}))
 
     def _want(self, row: Row, values: Values) -> None:
         def want(model: Any, label: str) -> None:
